@@ -1,0 +1,81 @@
+import type { ProjectPath, Sources, TestFile } from "../languages/types.ts";
+
+export type Version = "original" | "candidate";
+
+export interface Tally {
+  reached: number;
+  total: number;
+}
+
+export interface Coverage {
+  lines: Tally;
+  branches: Tally;
+}
+
+/** Changed code that no call reached. */
+export interface Gap {
+  file: ProjectPath;
+  version: Version;
+  line: number;
+  kind: "line" | "branch";
+  /** The dotted name of the function that holds it; empty at the top of the file. */
+  scope: string;
+  reason: string;
+}
+
+/** The smallest input found on which the versions part. */
+export interface Counterexample {
+  file: ProjectPath;
+  /** Source that one can paste. */
+  call: string;
+  /** What differs, in words: "the result", "stdout", "`items` after the call". */
+  aspect: string;
+  before: string;
+  after: string;
+  /** The name of the saved test function that shows it. */
+  test: string;
+  /** The changed functions that this input ran through, by dotted name. */
+  through: string[];
+}
+
+export interface SearchOptions {
+  seed: number;
+  /** A cap: the search ends earlier once it stops learning. */
+  budgetMs: number;
+}
+
+export interface LearnRequest extends SearchOptions {
+  file: ProjectPath;
+  /** The project's tests that touch the file. Their calls seed the search. */
+  projectTests: ProjectPath[];
+  /** Where what was learnt is saved, for `attack` to start from. */
+  lessonPath?: string;
+}
+
+export interface AttackRequest extends LearnRequest {
+  /** Every changed file of the candidate, `file` among them. */
+  candidate: Sources;
+}
+
+/** What Bajie found out about one file. A counterexample is a claim until the judge has run its test. */
+export interface Findings {
+  file: ProjectPath;
+  /** Set when the original cannot be loaded, so that nothing could be tried. */
+  loadFailure?: string;
+  counterexample?: Counterexample;
+  /** Differences that were seen but could not be turned into a test. They rule out `same`. */
+  doubts: string[];
+  /** The suite, and the support files that it imports, which are the same for every suite. */
+  tests: TestFile[];
+  /** The names of the suite's test functions. */
+  testNames: string[];
+  inputsTried: number;
+  seed: number;
+  /** The whole file, as far as the search reached. */
+  coverage: { original: Coverage; candidate?: Coverage };
+  /** Changed code, counted in both versions. */
+  changed: Coverage;
+  gaps: Gap[];
+  /** What varied between two runs of the original, and so was not compared. */
+  masked: string[];
+}

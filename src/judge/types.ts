@@ -1,0 +1,62 @@
+import type { Counterexample, Coverage, Findings, Gap } from "../explore/types.ts";
+import type { ProjectPath, Sources } from "../languages/types.ts";
+
+export interface TestFailure {
+  id: string;
+  /** Bajie's, or the project's own. */
+  origin: "generated" | "project";
+  message: string;
+}
+
+/** A test that does not count: it fails or flickers on the original, or only names a removed private name. */
+export interface SetAside {
+  id: string;
+  reason: string;
+}
+
+export interface JudgeRequest {
+  /** The changed files in scope, and nothing else of the candidate's. */
+  candidate: Sources;
+  /** One for each changed file. */
+  findings: Findings[];
+  /** Where the findings' tests were saved. */
+  testsFolder: string;
+  projectTests: ProjectPath[];
+  /** The user's own `--test-command`. */
+  testCommand?: string;
+}
+
+export interface Judgement {
+  status: "same" | "differs" | "unverified";
+  /** One sentence. */
+  summary: string;
+  /** Only those whose test passed on the original and failed on the candidate. */
+  counterexamples: Counterexample[];
+  failures: TestFailure[];
+  setAside: SetAside[];
+  /** Changed code that neither Bajie nor the project's tests reached. */
+  gaps: Gap[];
+  changed: Coverage;
+  /** Whatever else the reader must know: a load failure, masked values, a test command that xiyou cannot see into. */
+  notes: string[];
+  passed: { generated: number; project: number };
+  /** The test runner's output on the candidate. */
+  log: string;
+}
+
+export type GuardrailName =
+  | "originals-unchanged"
+  | "scope"
+  | "secrets"
+  | "sensitive-words"
+  | "invented-import"
+  | "undefined-name"
+  | "placeholder"
+  | "comments"
+  | "goal";
+
+export interface GuardrailResult {
+  name: GuardrailName;
+  /** Empty when it holds. Each names the file and line. */
+  violations: string[];
+}

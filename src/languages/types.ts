@@ -1,0 +1,64 @@
+import type { Sandbox } from "../../sandbox/types.ts";
+
+/** A path from the project's root, with forward slashes. */
+export type ProjectPath = string;
+
+/** Text by path: decoded and without a BOM, with its line ends as they are on disk. */
+export type Sources = Record<ProjectPath, string>;
+
+export type TestFramework = "pytest" | "unittest";
+
+export interface PythonToolchain {
+  /** Absolute, past any shim, but still inside its virtual environment. */
+  executable: string;
+  version: [major: number, minor: number];
+  /** What the sandbox must let it read: prefixes, site-packages, editable installs outside the project. */
+  readPaths: string[];
+  /** Folders of the project that belong on `sys.path`, such as "." and "src". */
+  importRoots: ProjectPath[];
+  hasPytest: boolean;
+  hasBlack: boolean;
+}
+
+/** Where a run's code lives. Plain data, so that it can sit in a checkpoint. */
+export interface Workspace {
+  /** The user's project. Never written, and never visible inside the sandbox. */
+  root: string;
+  /** A copy of the project as it was, without .git, secrets and environments. Read-only once made. */
+  original: string;
+  /** Jobs make their own folders here, and remove them. It lies outside the project. */
+  scratch: string;
+  python: PythonToolchain;
+  testFramework: TestFramework;
+}
+
+/** What a job needs in order to run users' code. The sandbox is already narrowed to the calling role. */
+export interface JobContext {
+  workspace: Workspace;
+  sandbox: Sandbox;
+  signal?: AbortSignal;
+}
+
+/** A file for the work folder's tests/, by its path from there. */
+export interface TestFile {
+  path: string;
+  text: string;
+}
+
+export interface FunctionMetrics {
+  name: string;
+  line: number;
+  lines: number;
+  /** Cognitive complexity, after SonarSource's definition. */
+  complexity: number;
+}
+
+export interface Metrics {
+  lines: number;
+  complexity: number;
+  /** Complexity above 15, summed over functions. */
+  excess: number;
+  /** Lines that lie in a repeated block. */
+  duplicatedLines: number;
+  functions: FunctionMetrics[];
+}

@@ -1,0 +1,66 @@
+import type { BackendName, Widening } from "../../sandbox/types.ts";
+import type { Counterexample, Coverage, Gap } from "../explore/types.ts";
+import type { GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
+import type { Metrics, ProjectPath, TestFramework } from "../languages/types.ts";
+import type { Leftover, Step } from "../rewrite/types.ts";
+
+export type Status =
+  "same" | "delivered" | "unchanged" | "passed" | "differs" | "needs-human" | "failed" | "error" | "unverified";
+
+export interface StepRecord extends Omit<Step, "edits"> {
+  outcome: "kept" | "dropped";
+  /** False for a rule's step that no test ran. */
+  reached: boolean;
+  droppedBecause?: string;
+}
+
+export interface FileRecord {
+  path: ProjectPath;
+  /** SHA-256 of the bytes that the run started from, and of those in code/. */
+  originalHash: string;
+  resultHash: string;
+  metrics: { before: Metrics; after: Metrics };
+  coverage?: { before: Coverage; after?: Coverage };
+}
+
+export interface AttemptRecord {
+  number: number;
+  outcome: "kept" | "rejected" | "invalid";
+  summary: string;
+  counterexamples: Counterexample[];
+  failures: TestFailure[];
+  /** From the work folder. Set for those that were not kept. */
+  folder?: string;
+}
+
+/** result.json: the one record that the terminal, the reports and `apply` all read. */
+export interface RunRecord {
+  formatVersion: 1;
+  id: string;
+  workflow: "refactor" | "verify" | "pin";
+  status: Status;
+  /** The verdict in one sentence. */
+  summary: string;
+  startedAt: string;
+  seconds: number;
+  root: string;
+  workDir: string;
+  mind: "embedded" | "agent";
+  rules: string[];
+  seed: number;
+  sandbox: { backend: BackendName; widening: Widening };
+  toolchain: { executable: string; version: string; testFramework: TestFramework };
+  files: FileRecord[];
+  steps: StepRecord[];
+  leftovers: Leftover[];
+  attempts: AttemptRecord[];
+  counterexamples: Counterexample[];
+  changed: Coverage;
+  gaps: Gap[];
+  inputsTried: number;
+  tests: { generated: number; project: number; setAside: SetAside[] };
+  guardrails: GuardrailResult[];
+  notes: string[];
+  /** Commands, as argument lists to run from the project's root, that check the result again. */
+  recheck: { purpose: string; command: string[] }[];
+}
