@@ -18,6 +18,8 @@ export interface PythonToolchain {
   importRoots: ProjectPath[];
   hasPytest: boolean;
   hasBlack: boolean;
+  /** For every launch of it. Set where packages were installed with `pip install --user`. */
+  env?: Record<string, string>;
 }
 
 /** Where a run's code lives. Plain data, so that it can sit in a checkpoint. */

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { posix } from "node:path";
+import type { ProjectPath } from "../../types.ts";
+
+export interface ImportStatement {
+  /** The number of leading dots. */
+  level: number;
+  module: string;
+  names: string[];
+}
+
+const fromImport: RegExp = /\bfrom[ \t]+(\.*)[ \t]*([\p{ID_Continue}.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^\r\n;#]*)/gu;
+const plainImport: RegExp = /(?:^|[;:]|>>>)[ \t]*import[ \t]+([^\r\n;#]+)/gmu;
+
+/**
+ * Anything that reads like an import, even in a string or a file that does not parse. A whole project is
+ * scanned this way, which a parser would make slow, and finding too much only runs a test too many.
+ */
+export function importStatements(source: string): ImportStatement[] {
+  const text = source.replace(/^\ufeff/, "").replace(/\\\r?\n/g, " ");
+  const from = [...text.matchAll(fromImport)].map(([, dots = "", module = "", names = ""]) => ({
+    level: dots.length,
+    module,
+    names: listedNames(names),
+  }));
+  const plain = [...text.matchAll(plainImport)].flatMap(([, names = ""]) => listedNames(names));
+  return [...from, ...plain.map((module) => ({ level: 0, module, names: [] }))];
+}
+
+/** Paths, without an ending, of the modules and packages that a file may load. Absolute names start from each root. */
+export function importedPaths(file: ProjectPath, text: string, roots: ProjectPath[]): string[] {
+  const paths = new Set<string>();
+  for (const { level, module, names } of importStatements(text)) {
+    for (const start of level ? [posix.join(file, "../".repeat(level), ".")] : roots) {
+      let path = start;
+      for (const part of module.split(".")) {
+        path = posix.join(path, part);
+        paths.add(path);
+      }
+      for (const name of names) paths.add(posix.join(path, name));
+    }
+  }
+  return [...paths];
+}
+
+/** The text of a file, near enough to scan whatever its encoding; empty if it cannot be read. */
+export function readIfPresent(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+function listedNames(list: string): string[] {
+  return list
+    .replace(/#.*/g, "")
+    .split(",")
+    .flatMap((item) => /[\p{ID_Continue}.]+/u.exec(item)?.[0] ?? []);
+}

@@ -1,0 +1,58 @@
+import { readdir } from "node:fs/promises";
+import { join, posix, relative } from "node:path";
+import { lineage } from "../../../run/workspace/paths.ts";
+import type { ProjectPath, Workspace } from "../../types.ts";
+import { importedPaths, readIfPresent } from "./import-scan.ts";
+
+/** The project's test files that reach any of `files`: directly, through other modules, or through a conftest.py. */
+export async function relatedTests(workspace: Workspace, files: ProjectPath[]): Promise<ProjectPath[]> {
+  const entries = await readdir(workspace.original, { recursive: true, withFileTypes: true });
+  const modules = entries
+    .filter((entry) => entry.name.endsWith(".py") && !entry.isDirectory())
+    .map((entry) => relative(workspace.original, join(entry.parentPath, entry.name)));
+  if (!modules.some(isTestFile)) return [];
+
+  const users = usersByModule(workspace, modules);
+  const reached = new Set(files);
+  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
+  return [...reached].filter((file) => isTestFile(file) && !isSaved(workspace, file)).sort();
+}
+
+/** By the names that pytest, unittest and Django look for. */
+export function isTestFile(file: ProjectPath): boolean {
+  return /^(test_.*|test[A-Z].*|.*_tests?|tests?)\.py$/.test(posix.basename(file));
+}
+
+/** A suite in an earlier run's work folder is not the project's own. */
+function isSaved(workspace: Workspace, file: ProjectPath): boolean {
+  return /"formatVersion"/.test(readIfPresent(join(workspace.original, file, "../../result.json")));
+}
+
+function usersByModule(workspace: Workspace, modules: ProjectPath[]): Map<string, ProjectPath[]> {
+  const users = new Map(modules.map((file): [string, ProjectPath[]] => [modulePath(file), []]));
+  const byStem = new Map<string, string[]>();
+  for (const path of users.keys())
+    byStem.set(posix.basename(path), [...(byStem.get(posix.basename(path)) ?? []), path]);
+
+  for (const file of modules) {
+    const text = readIfPresent(join(workspace.original, file));
+    const folders = lineage(posix.dirname(file));
+    const used = [
+      ...folders,
+      ...importedPaths(file, text, [...new Set([...workspace.python.importRoots, ...folders])]),
+    ];
+    if (isTestFile(file)) used.push(...folders.map((folder) => posix.join(folder, "conftest")));
+    if (isTestFile(file) || posix.basename(file) === "conftest.py") {
+      // Tests also edit `sys.path`, run scripts and load modules by name, so there the last part of a name is enough.
+      const quoted = [...text.matchAll(/([\p{ID_Continue}-]+)(?:\.py)?["']/gu)].map(([, stem = ""]) => stem);
+      const imported = importedPaths(file, text, ["."]).map((path) => posix.basename(path));
+      used.push(...[...new Set([...quoted, ...imported])].flatMap((stem) => byStem.get(stem) ?? []));
+    }
+    for (const path of new Set(used)) users.get(path)?.push(file);
+  }
+  return users;
+}
+
+function modulePath(file: ProjectPath): string {
+  return posix.basename(file) === "__init__.py" ? posix.dirname(file) : file.replace(/\.py$/, "");
+}
