@@ -38,7 +38,8 @@ export interface Launch {
 export interface Ending {
   /** Null when a signal ended it. */
   exitCode: number | null;
-  stoppedBy?: "time" | "output" | "signal";
+  /** `signal` covers a crash, an aborted launch and `stop()`. */
+  stoppedBy?: "time" | "output" | "memory" | "processes" | "signal";
 }
 
 export interface Finished extends Ending {

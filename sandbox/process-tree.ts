@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from "node:fs";
+
+/** Follows what a process started, through Linux's /proc. Each look reads only the processes that are new. */
+export class ProcessTree {
+  private belongs: Map<number, boolean> = new Map();
+
+  constructor(private readonly root: number) {}
+
+  /** The root's descendants, and the members of its session. */
+  descendants(): number[] {
+    const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
+    const before = this.belongs;
+    const now = new Map<number, boolean>([[this.root, true]]);
+    const decide = (pid: number): boolean | undefined => {
+      const known = now.get(pid) ?? before.get(pid) ?? (pid === 0 ? false : inspect(pid));
+      if (known !== undefined) now.set(pid, known);
+      return known;
+    };
+    const inspect = (pid: number): boolean | undefined => {
+      const stat = readProc(pid, "stat");
+      if (stat === "") return undefined;
+      const [, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      return Number(session) === this.root || decide(Number(parent));
+    };
+    const found = pids.filter((pid) => decide(pid) && pid !== this.root);
+    this.belongs = now;
+    return found;
+  }
+}
+
+/** Empty when the process has gone. */
+export function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+/** Kills a process, or with a negative number a group, unless it has gone already. */
+export function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // Nothing is left to kill.
+  }
+}
