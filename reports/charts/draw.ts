@@ -1,0 +1,20 @@
+import type { OutputFile } from "../zip.ts";
+import type { ChartPlan } from "./plan.ts";
+
+export interface Chart extends OutputFile, Pick<ChartPlan, "name" | "title"> {}
+
+export async function drawCharts(plans: ChartPlan[]): Promise<Chart[]> {
+  if (plans.length === 0) return [];
+  const { drawBars } = await import("./bars.ts");
+  return plans.map((plan) => ({
+    name: plan.name,
+    title: plan.title,
+    path: `charts/${plan.name}.png`,
+    bytes: drawBars(plan),
+  }));
+}
+
+/** Loads the chart stack ahead of need. A failure is met again, and reported, when a chart is drawn. */
+export function warmUp(): void {
+  import("./bars.ts").catch(() => {});
+}

@@ -1,0 +1,138 @@
+import type { Coverage, Gap, Tally } from "../src/explore/types.ts";
+import type { Metrics, ProjectPath } from "../src/languages/types.ts";
+import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
+import { change, count, number, ranges, shellCommand } from "./text.ts";
+
+// What the terminal and the reports both say about a run, worked out once.
+
+export type Tone = "good" | "warn" | "bad" | "plain";
+
+export interface Verdict {
+  title: string;
+  tone: Tone;
+  meaning: string;
+}
+
+const evidence: string = "This is evidence from running the code, not proof.";
+
+export const verdicts: Record<Status, Verdict> = {
+  delivered: { title: "Delivered", tone: "good", meaning: `No test told the result from the original. ${evidence}` },
+  same: { title: "Same", tone: "good", meaning: `No difference was found. ${evidence}` },
+  passed: { title: "Passed", tone: "good", meaning: "The tests record what the code does today, right or wrong." },
+  unchanged: { title: "Unchanged", tone: "plain", meaning: "The code is as it was, so there is nothing to apply." },
+  unverified: { title: "Unverified", tone: "warn", meaning: "This is not a pass: the behaviour may have changed." },
+  differs: { title: "Differs", tone: "bad", meaning: "A test passes on the original and fails on the candidate." },
+  "needs-human": { title: "Needs a human", tone: "bad", meaning: "The goal was not met. Only verified code was kept." },
+  failed: { title: "Failed", tone: "bad", meaning: "The result was judged, and is not good enough." },
+  error: { title: "Error", tone: "bad", meaning: "The run could not finish, so nothing was judged." },
+};
+
+export interface GapGroup {
+  file: ProjectPath;
+  scope: string;
+  /** "lines 3-5, 9 of the original" */
+  where: string;
+  reason: string;
+}
+
+export function gapGroups({ gaps, workflow }: RunRecord): GapGroup[] {
+  const groups = groupBy(gaps, (gap) => JSON.stringify([gap.file, gap.version, gap.scope, gap.kind, gap.reason]));
+  return [...groups.values()].map((group) => {
+    const [{ file, scope, version, kind, reason }] = group;
+    const lines = group.map((gap: Gap) => gap.line);
+    const several = new Set(lines).size > 1;
+    const noun = { line: several ? "lines" : "line", branch: several ? "branches at lines" : "a branch at line" }[kind];
+    const side = workflow === "pin" ? "" : ` of the ${version === "original" ? "original" : "new code"}`;
+    return { file, scope, where: `${noun} ${ranges(lines)}${side}`, reason };
+  });
+}
+
+export function keptSteps(record: RunRecord): StepRecord[] {
+  return record.steps.filter((step) => step.outcome === "kept");
+}
+
+export function unreachedSteps(record: RunRecord): StepRecord[] {
+  return keptSteps(record).filter((step) => !step.reached);
+}
+
+export function hasPatch({ workflow, files }: RunRecord): boolean {
+  return workflow === "refactor" && files.some((file) => file.originalHash !== file.resultHash);
+}
+
+/** Set when the code ran with more rights than the default. */
+export function sandboxWarning({ sandbox: { backend, widening } }: RunRecord): string | undefined {
+  if (backend === "none") return "No sandbox (`--no-sandbox`): the code ran with your own files and network in reach.";
+  const flags = [
+    ...(widening.network ? [["--allow-network"]] : []),
+    ...widening.read.map((path) => ["--allow-read", path]),
+    ...widening.env.map((name) => ["--env", name]),
+  ];
+  if (flags.length === 0) return undefined;
+  return `The sandbox was widened by ${flags.map((flag) => `\`${shellCommand(flag)}\``).join(", ")}.`;
+}
+
+export type Measure = Exclude<keyof Metrics, "functions">;
+
+export function measured({ files }: RunRecord, measure: Measure): [before: number, after: number] {
+  return [sum(files, (file) => file.metrics.before[measure]), sum(files, (file) => file.metrics.after[measure])];
+}
+
+/** Over the files that were measured; undefined when none was. */
+export function wholeCoverage({ files }: RunRecord, side: "before" | "after"): Coverage | undefined {
+  const all = files.flatMap((file) => file.coverage?.[side] ?? []);
+  const tally = (kind: keyof Coverage): Tally => ({
+    reached: sum(all, (coverage) => coverage[kind].reached),
+    total: sum(all, (coverage) => coverage[kind].total),
+  });
+  return all.length === 0 ? undefined : { lines: tally("lines"), branches: tally("branches") };
+}
+
+export interface Figure {
+  label: string;
+  value: string;
+}
+
+/** The few numbers that sum a run up. One that would only say "nothing" is left out. */
+export function figures(record: RunRecord): Figure[] {
+  const pinning = record.workflow === "pin";
+  const coverage = pinning ? wholeCoverage(record, "before") : record.changed;
+  const reach = (kind: keyof Coverage): [string, string | false] => [
+    pinning ? `${kind} run` : `changed ${kind} run`,
+    !!coverage?.[kind].total && `${number(coverage[kind].reached)} of ${number(coverage[kind].total)}`,
+  ];
+  const trend = (measure: Measure): string | false =>
+    measured(record, measure).some(Boolean) && change(...measured(record, measure));
+  const { generated, project } = record.tests;
+  const all: [string, string | false][] = [
+    ["steps kept", record.steps.length > 0 && `${number(keptSteps(record).length)} of ${number(record.steps.length)}`],
+    ["complexity", trend("complexity")],
+    ["duplicated lines", trend("duplicatedLines")],
+    reach("lines"),
+    reach("branches"),
+    ["inputs tried", record.inputsTried > 0 && number(record.inputsTried)],
+    ["tests passed", generated + project > 0 && number(generated + project)],
+  ];
+  return all.flatMap(([label, value]) => (value ? [{ label, value }] : []));
+}
+
+export function subject({ files }: RunRecord): string {
+  return files.length === 1 && files[0] ? files[0].path : count(files.length, "file");
+}
+
+export function applyCommand(workDir: string): string {
+  return shellCommand(["xiyou", "apply", "--work-dir", workDir]);
+}
+
+export function sum<T>(items: T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
+export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,23 @@
+import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
+import type { ProjectPath } from "../src/languages/types.ts";
+
+export interface PatchedFile {
+  path: ProjectPath;
+  before: Uint8Array;
+  after: Uint8Array;
+}
+
+/** changes.patch, for `git apply`. Empty when no file changed. */
+export function makePatch(files: PatchedFile[]): Uint8Array {
+  // Latin-1 maps each byte to one character and back, so any encoding passes through untouched.
+  const text = (bytes: Uint8Array): string => Buffer.from(bytes).toString("latin1");
+  const patches = files
+    .map(({ path, before, after }) => compare(path, text(before), text(after)))
+    .filter(({ hunks }) => hunks.length > 0);
+  return Buffer.from(patches.map((patch) => formatPatch(patch)).join(""), "latin1");
+}
+
+export function compare(path: ProjectPath, before: string, after: string): StructuredPatch {
+  const patch = structuredPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, { context: 3 });
+  return { ...patch, isGit: true };
+}

@@ -1,0 +1,93 @@
+import type { GuardrailName, TestFailure } from "../../src/judge/types.ts";
+import type { AttemptRecord, RunRecord } from "../../src/run/record.ts";
+import { type Block, foldedAfter, type Line, list, paragraph, prose, table } from "../document.ts";
+import { applyCommand, hasPatch } from "../facts.ts";
+import { clip, shellCommand } from "../text.ts";
+import { differences, sandboxCallout } from "./verdict.ts";
+
+const promises: Record<GuardrailName, string> = {
+  "originals-unchanged": "Your sources are untouched",
+  scope: "Nothing outside the scope changed",
+  secrets: "No secret was added",
+  "sensitive-words": "No sensitive word was added",
+  "invented-import": "No import was invented",
+  "undefined-name": "No name was left undefined",
+  placeholder: "No body became a placeholder",
+  comments: "No comment was lost",
+  goal: "The goal was met",
+};
+
+export function attempts(record: RunRecord): Block[] {
+  return record.attempts.flatMap((attempt) => attemptBlocks(attempt, attempt === record.attempts.at(-1)));
+}
+
+function attemptBlocks(attempt: AttemptRecord, last: boolean): Block[] {
+  const { number, outcome, summary, counterexamples, failures, folder } = attempt;
+  const title: Line = [
+    `Attempt ${number} `,
+    { badge: outcome, tone: outcome === "kept" ? "good" : "bad" },
+    " ",
+    ...prose(summary),
+  ];
+  const blocks = [...differences(counterexamples), ...foldedAfter(5, failures, (some) => some.flatMap(failure))];
+  if (folder) blocks.push({ kind: "paragraph", text: ["Saved in ", { code: folder }, "."] });
+  return [blocks.length > 0 ? { kind: "fold", title, open: last, blocks } : { kind: "paragraph", text: title }];
+}
+
+function failure({ id, origin, message }: TestFailure): Block[] {
+  return [
+    { kind: "paragraph", text: [origin === "project" ? "Your test " : "The generated test ", { code: id }, " failed:"] },
+    { kind: "code", language: "text", text: clip(message, 2000) },
+  ];
+}
+
+export function setAside({ tests }: RunRecord): Block[] {
+  const rows = tests.setAside.map(({ id, reason }) => [{ code: id }, prose(reason)]);
+  return table(["Test", "Why it did not count"], rows);
+}
+
+export function guardrails(record: RunRecord): Block[] {
+  const rows = record.guardrails.map(({ name, violations }): Line[] => [
+    promises[name],
+    violations.length === 0 ? { badge: "holds", tone: "good" } : { badge: "broken", tone: "bad" },
+  ]);
+  const violations = record.guardrails.flatMap(({ name, violations }) =>
+    violations.map((violation) => [{ code: name }, " ", ...prose(violation)]),
+  );
+  return [...list(violations), ...table(["Guardrail", "Result"], rows)];
+}
+
+export function setting(record: RunRecord): Block[] {
+  const { sandbox, toolchain } = record;
+  const rows: Line[][] = [
+    ["Sandbox", sandbox.backend === "none" ? { badge: "none", tone: "bad" } : sandbox.backend],
+    ["Interpreter", [{ code: toolchain.executable }, ` ${toolchain.version}, with ${toolchain.testFramework}`]],
+    ["Run", [{ code: record.id }, ` started ${record.startedAt}, took ${record.seconds.toFixed(1)} s`]],
+    ["Seed", String(record.seed)],
+  ];
+  if (record.workflow === "refactor") {
+    rows.push(["Rewritten by", record.mind === "agent" ? "an outside agent" : "the built-in rules"]);
+    rows.push(["Rules", record.rules.join(", ")]);
+  }
+  return [...sandboxCallout(record), ...table(["Setting", "Value"], rows)];
+}
+
+export function recheck(record: RunRecord): Block[] {
+  if (record.recheck.length === 0) return [];
+  const commands = [{ purpose: "Go to the project's root", command: ["cd", record.root] }, ...record.recheck];
+  return foldedAfter(8, commands, (some) =>
+    some.flatMap(({ purpose, command }) => [paragraph(purpose), shell(shellCommand(command))]),
+  );
+}
+
+export function beforeRelease(record: RunRecord): Block[] {
+  const what = record.workflow === "pin" ? "these tests" : "this change";
+  const text = `Have a person review ${what} before release. Tests show only what they ran.`;
+  const review: Block = { kind: "callout", tone: "plain", text };
+  if (record.status !== "delivered" || !hasPatch(record)) return [review];
+  return [review, paragraph("Your sources change only when you run:"), shell(applyCommand(record.workDir))];
+}
+
+function shell(text: string): Block {
+  return { kind: "code", language: "sh", text };
+}

@@ -1,0 +1,103 @@
+import { isAbsolute, join, relative } from "node:path";
+import { styleText } from "node:util";
+import type { Counterexample } from "../src/explore/types.ts";
+import type { RunRecord } from "../src/run/record.ts";
+import * as facts from "./facts.ts";
+import { clip, count, oneLine, place, visible } from "./text.ts";
+
+type Look = facts.Tone | "dim";
+type Paint = (look: Look, text: string) => string;
+
+const styles: Record<Look, Parameters<typeof styleText>[0]> = {
+  good: ["bold", "green"],
+  warn: ["bold", "yellow"],
+  bad: ["bold", "red"],
+  plain: "bold",
+  dim: "dim",
+};
+
+/** The closing text of a run. It ends with a line feed. */
+export function renderSummary(record: RunRecord, { color }: { color: boolean }): string {
+  const paint: Paint = (look, text) => (color ? styleText(styles[look], text, { validateStream: false }) : text);
+  const listed = (look: Look, title: string, items: string[]): string[] =>
+    items.length === 0 ? [] : [paint(look, title), ...firstOf(items, 8).map((item) => `  ${clip(oneLine(item), 400)}`)];
+  const { title, tone, meaning } = facts.verdicts[record.status];
+  const warning = facts.sandboxWarning(record);
+  const shown = counterexamples(record).map((example) => counterexample(example, paint));
+  const paragraphs = [
+    [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`, ...(tone === "warn" ? [paint(tone, meaning)] : [])],
+    warning ? [paint("warn", oneLine(warning))] : [],
+    ...firstOf(shown, 20).map((text) => [text]),
+    listed("bad", "Failing tests", failures(record)),
+    listed("bad", "Guardrails broken", violations(record)),
+    listed("warn", "Not verified", unverified(record)),
+    listed("plain", "Notes", record.notes),
+    aligned(facts.figures(record), paint),
+    aligned(whatNext(record), paint),
+  ];
+  return `${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+}
+
+/** A run that gave up is explained by its last attempt. */
+function counterexamples({ counterexamples, status, attempts }: RunRecord): Counterexample[] {
+  if (counterexamples.length > 0 || status !== "needs-human") return counterexamples;
+  return attempts.at(-1)?.counterexamples ?? [];
+}
+
+function counterexample({ file, call, aspect, before, after }: Counterexample, paint: Paint): string {
+  const outcome = (text: string): string => clip(visible(text), 600).replaceAll("\n", `\n${" ".repeat(10)}`);
+  return [
+    paint("plain", `${oneLine(file)}: a difference in ${oneLine(aspect)}`),
+    // Indented statements could not be pasted into Python.
+    call.includes("\n") ? visible(call.trimEnd()) : `  ${visible(call)}`,
+    `  ${paint("dim", "before:")} ${outcome(before)}`,
+    `  ${paint("dim", "after: ")} ${outcome(after)}`,
+  ].join("\n");
+}
+
+function failures(record: RunRecord): string[] {
+  if (facts.verdicts[record.status].tone !== "bad") return [];
+  const explained = counterexamples(record).length > 0;
+  return (record.attempts.at(-1)?.failures ?? [])
+    .filter(({ origin }) => origin === "project" || !explained)
+    .map(({ id, message }) => `${id}: ${message.trim().split("\n")[0]}`);
+}
+
+function violations({ guardrails }: RunRecord): string[] {
+  return guardrails.flatMap(({ name, violations }) => violations.map((violation) => `${name}: ${violation}`));
+}
+
+function unverified(record: RunRecord): string[] {
+  const { setAside } = record.tests;
+  const steps = facts.unreachedSteps(record);
+  const places = firstOf([...new Set(steps.map((step) => place(step.file, step.line)))], 3).join(", ");
+  return [
+    ...(steps.length > 0 ? [`${count(steps.length, "step")} not reached by tests: ${places}`] : []),
+    ...(setAside.length > 0 ? [`${count(setAside.length, "test")} set aside; the report says why`] : []),
+    ...facts
+      .gapGroups(record)
+      .map(({ file, scope, where, reason }) => `${file}, ${where}${scope && `, in ${scope}`}: ${reason}`),
+  ];
+}
+
+function whatNext(record: RunRecord): facts.Figure[] {
+  const fromHere = relative(process.cwd(), record.workDir);
+  const folder = fromHere.startsWith("..") || isAbsolute(fromHere) ? record.workDir : fromHere || ".";
+  const inFolder = (label: string, path: string): facts.Figure => ({ label, value: oneLine(join(folder, path)) });
+  const applicable = record.status === "delivered" && facts.hasPatch(record);
+  return [
+    inFolder("report", "report.html"),
+    ...(record.workflow !== "refactor" && record.inputsTried > 0 ? [inFolder("tests", "tests")] : []),
+    ...(record.status === "needs-human" ? [inFolder("rejected attempts", "attempts")] : []),
+    ...(applicable ? [{ label: "review it, then run", value: facts.applyCommand(folder) }] : []),
+  ];
+}
+
+function aligned(rows: facts.Figure[], paint: Paint): string[] {
+  return rows.map(({ label, value }) => `  ${paint("dim", label.padEnd(21))} ${value}`);
+}
+
+function firstOf(items: string[], limit: number): string[] {
+  if (items.length <= limit + 1) return items;
+  return [...items.slice(0, limit), `and ${items.length - limit} more in the report`];
+}
