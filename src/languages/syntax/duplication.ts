@@ -1,0 +1,62 @@
+import type { Node, Source, Statement } from "./tree.ts";
+import { findAll, statementCount, textOf } from "./walk.ts";
+
+/** Fewer statements than this, nested ones included, are an idiom and not a copy. */
+const SMALLEST_REPEAT = 4;
+
+/** Runs of statements that occur more than once, whatever their layout and comments. A group holds a run's copies. */
+export function repeatedRuns(source: Source): Statement[][][] {
+  const shapeOf = shapeNumbering(source);
+  const groups = new Map<string, Statement[][]>();
+  for (const { statements } of findAll(source.root, "block")) {
+    const sizes = statements.map((statement) => statementCount([statement]));
+    for (let first = 0; first < statements.length; first++) {
+      let [end, size] = [first, 0];
+      while (end < statements.length && size < SMALLEST_REPEAT) size += sizes[end++] as number;
+      if (size < SMALLEST_REPEAT) break;
+      const run = statements.slice(first, end);
+      const key = run.map(shapeOf).join();
+      const copies = groups.get(key) ?? [];
+      if (!copies.at(-1)?.includes(run[0] as Statement)) copies.push(run);
+      groups.set(key, copies);
+    }
+  }
+  return [...groups.values()].filter((copies) => copies.length > 1);
+}
+
+/** Gives equal numbers to nodes that are the same code. */
+export function shapeNumbering(source: Source): (node: Node) => number {
+  const commentEnds = new Map(source.comments.map(({ start, end }) => [start, end]));
+  const numbers = new Map<string, number>();
+  const known = new Map<Node, number>();
+
+  function tokens(start: number, end: number): string {
+    let text = "";
+    for (let at = start; at < end; at = commentEnds.get(at) ?? at + 1) {
+      const character = source.text.charAt(at);
+      if (character > " " && character !== "\\" && !commentEnds.has(at)) text += character;
+    }
+    return text;
+  }
+
+  function spelling(node: Node): string {
+    if (node.kind === "literal" || node.kind === "name") return textOf(source, node);
+    let [text, at] = [node.kind as string, node.start];
+    for (const child of node.children.toSorted((a, b) => a.start - b.start)) {
+      text += `${tokens(at, child.start)} ${shapeOf(child)} `;
+      at = child.end;
+    }
+    return text + tokens(at, node.end);
+  }
+
+  function shapeOf(node: Node): number {
+    let shape = known.get(node);
+    if (shape !== undefined) return shape;
+    const key = spelling(node);
+    shape = numbers.get(key) ?? numbers.size;
+    numbers.set(key, shape);
+    known.set(node, shape);
+    return shape;
+  }
+  return shapeOf;
+}
