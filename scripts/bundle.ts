@@ -1,5 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import { relative } from "node:path";
 import { build } from "esbuild";
+import { chartFonts, fontPackage, prebuiltCanvas } from "./charts.ts";
+import { licenceNotices } from "./licence-notices.ts";
+import { writeDist } from "./write-dist.ts";
 
 const entryPoints: Record<string, string> = {
   cli: "src/cli/main.ts",
@@ -9,9 +13,10 @@ const entryPoints: Record<string, string> = {
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
   const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
-  await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, path]) => existsSync(path))),
     outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
     bundle: true,
     splitting: true,
     format: "esm",
@@ -21,6 +26,15 @@ export async function bundle(): Promise<void> {
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
+    plugins: [prebuiltCanvas],
+    write: false,
+    metafile: true,
     logLevel: "warning",
   });
+  const notices = licenceNotices([...Object.keys(metafile.inputs), `${fontPackage}/`]);
+  writeDist([
+    ...chartFonts(),
+    ...outputFiles.map(({ path, contents }) => ({ path: relative("dist", path), bytes: contents })),
+    { path: "THIRD-PARTY-NOTICES.txt", bytes: Buffer.from(notices) },
+  ]);
 }

@@ -58,7 +58,9 @@ function coveragePlan(record: RunRecord): ChartPlan {
     label: kind,
     color: colors[kind],
     bars: rows.map(([, { [kind]: tally }]) =>
-      tally.total === 0 ? { value: 0, caption: `no ${kind}` } : { value: percent(tally), caption: `${percent(tally)}%` },
+      tally.total === 0
+        ? { value: 0, caption: `no ${kind}` }
+        : { value: percent(tally), caption: `${percent(tally)}%` },
     ),
   }));
   return { name: "coverage", title: "Code that ran", labels: rows.map(([label]) => label), series, max: 100 };

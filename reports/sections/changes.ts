@@ -78,7 +78,9 @@ export function leftovers(record: RunRecord): Block[] {
       prose(left.reason),
     ]);
   return [
-    paragraph("This code is still too complex. It is work for a model or a person; `xiyou verify` can check the result."),
+    paragraph(
+      "This code is still too complex. It is work for a model or a person; `xiyou verify` can check the result.",
+    ),
     ...table(["Where", "Function", "Complexity", "Why no rule helped"], rows),
   ];
 }

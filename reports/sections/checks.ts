@@ -36,7 +36,10 @@ function attemptBlocks(attempt: AttemptRecord, last: boolean): Block[] {
 
 function failure({ id, origin, message }: TestFailure): Block[] {
   return [
-    { kind: "paragraph", text: [origin === "project" ? "Your test " : "The generated test ", { code: id }, " failed:"] },
+    {
+      kind: "paragraph",
+      text: [origin === "project" ? "Your test " : "The generated test ", { code: id }, " failed:"],
+    },
     { kind: "code", language: "text", text: clip(message, 2000) },
   ];
 }

@@ -43,7 +43,8 @@ function withoutGaps(record: RunRecord): Block[] {
   if (workflow === "pin") return [paragraph("Behaviour outside the inputs that the tests hold is not pinned.")];
   if (status === "unchanged") return [paragraph("No code changed, so there was nothing to verify.")];
   if (status === "differs") return [paragraph("There may be more differences than those shown.")];
-  if (verdicts[status].tone !== "good") return [paragraph("This run does not show that the change as a whole is safe.")];
+  if (verdicts[status].tone !== "good")
+    return [paragraph("This run does not show that the change as a whole is safe.")];
   if (unreachedSteps(record).length > 0) return [];
   const ran = changed.lines.total > 0 ? "Every changed line and branch that can run did run. " : "";
   return [paragraph(`${ran}Inputs that were not tried, and speed, were not compared.`)];
