@@ -1,0 +1,45 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isWithin, lineage, realPath } from "./paths.ts";
+
+const projectFiles: string[] = [
+  "xiyou.yaml",
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "tox.ini",
+  "pytest.ini",
+  "requirements.txt",
+  "Pipfile",
+  "environment.yml",
+  "package.json",
+];
+
+/**
+ * The real path of the git top level, else of the nearest folder with a project file, else of the current folder.
+ * A loose file that lies outside the current folder has its own folder as the root.
+ */
+export function findRoot(start: string): string {
+  const path = realPath(start) ?? resolve(start);
+  const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path);
+  const above = lineage(folder);
+  const loose = isWithin(process.cwd(), folder) ? process.cwd() : above.find((each) => !isPackage(each));
+  return above.find(isGitTop) ?? above.find(hasProjectFile) ?? loose ?? folder;
+}
+
+export function isProject(folder: string): boolean {
+  return isGitTop(folder) || hasProjectFile(folder);
+}
+
+export function isPackage(folder: string): boolean {
+  return existsSync(join(folder, "__init__.py"));
+}
+
+export function isGitTop(folder: string): boolean {
+  return existsSync(join(folder, ".git"));
+}
+
+/** A `setup.py` inside a package is one of its modules. */
+function hasProjectFile(folder: string): boolean {
+  return projectFiles.some((name) => existsSync(join(folder, name)) && !(name === "setup.py" && isPackage(folder)));
+}

@@ -1,0 +1,94 @@
+import { execFile } from "node:child_process";
+import { constants, copyFileSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { promisify } from "node:util";
+import type { ProjectPath } from "../../languages/types.ts";
+import { UsageError } from "../errors.ts";
+import { isGitTop, isProject } from "./find-root.ts";
+import { maxEntries, tooMany } from "./list-files.ts";
+import { neighbours } from "./neighbours.ts";
+import { isWithin, lineage, realPath } from "./paths.ts";
+import { isAllowed, walk } from "./walk.ts";
+
+const megabyte: number = 1024 * 1024;
+const limits = { looseEntries: 1_000, looseBytes: 20 * megabyte, dataFile: 20 * megabyte, total: 1024 * megabyte };
+
+/**
+ * Copies the project to `into`, and returns what it copied. `alsoInclude` names the files that the run is about:
+ * they are copied even if ignored, and in a folder that is no project they decide what else is needed.
+ */
+export async function snapshot(root: string, into: string, alsoInclude: ProjectPath[]): Promise<ProjectPath[]> {
+  const asked = new Set(alsoInclude);
+  const others = (await filesAround(root, alsoInclude)).filter(
+    (file) => !asked.has(file) && !isWithin(into, join(root, file)),
+  );
+  const wanted = others.filter((file) => /\.(so|pyd|dylib)\b/.test(file) || sizeOf(root, [file]) <= limits.dataFile);
+  if (sizeOf(root, wanted) > limits.total) {
+    throw new UsageError(`${root} holds more than 1 GB. List the folders that are not code in .gitignore.`);
+  }
+
+  mkdirSync(into, { recursive: true });
+  for (const file of asked) copyFile(join(root, file), join(into, file));
+  const folders = new Set(alsoInclude.flatMap(lineage));
+  const copied = wanted.filter((file) => !folders.has(file) && copyIfReadable(root, into, file));
+  return [...asked, ...copied].sort();
+}
+
+/** Copies a file, or makes the same link again so that it stays inside the copy. */
+export function copyEntry(from: string, to: string, file: ProjectPath): void {
+  const [source, target] = [join(from, file), join(to, file)];
+  if (!lstatSync(source).isSymbolicLink()) {
+    copyFile(source, target);
+    return;
+  }
+  const destination = realPath(source);
+  if (destination === undefined) return;
+  mkdirSync(dirname(target), { recursive: true });
+  symlinkSync(relative(realPath(dirname(source)) ?? from, destination) || ".", target);
+}
+
+function copyFile(source: string, target: string): void {
+  mkdirSync(dirname(target), { recursive: true });
+  copyFileSync(source, target, constants.COPYFILE_FICLONE);
+}
+
+function copyIfReadable(root: string, into: string, file: ProjectPath): boolean {
+  try {
+    copyEntry(root, into, file);
+    return true;
+  } catch (error) {
+    if (["EACCES", "ENOENT"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+    throw error;
+  }
+}
+
+async function filesAround(root: string, asked: ProjectPath[]): Promise<ProjectPath[]> {
+  const isShared = [homedir(), tmpdir(), "/tmp"].some((folder) => isWithin(root, realPath(folder) ?? folder));
+  if (isShared) return neighbours(root, asked);
+  const project = isProject(root);
+  const tracked = trackedButIgnored(root);
+  const files = walk(root, { under: ".", maxEntries: project ? maxEntries : limits.looseEntries })?.map(
+    ({ path }) => path,
+  );
+  if (!project) return files && sizeOf(root, files) <= limits.looseBytes ? files : neighbours(root, asked);
+  if (!files) throw tooMany(root);
+  const present = new Set([...files, ...asked]);
+  const ignoredAndAsked = asked.filter((file) => !files.includes(file));
+  return [...new Set([...present, ...(await tracked), ...neighbours(root, ignoredAndAsked)])];
+}
+
+/** Fixtures are often committed in spite of a pattern such as `*.log`. */
+async function trackedButIgnored(root: string): Promise<ProjectPath[]> {
+  if (!isGitTop(root)) return [];
+  // A repository's own configuration can name a program as its file monitor.
+  const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+  const { stdout } = await promisify(execFile)("git", args, { cwd: root, timeout: 10_000 }).catch(() => ({
+    stdout: "",
+  }));
+  return stdout.split("\0").filter((file) => file && isAllowed(root, file) && statSync(join(root, file)).isFile());
+}
+
+function sizeOf(root: string, files: ProjectPath[]): number {
+  return files.reduce((sum, file) => sum + (lstatSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0), 0);
+}
