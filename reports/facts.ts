@@ -1,4 +1,4 @@
-import type { Coverage, Gap, Tally } from "../src/explore/types.ts";
+import type { Counterexample, Coverage, Gap, Tally } from "../src/explore/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
 import { change, count, number, ranges, shellCommand } from "./text.ts";
@@ -16,7 +16,7 @@ export interface Verdict {
 const evidence: string = "This is evidence from running the code, not proof.";
 
 export const verdicts: Record<Status, Verdict> = {
-  delivered: { title: "Delivered", tone: "good", meaning: `No test told the result from the original. ${evidence}` },
+  delivered: { title: "Delivered", tone: "good", meaning: `No test found a difference in behaviour. ${evidence}` },
   same: { title: "Same", tone: "good", meaning: `No difference was found. ${evidence}` },
   passed: { title: "Passed", tone: "good", meaning: "The tests record what the code does today, right or wrong." },
   unchanged: { title: "Unchanged", tone: "plain", meaning: "The code is as it was, so there is nothing to apply." },
@@ -45,6 +45,12 @@ export function gapGroups({ gaps, workflow }: RunRecord): GapGroup[] {
     const side = workflow === "pin" ? "" : ` of the ${version === "original" ? "original" : "new code"}`;
     return { file, scope, where: `${noun} ${ranges(lines)}${side}`, reason };
   });
+}
+
+/** A run that gave up is explained by its last attempt. */
+export function counterexamples({ counterexamples, status, attempts }: RunRecord): Counterexample[] {
+  if (counterexamples.length > 0 || status !== "needs-human") return counterexamples;
+  return attempts.at(-1)?.counterexamples ?? [];
 }
 
 export function keptSteps(record: RunRecord): StepRecord[] {

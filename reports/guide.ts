@@ -47,7 +47,7 @@ function flowchart(record: RunRecord): string {
   const node = (id: string, label: string): string => `${id}["${mermaidText(label)}"]`;
   const rewriting = [
     `plan --> ${node("rewrite", `Wukong: ${count(record.steps.length, "step")}`)}`,
-    "rewrite --> judge",
+    "rewrite -->|candidate| explore",
     ...(rejected > 0 ? [`judge -.->|${rejected} rejected| rewrite`] : []),
   ];
   return [
@@ -62,5 +62,5 @@ function flowchart(record: RunRecord): string {
 
 /** Mermaid reads HTML, Markdown and directives even inside quotes, so all other signs become entity codes. */
 function mermaidText(text: string): string {
-  return oneLine(text).replace(/[^\p{L}\p{N} .,:/-]/gu, (sign) => `#${sign.codePointAt(0)};`);
+  return oneLine(text).replace(/[^\p{L}\p{N} .,:/_-]|(?<![\p{L}\p{N}])_/gu, (sign) => `#${sign.codePointAt(0)};`);
 }

@@ -85,7 +85,9 @@ function diff({ patch, unreached }: Diff): string {
         `<tr class="${kind}"><td>${left}<td>${right}<td>${code}${missed ? '<i class="badge warn">not reached</i>' : ""}`;
       if (line.startsWith("-")) return row("removed", before, "", unreached.before.has(before++));
       if (line.startsWith("+")) return row("added", "", after, unreached.after.has(after++));
-      return line.startsWith("\\") ? row("remark", "", "") : row("context", before++, after++);
+      if (line.startsWith("\\")) return row("remark", "", "");
+      const missed = unreached.before.has(before) || unreached.after.has(after);
+      return row("context", before++, after++, missed);
     });
     return `<tbody>${rows.join("")}</tbody>`;
   });

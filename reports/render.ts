@@ -2,7 +2,7 @@ import type { RunRecord } from "../src/run/record.ts";
 import { type Chart, drawCharts } from "./charts/draw.ts";
 import { planCharts } from "./charts/plan.ts";
 import type { Report } from "./document.ts";
-import { subject, verdicts } from "./facts.ts";
+import { counterexamples, subject, verdicts } from "./facts.ts";
 import { folderGuide } from "./guide.ts";
 import { toHtml } from "./html.ts";
 import { toMarkdown } from "./markdown.ts";
@@ -34,7 +34,7 @@ export async function renderReports(record: RunRecord, sources: Versions): Promi
 function outline(record: RunRecord, sources: Versions, charts: Chart[]): Report {
   const sections = [
     { title: "What was not verified", blocks: notVerified(record) },
-    { title: "Differences", blocks: differences(record.counterexamples) },
+    { title: "Differences", blocks: differences(counterexamples(record)) },
     { title: "Steps", blocks: steps(record) },
     { title: "Diff", blocks: diff(record, sources) },
     { title: "Coverage", blocks: coverage(record, charts) },

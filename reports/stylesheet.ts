@@ -15,7 +15,7 @@ export const stylesheet: string = `
 .good { --tone: var(--good); } .warn { --tone: var(--warn); } .bad { --tone: var(--bad); } .plain { --tone: var(--soft); }
 * { box-sizing: border-box; }
 body {
-  display: grid; grid-template-columns: 200px minmax(0, 1fr); gap: 40px; max-width: 1220px; margin: 0 auto; padding: 40px 28px 80px;
+  display: grid; grid-template-columns: 220px minmax(0, 1fr); gap: 28px; max-width: 1220px; margin: 0 auto; padding: 40px 28px 80px;
   background: var(--page); color: var(--ink); font: 15px/1.55 system-ui, -apple-system, "Segoe UI", sans-serif; overflow-wrap: break-word;
 }
 nav { position: sticky; top: 40px; align-self: start; display: grid; gap: 2px; font-size: 13.5px; }
@@ -33,7 +33,7 @@ h3 { margin: 20px 0 8px; font-size: 15px; }
 p, ul, figure, details, .table, pre { margin: 10px 0; }
 ul { padding-left: 22px; }
 li + li { margin-top: 4px; }
-dl { display: flex; flex-wrap: wrap; gap: 14px 34px; margin: 18px 0 0; padding-top: 18px; border-top: 1px solid var(--rule); }
+dl { display: flex; flex-wrap: wrap; gap: 14px 28px; margin: 18px 0 0; padding-top: 18px; border-top: 1px solid var(--rule); }
 dl:empty { display: none; }
 dl div { display: flex; flex-direction: column-reverse; }
 dt { color: var(--soft); font-size: 12.5px; }
@@ -46,8 +46,8 @@ pre.sh { white-space: pre-wrap; user-select: all; }
 .badge, .callout { background: color-mix(in srgb, var(--tone) 12%, var(--card)); }
 .badge { display: inline-block; padding: 1px 9px; border-radius: 11px; color: var(--tone); font: 600 12px/1.6 system-ui, sans-serif; }
 p.callout { padding: 12px 16px; border-left: 4px solid var(--tone); border-radius: 6px; color: var(--ink); font-weight: 600; }
-figure { overflow-x: auto; }
-img { display: block; width: 100%; min-width: 560px; max-width: 880px; margin: auto; }
+figure { overflow: hidden; }
+img { display: block; width: 100%; max-width: 880px; margin: auto; }
 .table, .diff { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .table th { color: var(--soft); font-size: 12.5px; font-weight: 600; text-align: left; }
@@ -59,6 +59,7 @@ summary code:first-child { padding: 0 6px 0 2px; background: none; font-weight: 
 details { overflow: hidden; }
 details > :not(summary) { margin-inline: 14px; }
 details > .table, details > .diff { margin: 0; border: 0; border-top: 1px solid var(--rule); border-radius: 0; }
+details > .table:not(:last-child) { border-bottom: 1px solid var(--rule); }
 .diff table { font: inherit; }
 .diff td { width: 1%; padding: 0 8px; color: var(--soft); text-align: right; white-space: pre; user-select: none; }
 .diff td:last-child { width: auto; color: inherit; text-align: left; user-select: text; }

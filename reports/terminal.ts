@@ -23,7 +23,7 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
     items.length === 0 ? [] : [paint(look, title), ...firstOf(items, 8).map((item) => `  ${clip(oneLine(item), 400)}`)];
   const { title, tone, meaning } = facts.verdicts[record.status];
   const warning = facts.sandboxWarning(record);
-  const shown = counterexamples(record).map((example) => counterexample(example, paint));
+  const shown = facts.counterexamples(record).map((example) => counterexample(example, paint));
   const paragraphs = [
     [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`, ...(tone === "warn" ? [paint(tone, meaning)] : [])],
     warning ? [paint("warn", oneLine(warning))] : [],
@@ -36,12 +36,6 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
     aligned(whatNext(record), paint),
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
-}
-
-/** A run that gave up is explained by its last attempt. */
-function counterexamples({ counterexamples, status, attempts }: RunRecord): Counterexample[] {
-  if (counterexamples.length > 0 || status !== "needs-human") return counterexamples;
-  return attempts.at(-1)?.counterexamples ?? [];
 }
 
 function counterexample({ file, call, aspect, before, after }: Counterexample, paint: Paint): string {
@@ -57,7 +51,7 @@ function counterexample({ file, call, aspect, before, after }: Counterexample, p
 
 function failures(record: RunRecord): string[] {
   if (facts.verdicts[record.status].tone !== "bad") return [];
-  const explained = counterexamples(record).length > 0;
+  const explained = facts.counterexamples(record).length > 0;
   return (record.attempts.at(-1)?.failures ?? [])
     .filter(({ origin }) => origin === "project" || !explained)
     .map(({ id, message }) => `${id}: ${message.trim().split("\n")[0]}`);

@@ -20,7 +20,7 @@ export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
-/** A command for a POSIX shell that yields exactly these arguments. */
+/** A command that yields exactly these arguments. Plain POSIX, but for the `$'…'` that spells control characters. */
 export function shellCommand(words: string[]): string {
   return words.map(shellWord).join(" ");
 }

@@ -1,4 +1,4 @@
-import { GlobalFonts } from "@napi-rs/canvas";
+import { type Canvas, GlobalFonts, PngFilter } from "@napi-rs/canvas";
 import type { ChartConfiguration, Plugin } from "chart.js";
 import { ChartJSNodeCanvas } from "chartjs-node-canvas";
 import { asset } from "../../src/run/assets.ts";
@@ -9,6 +9,15 @@ const width: number = 880;
 const ink: string = "#20242b";
 const family: string = "xiyou-latin, xiyou-chinese, sans-serif";
 const registered: Set<keyof typeof fontFiles> = new Set();
+
+/** The encoder tries five filters on every row by default, which flat colours do not need. */
+const quickPng: Plugin<"bar"> = {
+  id: "quick-png",
+  afterInit(chart): void {
+    const canvas = chart.canvas as unknown as Canvas;
+    canvas.toBuffer = (): Buffer => canvas.encodeSync("png", { filters: PngFilter.Up, compressionLevel: 3 });
+  },
+};
 
 /** A PNG. */
 export function drawBars(plan: ChartPlan): Uint8Array {
@@ -43,7 +52,8 @@ function configuration(plan: ChartPlan): ChartConfiguration<"bar"> {
       devicePixelRatio: 1.5,
       layout: { padding: { left: 20, right: 64, top: 50, bottom: 16 } },
       scales: {
-        x: { display: false, min: 0, max: plan.max, bounds: "data" },
+        // Even a hidden axis formats its ticks, and the first use of Intl is slow.
+        x: { display: false, min: 0, max: plan.max, bounds: "data", ticks: { callback: () => "" } },
         y: {
           grid: { display: false },
           border: { color: "#d5d8de" },
@@ -52,7 +62,7 @@ function configuration(plan: ChartPlan): ChartConfiguration<"bar"> {
       },
       plugins: { legend: { display: false }, tooltip: { enabled: false } },
     },
-    plugins: [lettering(plan)],
+    plugins: [lettering(plan), quickPng],
   };
 }
 

@@ -16,5 +16,7 @@ export async function drawCharts(plans: ChartPlan[]): Promise<Chart[]> {
 
 /** Loads the chart stack ahead of need. A failure is met again, and reported, when a chart is drawn. */
 export function warmUp(): void {
-  import("./bars.ts").catch(() => {});
+  const series = [{ label: "", color: "#000", bars: [{ value: 1, caption: "1" }] }];
+  // Most of the cost is in the first drawing, not in the import.
+  drawCharts([{ name: "coverage", title: "", labels: ["a"], series }]).catch(() => {});
 }

@@ -44,7 +44,7 @@ function outcome({ outcome, reached, droppedBecause }: StepRecord): Line {
 export function diff(record: RunRecord, { original, result }: Versions): Block[] {
   // A refactor's result may hold only the files that changed; between two folders, a missing file was deleted.
   const paths = Object.keys(record.workflow === "verify" ? { ...original, ...result } : result);
-  const changed = paths.filter((path) => original[path] !== result[path]).sort();
+  const changed = paths.filter((path) => original[path] !== result[path]);
   const gaps = groupBy(record.gaps, (gap) => `${gap.version} ${gap.file}`);
   const unreached = (version: Version, path: ProjectPath): Set<number> =>
     new Set(gaps.get(`${version} ${path}`)?.map((gap) => gap.line));

@@ -84,7 +84,7 @@ export function recheck(record: RunRecord): Block[] {
 }
 
 export function beforeRelease(record: RunRecord): Block[] {
-  const what = record.workflow === "pin" ? "these tests" : "this change";
+  const what = record.workflow === "pin" ? "these tests" : record.status === "unchanged" ? "the code" : "this change";
   const text = `Have a person review ${what} before release. Tests show only what they ran.`;
   const review: Block = { kind: "callout", tone: "plain", text };
   if (record.status !== "delivered" || !hasPatch(record)) return [review];

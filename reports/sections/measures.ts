@@ -8,7 +8,7 @@ import { change, count, number, share } from "../text.ts";
 
 const measures: [Measure, string][] = [
   ["complexity", "Cognitive complexity"],
-  ["excess", "Complexity above 15 a function"],
+  ["excess", "Complexity over the limit of 15"],
   ["duplicatedLines", "Duplicated lines"],
   ["lines", "Lines"],
 ];

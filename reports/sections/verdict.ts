@@ -28,13 +28,18 @@ export function notVerified(record: RunRecord): Block[] {
   const caveats = [
     ...record.notes.map(prose),
     ...(setAside > 0 ? [`${count(setAside, "test")} did not count: see "Tests set aside".`] : []),
-    ...unreachedSteps(record).map((step) => [
-      ...prose(`The step \`${step.rule}\` at `),
-      { code: place(step.file, step.line) },
-      " was not reached by tests. It rests on its rule's preconditions alone.",
-    ]),
   ];
-  return [...(gaps.length > 0 ? gaps : withoutGaps(record)), ...list(caveats)];
+  return [...(gaps.length > 0 ? gaps : withoutGaps(record)), ...list(caveats), ...unreached(record)];
+}
+
+function unreached(record: RunRecord): Block[] {
+  const steps = unreachedSteps(record);
+  if (steps.length === 0) return [];
+  const rows = steps.map((step) => [{ code: place(step.file, step.line) }, scopeName(step.scope), { code: step.rule }]);
+  return [
+    paragraph(`${count(steps.length, "step")} not reached by tests, and kept on the rule's preconditions alone:`),
+    ...table(["Where", "Function", "Rule"], rows),
+  ];
 }
 
 /** An empty list of gaps is good news only when the changed code is known to have run. */
