@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Backend, Invocation } from "./backend.ts";
 import { linksOnTheWay } from "./paths.ts";
-import { accessTo, type Policy, type Rule } from "./policy.ts";
+import type { Policy } from "./policy.ts";
+import { accessTo, type Rule } from "./rules.ts";
 
 /** Fresh namespaces, with an empty root into which only the listed paths are mounted. */
 export const bubblewrap: Backend = {

@@ -4,6 +4,7 @@ import type { Backend } from "./backend.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { canaryFault } from "./canary.ts";
 import { createSandbox } from "./create.ts";
+import { landlock } from "./landlock/backend.ts";
 import { seatbelt } from "./seatbelt.ts";
 import type { BackendName, Sandbox, Widening } from "./types.ts";
 import { unconfined } from "./unconfined.ts";
@@ -27,7 +28,7 @@ export interface Inspection {
   fix?: string;
 }
 
-const BACKENDS: Backend[] = process.platform === "darwin" ? [seatbelt] : [bubblewrap];
+const BACKENDS: Backend[] = process.platform === "darwin" ? [seatbelt] : [bubblewrap, landlock()];
 
 /** The first back end that passes its canary on this machine. */
 export async function openSandbox({ widening, disabled, hidden, backend }: SandboxOptions): Promise<Sandbox> {

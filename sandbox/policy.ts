@@ -1,16 +1,11 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, isAbsolute, resolve } from "node:path";
 import { UsageError } from "../src/run/errors.ts";
 import { DEFAULT_LIMITS, underLimits } from "./limits.ts";
-import { isWithin, realPaths } from "./paths.ts";
-import { isSecretFile } from "./secrets.ts";
+import { realPaths } from "./paths.ts";
+import { type Rule, rulesFor } from "./rules.ts";
 import { systemPaths } from "./system.ts";
 import type { Launch, Limits, Widening } from "./types.ts";
-
-export interface Rule {
-  path: string;
-  access: "none" | "read" | "write";
-}
 
 /** A launch in the terms that back ends share. */
 export interface Policy {
@@ -45,34 +40,6 @@ export function policyFor(launch: Launch, widening: Widening, hidden: string[]):
     network: widening.network,
     limits,
   };
-}
-
-/** What the deepest rule over a real path allows. */
-export function accessTo(path: string, rules: Rule[]): Rule["access"] {
-  return rules.findLast((rule) => isWithin(path, rule.path))?.access ?? "none";
-}
-
-function rulesFor(read: string[], write: string[], hidden: string[]): Rule[] {
-  const readable = read.flatMap((path) => (hidden.includes(path) ? entriesWithoutSecrets(path) : [path]));
-  const wanted: Rule[] = [
-    ...hidden.map((path): Rule => ({ path, access: "none" })),
-    ...write.map((path): Rule => ({ path, access: "write" })),
-    ...readable.map((path): Rule => ({ path, access: "read" })),
-  ];
-  const rules: Rule[] = [];
-  for (const rule of wanted.sort((a, b) => a.path.length - b.path.length)) {
-    const inherited = accessTo(rule.path, rules);
-    // Listing a path as readable takes nothing from a writable folder around it.
-    if (inherited !== rule.access && !(inherited === "write" && rule.access === "read")) rules.push(rule);
-  }
-  return rules;
-}
-
-// After `python -m venv .` the project's root is also its toolchain, and listing that must not open `.env`.
-function entriesWithoutSecrets(root: string): string[] {
-  return readdirSync(root, { withFileTypes: true })
-    .filter((entry) => !entry.isSymbolicLink() && entry.name !== ".git" && !isSecretFile(entry.name))
-    .map((entry) => join(root, entry.name));
 }
 
 function environmentFor(launch: Launch, executable: string, widening: Widening): Record<string, string> {

@@ -17,15 +17,22 @@ export class ProcessTree {
       return known;
     };
     const inspect = (pid: number): boolean | undefined => {
-      const stat = readProc(pid, "stat");
-      if (stat === "") return undefined;
-      const [, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      return Number(session) === this.root || decide(Number(parent));
+      const ties = tiesOf(pid);
+      return ties && (ties.session === this.root || decide(ties.parent));
     };
     const found = pids.filter((pid) => decide(pid) && pid !== this.root);
     this.belongs = now;
     return found;
   }
+}
+
+/** Undefined when the process has gone. */
+export function tiesOf(pid: number): { parent: number; group: number; session: number } | undefined {
+  const stat = readProc(pid, "stat");
+  if (stat === "") return undefined;
+  // The name in brackets may itself hold spaces and brackets.
+  const [, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { parent: Number(parent), group: Number(group), session: Number(session) };
 }
 
 /** Empty when the process has gone. */

@@ -1,5 +1,6 @@
 import type { Backend, Invocation } from "./backend.ts";
-import type { Policy, Rule } from "./policy.ts";
+import type { Policy } from "./policy.ts";
+import type { Rule } from "./rules.ts";
 import { withGuardian } from "./unconfined.ts";
 
 /** macOS's own sandbox, through sandbox-exec. */
