@@ -1,0 +1,40 @@
+import type { Gap, Version } from "../explore/types.ts";
+import { readSource } from "../languages/python/project/index.ts";
+import type { Arc, Suite } from "../languages/test-runner.ts";
+import type { Sources } from "../languages/types.ts";
+import { firstPatienceSeconds } from "./baseline.ts";
+import type { Bench } from "./bench.ts";
+
+interface GapRequest {
+  suite: Suite;
+  candidate: Sources;
+  /** Tests that passed on both versions. Lines that only other tests ran show nothing. */
+  counted: string[];
+  skip: string[];
+  gaps: Gap[];
+}
+
+/** The gaps that the project's tests leave open too. Tracing slows tests down, so it has runs of its own. */
+export async function closeGaps(bench: Bench, { suite, candidate, counted, skip, gaps }: GapRequest): Promise<Gap[]> {
+  if (suite.kind === "opaque") return gaps;
+
+  async function openIn(version: Version): Promise<Gap[]> {
+    const own = gaps.filter((gap) => gap.version === version);
+    if (own.length === 0) return [];
+    const sources = version === "candidate" ? candidate : {};
+    const trace = [...new Set(own.map(({ file }) => file))];
+    const patienceSeconds = firstPatienceSeconds.project;
+    const { results } = await bench.run({ suite, tests: [], candidate: sources, skip, trace, patienceSeconds });
+    const arcs = counted.flatMap((id): Arc[] =>
+      results.get(id)?.outcome === "passed" ? (results.get(id)?.arcs ?? []) : [],
+    );
+    return trace.flatMap((file) => {
+      const source = sources[file] ?? readSource(bench.workspace, file);
+      const inFile = arcs.filter(([each]) => each === file);
+      return own.filter((gap) => gap.file === file && !bench.runner.closes(gap, source, inFile));
+    });
+  }
+
+  const open = new Set((await Promise.all([openIn("original"), openIn("candidate")])).flat());
+  return gaps.filter((gap) => open.has(gap));
+}

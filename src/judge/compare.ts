@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readSource } from "../languages/python/project/index.ts";
+import type { ProjectPath, Sources } from "../languages/types.ts";
+import { type Baseline, firstPatienceSeconds } from "./baseline.ts";
+import type { Bench, SealedRun, Trial } from "./bench.ts";
+import { passes, resultOf } from "./results.ts";
+import type { SetAside, TestFailure } from "./types.ts";
+
+/** What one suite says about a candidate. */
+export interface Comparison {
+  /** Ids that passed on both versions. */
+  passed: string[];
+  failures: TestFailure[];
+  setAside: SetAside[];
+  /** Reasons not to say `same`, short of a failure. */
+  doubts: string[];
+  notes: string[];
+  /** The files that the suite was seen to execute, in both versions. */
+  executed: ProjectPath[];
+  /** Tests that no run of this suite may start. */
+  skip: string[];
+  log: string;
+}
+
+/** How often a failure must come back. Bajie's suites control clock and randomness; a project's may not. */
+const confirmations = { generated: 1, project: 3, opaque: 2 } as const;
+/** How often the original runs again to show that a test which flickers on the candidate does so there too. */
+const flickerRounds: number = 8;
+
+export function nothingCompared(): Comparison {
+  return { passed: [], failures: [], setAside: [], doubts: [], notes: [], executed: [], skip: [], log: "" };
+}
+
+export async function compare(
+  bench: Bench,
+  trial: Trial,
+  candidate: Sources,
+  pending: Promise<Baseline>,
+): Promise<Comparison> {
+  const baseline = await pending;
+  const { skip, passed: expected } = baseline;
+  const comparison = { ...nothingCompared(), skip, setAside: [...baseline.setAside], log: baseline.run.log };
+  const executedBefore = [...(baseline.run.executed ?? [])];
+  if (Object.keys(candidate).length === 0 || expected.length === 0) {
+    return { ...comparison, passed: expected, executed: expected.length > 0 ? executedBefore : [] };
+  }
+
+  const patienceSeconds = 5 + 10 * baseline.run.slowestSeconds;
+  const runCandidate = (): Promise<SealedRun> => bench.run({ ...trial, candidate, skip, patienceSeconds });
+  const runOriginal = (): Promise<SealedRun> =>
+    bench.run({ ...trial, candidate: {}, skip, patienceSeconds: firstPatienceSeconds[trial.suite.kind] });
+  const run = await runCandidate();
+  const origin = trial.suite.kind === "generated" ? "generated" : "project";
+
+  const removed = expected.filter((id) => !passes(run, id)).flatMap((id) => namesRemoved(bench, candidate, run, id));
+  comparison.setAside.push(...removed);
+  const suspects = new Set(
+    [...complaints(baseline, run).keys()].filter((id) => !removed.some((each) => each.id === id)),
+  );
+  const flickering = new Set<string>();
+  for (let round = 0; round < (flickering.size > 0 ? flickerRounds : confirmations[trial.suite.kind]); round++) {
+    if (suspects.size === 0) break;
+    const again = complaints(baseline, await runOriginal());
+    for (const id of suspects) {
+      if (!again.has(id)) continue;
+      suspects.delete(id);
+      comparison.setAside.push({ id, reason: "flickers on the original: it passed once and failed once" });
+    }
+    if (round >= confirmations[trial.suite.kind] || suspects.size === 0) continue;
+    const repeated = complaints(baseline, await runCandidate());
+    for (const id of suspects) if (!repeated.has(id)) flickering.add(id);
+  }
+
+  for (const [id, message] of complaints(baseline, run)) {
+    if (!suspects.has(id)) continue;
+    if (flickering.has(id))
+      comparison.doubts.push(`${id} always passed on the original, but only sometimes on the candidate.`);
+    else comparison.failures.push({ id, origin, message });
+  }
+  const missed = Object.keys(candidate).filter((file) => executedBefore.includes(file) && !run.executed?.has(file));
+  if (comparison.failures.length === 0 && removed.length === 0) {
+    comparison.doubts.push(
+      ...missed.map((file) => `The ${origin} tests ran the original ${file}, but not the candidate's.`),
+    );
+  }
+  return {
+    ...comparison,
+    passed: expected.filter((id) => passes(run, id)),
+    executed: executedBefore.filter((file) => run.executed?.has(file)),
+    log: run.log,
+  };
+}
+
+/** By id, each way in which a run falls short of the baseline. */
+function complaints(baseline: Baseline, run: SealedRun): Map<string, string> {
+  const failed = baseline.passed.filter((id) => !passes(run, id));
+  const found = new Map(failed.map((id) => [id, resultOf(run, id).message]));
+  for (const file of run.altered.filter((each) => !baseline.run.altered.includes(each))) {
+    found.set(file, "the run changed this file, which the original leaves alone");
+  }
+  const endsWorse =
+    (run.interruption && !baseline.run.interruption) || (run.exitCode !== 0 && baseline.run.exitCode === 0);
+  if (found.size === 0 && endsWorse)
+    found.set("the test run", run.interruption?.reason ?? `it exited with ${run.exitCode}`);
+  return found;
+}
+
+function namesRemoved({ runner, workspace }: Bench, candidate: Sources, run: SealedRun, id: string): SetAside[] {
+  const failure = resultOf(run, id);
+  for (const [file, after] of Object.entries(candidate)) {
+    const before = existsSync(join(workspace.original, file)) ? readSource(workspace, file) : "";
+    const name = runner.removedPrivateName(failure, { before, after });
+    if (name)
+      return [{ id, reason: `fails only because it uses the private name ${name}, which ${file} no longer has` }];
+  }
+  return [];
+}

@@ -1,0 +1,56 @@
+import { measure } from "../../languages/python/syntax/index.ts";
+import type { Change } from "./change.ts";
+
+interface Reading {
+  complexity: number;
+  /** Complexity above the bound, and that of the worst function: both fall when a long function is split. */
+  excess: number;
+  worst: number;
+  duplicatedLines: number;
+  lines: number;
+  longest: number;
+  /** Indentation, summed over lines of code. It falls when an `else` after a `return` goes. */
+  nesting: number;
+}
+
+const measures: (keyof Reading)[] = ["complexity", "excess", "worst", "duplicatedLines", "lines", "longest", "nesting"];
+
+/** The goal is met when some measure of the changed files fell, and they are no worse overall. */
+export function missedGoal(changes: Change[]): string[] {
+  if (changes.length === 0) return [];
+  const files = changes.map(({ file }) => file).join(", ");
+  // Summed, since code may move from one file to another.
+  const before = total(changes.map((change) => read(change.before)));
+  const after = total(changes.map((change) => read(change.after)));
+  if (burden(after) > burden(before)) {
+    const complexity = `complexity went from ${before.complexity} to ${after.complexity}`;
+    return [`${files}: ${complexity}, and duplicated lines from ${before.duplicatedLines} to ${after.duplicatedLines}`];
+  }
+  const improved = measures.some((name) => after[name] < before[name]);
+  return improved ? [] : [`${files}: complexity, duplication, nesting and length are all no lower than before`];
+}
+
+function burden({ complexity, excess, duplicatedLines }: Reading): number {
+  return complexity + excess + duplicatedLines / 2;
+}
+
+function read(text: string): Reading {
+  const { complexity, excess, duplicatedLines, functions } = measure(text);
+  const code = text.split(/\r\n?|\n/).filter((line) => !/^\s*(#|$)/.test(line));
+  return {
+    complexity,
+    excess,
+    duplicatedLines,
+    worst: Math.max(0, ...functions.map((each) => each.complexity)),
+    lines: code.length,
+    longest: Math.max(0, ...functions.map((each) => each.lines)),
+    nesting: code.reduce((sum, line) => sum + line.search(/\S/), 0),
+  };
+}
+
+function total(readings: Reading[]): Reading {
+  return readings.reduce((sum, reading) => {
+    for (const name of measures) sum[name] += reading[name];
+    return sum;
+  });
+}

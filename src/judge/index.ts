@@ -1,0 +1,11 @@
+import { openPythonRunner } from "../languages/python/testing/index.ts";
+import type { JobContext } from "../languages/types.ts";
+import { createJudge, type Judge } from "./judge.ts";
+
+export { checkGuardrails, type GuardrailRequest } from "./guardrails/index.ts";
+export type { Judge } from "./judge.ts";
+
+/** Returns at once, while the test runner warms up in the sandbox. */
+export function openJudge(context: JobContext): Judge {
+  return createJudge(context, openPythonRunner(context));
+}

@@ -1,0 +1,143 @@
+import { join } from "node:path";
+import type { Counterexample, Coverage, Findings, Gap, Tally } from "../explore/types.ts";
+import { readIfPresent } from "../languages/python/project/import-scan.ts";
+import type { TestRunner } from "../languages/test-runner.ts";
+import type { Comparison } from "./compare.ts";
+import { gist } from "./results.ts";
+import type { Judgement, JudgeRequest, TestFailure } from "./types.ts";
+
+interface Evidence {
+  request: JudgeRequest;
+  runner: TestRunner;
+  generated: Comparison;
+  project: Comparison;
+  /** Those that are still open. */
+  gaps: Gap[];
+}
+
+/** `differs` needs a failing test. `same` needs there to be no doubt at all. */
+export function verdict(evidence: Evidence): Judgement {
+  const { request, runner, generated, project, gaps } = evidence;
+  const failures = [...generated.failures, ...project.failures];
+  const failedIds = generated.failures.map(({ id }) => id);
+  const counterexamples = request.findings.flatMap((each) =>
+    each.counterexample && isAmong(failedIds, runner, each, each.counterexample.test) ? each.counterexample : [],
+  );
+  const changed = changedCoverage(request.findings, gaps);
+  const doubts = failures.length > 0 ? [] : doubtsIn(evidence, changed);
+  const passed = { generated: generated.passed.length, project: project.passed.length };
+  const [failure] = failures;
+  return {
+    status: failure ? "differs" : doubts.length > 0 ? "unverified" : "same",
+    summary: failure ? difference(failure, counterexamples[0]) : (doubts[0] ?? agreement(request, passed, changed)),
+    counterexamples,
+    failures,
+    setAside: [...generated.setAside, ...project.setAside],
+    gaps,
+    changed,
+    notes: [...doubts.filter((doubt) => doubt !== unreached(gaps)), ...remarks(evidence)],
+    passed,
+    log: [generated.log, project.log].filter(Boolean).join("\n"),
+  };
+}
+
+function doubtsIn(evidence: Evidence, changed: Coverage): string[] {
+  const { request, generated, project, gaps } = evidence;
+  const unexamined = Object.keys(request.candidate).filter(
+    (file) => !request.findings.some((each) => each.file === file),
+  );
+  return [
+    ...request.findings.flatMap((findings) => doubtsAbout(findings, evidence)),
+    ...unexamined.map((file) => `${file} was changed, but not examined.`),
+    ...generated.doubts,
+    ...project.doubts,
+    ...(gaps.length > 0 ? [unreached(gaps)] : []),
+    ...(gaps.length === 0 && changed.lines.total > 0 && changed.lines.reached === 0 ? ["No changed line ran."] : []),
+  ];
+}
+
+function doubtsAbout(findings: Findings, { request, runner, generated, project }: Evidence): string[] {
+  const { file, loadFailure, counterexample, testNames, tests } = findings;
+  if (loadFailure) return [`The original ${file} could not be loaded: ${gist(loadFailure)}`];
+  const doubts = findings.doubts.map((doubt) => `${file}: ${doubt}`);
+  if (counterexample) doubts.push(`${counterexample.call} seemed to differ, but its test did not confirm that.`);
+
+  const reported = [...generated.passed, ...generated.setAside.map(({ id }) => id)];
+  const missing = testNames.filter((name) => !isAmong(reported, runner, findings, name));
+  if (missing.length > 0) doubts.push(`${count(missing.length, "generated test")} for ${file} did not run.`);
+  const passes = testNames.some((name) => isAmong(generated.passed, runner, findings, name));
+  const isShown = (passes && generated.executed.includes(file)) || project.executed.includes(file);
+  const needsShowing = file in request.candidate ? findings.changed.lines.total > 0 : true;
+  if (needsShowing && !isShown) doubts.push(`No passing test was seen to run ${file}.`);
+
+  // The judge runs the tests as Bajie wrote them, so the saved ones must be those.
+  const edited = tests.filter(({ path, text }) => readIfPresent(join(request.testsFolder, path)) !== text);
+  return [...doubts, ...edited.map(({ path }) => `The saved ${path} is not the test that was judged.`)];
+}
+
+function isAmong(ids: string[], runner: TestRunner, findings: Findings, name: string): boolean {
+  const suites = runner.suitesAmong(findings.tests);
+  return ids.some((id) => {
+    const parts = id.replace(/\[.*/s, "").split("::");
+    return suites.includes(parts[0] ?? "") && parts.at(-1) === name;
+  });
+}
+
+function changedCoverage(findings: Findings[], open: Gap[]): Coverage {
+  const closed = findings.flatMap(({ gaps }) => gaps).filter((gap) => !open.includes(gap));
+  const tally = (measure: keyof Coverage, kind: Gap["kind"]): Tally => {
+    const sum = (part: keyof Tally): number =>
+      findings.reduce((total, { changed }) => total + changed[measure][part], 0);
+    const gained = closed.filter((gap) => gap.kind === kind).length;
+    return { reached: Math.min(sum("total"), sum("reached") + gained), total: sum("total") };
+  };
+  return { lines: tally("lines", "line"), branches: tally("branches", "branch") };
+}
+
+function remarks({ request, runner, generated, project }: Evidence): string[] {
+  const { testCommand, findings, candidate } = request;
+  const isOpaque = testCommand !== undefined && runner.suiteForCommand(testCommand).kind === "opaque";
+  const unseen = Object.keys(candidate).filter((file) => !project.executed.includes(file));
+  const notes = findings.flatMap(({ file, masked }) =>
+    masked.length > 0
+      ? `Not compared in ${file}, as it varies between runs of the original: ${masked.join("; ")}.`
+      : [],
+  );
+  if (isOpaque)
+    notes.push(`xiyou cannot see into \`${testCommand}\`: only its exit code and the hashed files judged it.`);
+  else if (project.passed.length > 0 && project.failures.length === 0 && unseen.length > 0) {
+    notes.push(`The project's tests were not seen to run ${unseen.join(", ")}.`);
+  }
+  return [...notes, ...generated.notes, ...project.notes];
+}
+
+function difference(failure: TestFailure, counterexample: Counterexample | undefined): string {
+  if (!counterexample)
+    return `${failure.id} passes on the original and fails on the candidate: ${gist(failure.message)}`;
+  const call = counterexample.call.trim().split("\n").at(-1);
+  return `The versions differ in ${counterexample.aspect}, for ${call}.`;
+}
+
+function unreached(gaps: Gap[]): string {
+  const places = [...new Set(gaps.map(({ file, line, version }) => `${file}:${line} (${version})`))];
+  const more = places.length > 3 ? ` and ${places.length - 3} more` : "";
+  return `No difference was found, but changed code was not reached: ${places.slice(0, 3).join(", ")}${more}.`;
+}
+
+function agreement(request: JudgeRequest, passed: Judgement["passed"], { lines }: Coverage): string {
+  const tests = count(passed.generated + passed.project, "test");
+  if (Object.keys(request.candidate).length === 0) return `${tests} passed on the original.`;
+  const inputs = count(
+    request.findings.reduce((total, { inputsTried }) => total + inputsTried, 0),
+    "input",
+  );
+  const reach =
+    lines.total === 0
+      ? "nothing that runs was changed"
+      : `${lines.reached} of ${count(lines.total, "changed line")} ran`;
+  return `No difference was found in ${inputs} and ${tests}; ${reach}.`;
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { removeFolder } from "../../../run/workspace/remove-folder.ts";
+import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
+import type { JobContext, Workspace } from "../../types.ts";
+import { locateModule } from "../project/index.ts";
+import { closes } from "./closes.ts";
+import { runCommand, suiteForCommand } from "./command.ts";
+import { readJournal } from "./journal.ts";
+import { removedPrivateName } from "./private-names.ts";
+import { startServer } from "./server.ts";
+
+const suiteLimitSeconds: number = 900;
+
+/** pytest or unittest, in a sandboxed server that starts warming up at once. */
+export function openPythonRunner(context: JobContext): TestRunner {
+  const { workspace } = context;
+  mkdirSync(workspace.scratch, { recursive: true });
+  const folder = realpathSync(mkdtempSync(join(workspace.scratch, "judge-")));
+  const server = startServer(context, folder);
+
+  async function run(request: RunRequest): Promise<TestRun> {
+    const { suite, root, home, skip, trace } = request;
+    if (suite.kind === "opaque") return runCommand(context, suite.command, request);
+    const isolated = suite.kind === "generated";
+    const answer = await server.ask({
+      root,
+      testRoot: isolated ? request.generated : root,
+      home,
+      importRoots: workspace.python.importRoots.map((each) => join(root, each)),
+      modules: suite.files.map((file) => testModule(workspace, request, file)),
+      arguments: isolated ? [] : (suite.arguments ?? []),
+      isolated,
+      skip,
+      trace,
+      patience: request.patienceSeconds,
+      limit: suiteLimitSeconds,
+    });
+    return readJournal(answer);
+  }
+
+  return {
+    folder,
+    run,
+    suitesAmong: (files) => files.map(({ path }) => path).filter((path) => /(^|\/)test_[^/]*\.py$/.test(path)),
+    suiteForCommand: (command) => suiteForCommand(command, workspace),
+    removedPrivateName,
+    closes,
+    async close(): Promise<void> {
+      await server.stop();
+      removeFolder(folder);
+    },
+  };
+}
+
+function testModule(workspace: Workspace, { suite, root, generated }: RunRequest, file: string): object {
+  if (suite.kind === "generated") {
+    const path = join(generated, file);
+    return { file: path, name: file.replace(/^.*\/|\.py$/g, ""), importRoot: dirname(path) };
+  }
+  const { name, importRoot } = locateModule(workspace, file);
+  return { file: join(root, file), name, importRoot: join(root, importRoot) };
+}
