@@ -60,6 +60,7 @@ export type Expression =
   | Suspend
   | Shape<"bind">
   | Shape<"spread">
+  | Shape<"slice">
   | Shape<"expression">;
 
 /** Spans its statements, and no comment around them. */

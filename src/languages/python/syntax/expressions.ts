@@ -42,7 +42,11 @@ export function expression(text: string, node: Concrete, use: Name["use"] = "rea
   const all = (nodes: Concrete[], as?: Name["use"]): Expression[] => nodes.map((part) => expression(text, part, as));
   if (node.kind === "identifier") return name(text, node, use);
   // The parser's recovery from an error can leave any node without its parts.
-  if (!first && !/string|integer|float|true|false|none|ellipsis|yield/.test(node.kind) && !COLLECTIONS[node.kind]) {
+  if (
+    !first &&
+    !/string|integer|float|true|false|none|ellipsis|yield|slice/.test(node.kind) &&
+    !COLLECTIONS[node.kind]
+  ) {
     return { kind: "expression", start, end, children: [] };
   }
 
@@ -114,6 +118,8 @@ export function expression(text: string, node: Concrete, use: Name["use"] = "rea
     case "list_splat_pattern":
     case "dictionary_splat":
       return { kind: "spread", start, end, children: all(parts, use) };
+    case "slice":
+      return { kind: "slice", start, end, children: all(parts) };
     case "yield":
     case "await":
       return { kind: "suspend", start, end, form: node.kind, children: all(parts) };

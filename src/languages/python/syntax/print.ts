@@ -1,0 +1,77 @@
+import type { Printer } from "../../syntax/language.ts";
+import { indentAt, lineEnd, newlineOf, startsLine } from "../../syntax/lines.ts";
+import { cut, fullEnd, headerComments, indented, type Passage, withoutBlankEnds } from "../../syntax/passage.ts";
+import type { Scopes } from "../../syntax/scopes.ts";
+import type { Block, Node, Source } from "../../syntax/tree.ts";
+import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
+import { expressionPrinter } from "./print-expressions.ts";
+
+export function printer(source: Source, scopes: Scopes): Printer {
+  const { text } = source;
+  const [newline, unit] = [newlineOf(text), indentUnit(source)];
+
+  function spell(passage: Passage, indent: string): string {
+    return indented(passage, indent)
+      .map((line) => line.text)
+      .join(newline);
+  }
+
+  /** Where the branch before this `else` ends. */
+  function endBefore(otherwise: Block): number {
+    const { children } = otherwise.parent as Node;
+    return fullEnd(source, children[children.indexOf(otherwise) - 1] as Node);
+  }
+
+  function contents(block: Block): Passage {
+    const isElse = text.startsWith("else", block.header.start);
+    const above = isElse ? commentsIn(source, { start: endBefore(block), end: block.header.start }) : [];
+    const remarks = [...above, ...headerComments(source, block)].map((comment) => ({ text: textOf(source, comment) }));
+    const start = startsLine(text, block.start) ? lineEnd(text, block.header.end) : block.start;
+    const lines = cut(source, { start, end: fullEnd(source, block) }, indentAt(text, block.start));
+    return [...remarks, ...withoutBlankEnds(lines)];
+  }
+
+  return {
+    ...expressionPrinter(source, scopes),
+    contents,
+    following: (previous, last) =>
+      withoutBlankEnds(
+        cut(source, { start: fullEnd(source, previous), end: fullEnd(source, last) }, indentAt(text, last.start)),
+      ),
+    replace(first, last, passage) {
+      const indent = indentAt(text, first.start);
+      return { start: first.start - indent.length, end: fullEnd(source, last), text: spell(passage, indent) };
+    },
+    replaceElse(otherwise, passage) {
+      const start = endBefore(otherwise);
+      const gap = /^\r?\n[ \t]*\r?\n/.test(text.slice(start, otherwise.header.start)) ? newline : "";
+      const lines = spell(passage, indentAt(text, otherwise.header.start));
+      return { start, end: fullEnd(source, otherwise), text: newline + gap + lines };
+    },
+    branch: (condition, body, isChained) => [
+      { text: `${isChained ? "elif" : "if"} ${condition}:` },
+      ...indented(body, unit),
+    ],
+    chained(passage) {
+      const first = passage.findIndex((line) => line.text.startsWith("if"));
+      return passage.map((line, index) => (index === first ? { text: `el${line.text}` } : line));
+    },
+    jump: (form, value) => [{ text: value ? `${form} ${value}` : form }],
+    emptyReturn(at) {
+      const home = enclosing(at).at(-1) as Node;
+      const returnsValues = findAll(home, "jump").some(
+        (jump) => jump.form === "return" && jump.value && enclosing(jump).at(-1) === home,
+      );
+      return [{ text: returnsValues ? "return None" : "return" }];
+    },
+  };
+}
+
+/** One level of indentation, as the first indented block spells it. */
+export function indentUnit({ text, root }: Source): string {
+  for (const block of findAll(root, "block").slice(1)) {
+    const [outer, inner] = [indentAt(text, block.header.start), indentAt(text, block.start)];
+    if (startsLine(text, block.start) && inner.startsWith(outer)) return inner.slice(outer.length);
+  }
+  return "    ";
+}

@@ -1,0 +1,68 @@
+import { indentAt, lineEnd, lineStart, startsLine } from "./lines.ts";
+import type { Block, Node, Range, Source } from "./tree.ts";
+import { commentsIn } from "./walk.ts";
+
+/** Lines of code on their way to a new place, without the indentation that they share. */
+export type Passage = Line[];
+
+export interface Line {
+  text: string;
+  /** Blank, inside a string, or set further left than its statement: it stays in its columns. */
+  isFixed?: boolean;
+}
+
+/** The lines from `start` to `end`, less `indent`. */
+export function cut(source: Source, { start, end }: Range, indent: string): Passage {
+  const strings = source.verbatim.filter((string) => string.end > start && string.start < end);
+  let next = start;
+  return source.text
+    .slice(start, end)
+    .split("\n")
+    .map((line, index) => {
+      const at = next;
+      next += line.length + 1;
+      const text = line.replace(/\r$/, "");
+      if (index === 0) return { text: text.trimStart(), isFixed: text.trim() === "" };
+      const isInString = strings.some((string) => string.start < at && at < string.end);
+      const isFixed = isInString || text.trim() === "" || !text.startsWith(indent);
+      return { text: isFixed ? text : text.slice(indent.length), isFixed };
+    });
+}
+
+export function indented(passage: Passage, indent: string): Passage {
+  return passage.map((line) => (line.isFixed ? line : { text: indent + line.text }));
+}
+
+export function withoutBlankEnds(passage: Passage): Passage {
+  const hasText = ({ text }: Line): boolean => text.trim() !== "";
+  return passage.slice(passage.findIndex(hasText), passage.findLastIndex(hasText) + 1);
+}
+
+/** Where a statement or block ends, with the comments on its last line and those indented under it. */
+export function fullEnd(source: Source, node: Node): number {
+  const { text } = source;
+  const depth = indentAt(text, node.kind === "block" ? node.header.start : node.start).length;
+  let end = lineEnd(text, node.end);
+  for (const comment of source.comments) {
+    if (comment.start < end) continue;
+    if (text.slice(end, comment.start).trim() !== "" || indentAt(text, comment.start).length <= depth) break;
+    end = comment.end;
+  }
+  return end;
+}
+
+/** The comments on the line that opens a block, unless its statements are there too. */
+export function headerComments(source: Source, block: Block): Range[] {
+  const end = startsLine(source.text, block.start) ? lineEnd(source.text, block.header.end) : block.header.end;
+  return commentsIn(source, { start: block.header.start, end });
+}
+
+/** The whole lines of a statement. */
+export function linesOf(source: Source, node: Node): Range {
+  return { start: lineStart(source.text, node.start), end: fullEnd(source, node) };
+}
+
+/** Whether no other statement shares its lines. */
+export function standsAlone({ text }: Source, node: Node): boolean {
+  return startsLine(text, node.start) && !/^\s*;/.test(text.slice(node.end, lineEnd(text, node.end)));
+}

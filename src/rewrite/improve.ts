@@ -1,0 +1,99 @@
+import { complexity } from "../languages/syntax/complexity.ts";
+import type { Node, Source } from "../languages/syntax/tree.ts";
+import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
+import { burden, LEAST_GAIN } from "./burden.ts";
+import { applyEdits } from "./edits.ts";
+import type { Candidate, Rule, Site } from "./rule.ts";
+
+/** A function that scores no more than this is left byte for byte. */
+const SIMPLE = 2;
+
+/** A candidate that was kept. */
+export interface Improvement extends Candidate {
+  id: string;
+  rule: string;
+  scope: string;
+  /** The first line of the code that it was offered for. */
+  anchor: string;
+  touches: string[];
+}
+
+export interface Bench {
+  rules: Rule[];
+  parse(text: string): Source;
+  siteOf(source: Source): Site;
+  /** Hands out a step's id, or nothing if that step is excluded. */
+  claim(rule: string, scope: string, anchor: string): string | undefined;
+}
+
+/** Applies the first candidate that helps, again and again, until none does. */
+export function improve(start: Source, bench: Bench): { source: Source; improvements: Improvement[] } {
+  const improvements: Improvement[] = [];
+  const refused = new Set<string>();
+  let source = start;
+  for (let next = step(source, bench, refused); next; next = step(source, bench, refused)) {
+    improvements.push(next.improvement);
+    source = next.source;
+  }
+  return { source, improvements };
+}
+
+export function isSimple({ node }: NamedFunction): boolean {
+  return complexity(node) <= SIMPLE;
+}
+
+function step(
+  source: Source,
+  bench: Bench,
+  refused: Set<string>,
+): { source: Source; improvement: Improvement } | undefined {
+  const site = bench.siteOf(source);
+  const functions = functionsIn(source.root, site.prefix);
+  const [everything, inComplex] = [
+    nodesOf([source.root]),
+    nodesOf(functions.filter((each) => !isSimple(each)).map(({ node }) => node)),
+  ];
+  let current: number | undefined;
+
+  for (const rule of bench.rules) {
+    for (const node of rule.reach === "file" ? everything : inComplex) {
+      const offered = rule.propose(node, site);
+      for (const candidate of offered ? [offered].flat() : []) {
+        // Parsing is the cost of planning, so the same edit is not tried again at each turn.
+        const attempt = JSON.stringify(candidate.edits.map((edit) => [textOf(source, edit), edit.text]));
+        if (refused.has(attempt)) continue;
+        const result = bench.parse(applyEdits(source.text, candidate.edits));
+        current ??= burden(source);
+        if (result.errors.length > 0 || !keepsComments(source, result) || burden(result) > current - LEAST_GAIN) {
+          refused.add(attempt);
+          continue;
+        }
+        const scope = functions.find((each) => contains(each.node, node))?.scope ?? "";
+        const anchor = (textOf(source, node).split("\n", 1)[0] as string).trim();
+        const id = bench.claim(rule.name, scope, anchor);
+        if (!id) continue;
+        const untouched = new Set(functions.map((each) => each.scope + textOf(source, each.node)));
+        const touches = functionsIn(result.root, site.prefix)
+          .filter((each) => !untouched.has(each.scope + textOf(result, each.node)))
+          .map((each) => each.scope);
+        return { source: result, improvement: { ...candidate, id, rule: rule.name, scope, anchor, touches } };
+      }
+    }
+  }
+  return undefined;
+}
+
+function nodesOf(roots: Node[]): Node[] {
+  const nodes: Node[] = [];
+  for (const root of roots) walk(root, (node) => nodes.push(node));
+  return nodes;
+}
+
+function keepsComments(before: Source, after: Source): boolean {
+  const spelt = (source: Source): string =>
+    source.comments
+      .map((comment) => textOf(source, comment))
+      .sort()
+      .join("\n");
+  return spelt(before) === spelt(after);
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import type { Language, Style } from "../languages/syntax/language.ts";
+import { lineFinder } from "../languages/syntax/lines.ts";
+import { linesOf } from "../languages/syntax/passage.ts";
+import { resolveScopes } from "../languages/syntax/scopes.ts";
+import type { Source } from "../languages/syntax/tree.ts";
+import { functionsIn, textOf } from "../languages/syntax/walk.ts";
+import { applyEdits, growth, shifted } from "./edits.ts";
+import { type Bench, type Improvement, improve, isSimple } from "./improve.ts";
+import type { Rule, Site } from "./rule.ts";
+import type { Edit, RewriteRequest, Step } from "./types.ts";
+
+export interface Job {
+  request: RewriteRequest;
+  language: Language;
+  rules: Rule[];
+  style: Style & { lineLength: number };
+}
+
+interface Pass {
+  source: Source;
+  improvements: Improvement[];
+}
+
+/** Improves each function on its own, then the file as a whole, until neither helps. */
+export function plan(original: Source, job: Job): { source: Source; steps: Step[] } {
+  const claim = idDispenser(job.request);
+  const improvements: Improvement[] = [];
+  let source = original;
+  for (let isSettled = false; !isSettled; ) {
+    const local = improveFunctions(source, job, claim);
+    const wide = improveFile(local.source, job, claim);
+    improvements.push(...local.improvements, ...wide.improvements);
+    source = wide.source;
+    isSettled = wide.improvements.length === 0;
+  }
+  const lineOf = originalLines(original);
+  const steps = improvements.map(({ anchor, ...rest }) => ({
+    ...rest,
+    file: job.request.file,
+    line: lineOf(rest.scope, anchor),
+  }));
+  return { source, steps };
+}
+
+function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass {
+  const { language } = job;
+  const rules = job.rules.filter(({ reach }) => reach !== "file");
+  const file = { source, scopes: resolveScopes(source, language.scopeRules) };
+  const improvements: Improvement[] = [];
+  const rewritten: Edit[] = [];
+  let grown = 0;
+  for (const each of functionsIn(source.root)) {
+    if (isSimple(each)) continue;
+    const range = linesOf(source, each.node);
+    const piece = language.parsePiece(textOf(source, range));
+    if (piece.errors.length > 0) continue;
+    const prefix = each.scope.slice(0, -each.node.name.name.length);
+    const siteOf = (current: Source): Site => site(current, job, prefix, file);
+    const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, claim });
+    if (pass.improvements.length === 0) continue;
+    for (const improvement of pass.improvements) {
+      improvements.push({ ...improvement, edits: improvement.edits.map((edit) => shifted(edit, range.start + grown)) });
+    }
+    const whole = { ...range, text: pass.source.text };
+    rewritten.push(whole);
+    grown += growth(whole);
+  }
+  return { source: rewritten.length > 0 ? language.parse(applyEdits(source.text, rewritten)) : source, improvements };
+}
+
+function improveFile(source: Source, job: Job, claim: Bench["claim"]): Pass {
+  const rules = job.rules.filter(({ reach }) => reach === "file");
+  if (rules.length === 0) return { source, improvements: [] };
+  return improve(source, { rules, parse: job.language.parse, siteOf: (current) => site(current, job, ""), claim });
+}
+
+function site(source: Source, { language, style }: Job, prefix: string, file?: Site["file"]): Site {
+  const scopes = resolveScopes(source, language.scopeRules, file?.scopes);
+  const { lineLength, quote } = style;
+  return {
+    source,
+    scopes,
+    print: language.printer(source, scopes),
+    file: file ?? { source, scopes },
+    prefix,
+    lineLength,
+    quote,
+  };
+}
+
+/** An id comes from what a step changes, never from where, so it survives the loss of other steps. */
+function idDispenser({ file, excluded }: RewriteRequest): Bench["claim"] {
+  const [barred, taken] = [new Set(excluded), new Map<string, number>()];
+  return (rule, scope, anchor) => {
+    const key = `${file}:${scope}:${rule}:${createHash("sha256").update(anchor).digest("hex").slice(0, 6)}`;
+    const count = taken.get(key) ?? 0;
+    const id = count === 0 ? key : `${key}-${count + 1}`;
+    if (barred.has(id)) return undefined;
+    taken.set(key, count + 1);
+    return id;
+  };
+}
+
+/** The line of the original that a step starts from; its function's, if an earlier step wrote that line. */
+function originalLines(original: Source): (scope: string, anchor: string) => number {
+  const lineOf = lineFinder(original.text);
+  const homes = new Map<string, Source["root"][]>();
+  for (const { scope, node } of functionsIn(original.root)) homes.set(scope, [...(homes.get(scope) ?? []), node.body]);
+  return (scope, anchor) => {
+    const bodies = homes.get(scope) ?? [original.root];
+    const home = bodies.find((body) => textOf(original, body).includes(anchor));
+    return lineOf(home ? original.text.indexOf(anchor, home.start) : (bodies[0]?.header.start ?? 0));
+  };
+}
