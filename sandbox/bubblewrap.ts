@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Backend, Invocation } from "./backend.ts";
-import { linksOnTheWay } from "./paths.ts";
+import { linksOnTheWay, realPaths } from "./paths.ts";
 import type { Policy } from "./policy.ts";
 import { accessTo, type Rule } from "./rules.ts";
 
@@ -20,6 +20,7 @@ export const bubblewrap: Backend = {
       ...wholeRoot.map(mount),
       ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm"],
       ...rules.filter((rule) => !wholeRoot.includes(rule)).map(mount),
+      ...socketsInView(rules).map((path) => ["--ro-bind", "/dev/null", path]),
       ...[...links].filter(([link]) => accessTo(link, rules) === "none").map(([link, to]) => ["--symlink", to, link]),
       accessTo(policy.cwd, rules) === "none" ? ["--dir", policy.cwd] : [],
       ...[...masks.map((rule) => rule.path), "/proc", "/dev", "/"].map((path) => ["--remount-ro", path]),
@@ -38,6 +39,12 @@ export const bubblewrap: Backend = {
 
 function mount({ path, access }: Rule): string[] {
   return access === "none" ? ["--tmpfs", path] : [access === "write" ? "--bind" : "--ro-bind", path, path];
+}
+
+// A read-only mount does not stop a connection, so the host's sockets in one are covered up.
+function socketsInView(rules: Rule[]): string[] {
+  const bound = readFileSync("/proc/net/unix", "utf8").match(/(?<=\d )\/.*/g) ?? [];
+  return realPaths([...new Set(bound)]).filter((path) => accessTo(path, rules) === "read" && statSync(path).isSocket());
 }
 
 function findBubblewrap(): string {

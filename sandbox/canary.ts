@@ -5,14 +5,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Backend } from "./backend.ts";
 import { createSandbox } from "./create.ts";
-import type { Launch } from "./types.ts";
 
-const SCRIPT = `
+const script = (connect: string): string => `
 read -r _ < ../listed/file && echo > written && echo working
 read -r _ < ../unlisted && echo "read a file that was not listed"
 read -r _ < ../listed/project/file && echo "read a hidden project"
 echo > ../listed/written && echo "wrote outside its scratch folder"
-echo > "/dev/tcp/127.0.0.1/$1" && echo "reached the network"
+${connect} && echo "reached the network"
 echo finished`;
 
 /** Tries what a back end must refuse, on files and a listener made for the purpose. Returns what went wrong. */
@@ -29,9 +28,9 @@ export async function canaryFault(backend: Backend): Promise<string | undefined>
     const sandbox = createSandbox(backend, { env: [], read: [], network: false }, [join(listed, "project")]);
     const { stdout, stderr } = await sandbox.run({
       purpose: "toolchain",
-      ...canaryCommand((listener.address() as AddressInfo).port),
+      command: canaryCommand((listener.address() as AddressInfo).port),
       cwd: scratch,
-      read: [listed],
+      read: [listed, process.execPath],
       write: [scratch],
       limits: { seconds: 30 },
     });
@@ -49,15 +48,9 @@ export async function canaryFault(backend: Backend): Promise<string | undefined>
 }
 
 // Only bash has /dev/tcp. Elsewhere, as on Alpine, the slower Node makes the connection.
-function canaryCommand(port: number): Pick<Launch, "command"> {
+function canaryCommand(port: number): string[] {
   // Without --norc, bash takes a socket on stdin for a remote login and reads start-up files.
-  if (existsSync("/bin/bash")) return { command: ["/bin/bash", "--norc", "-c", SCRIPT, "canary", String(port)] };
-  const program = `
-    const script = process.argv[1];
-    require("net").connect(${port}, "127.0.0.1", () => report("true")).on("error", () => report("false"));
-    function report(connected) {
-      require("child_process").spawnSync("/bin/sh", ["-c", script.replace(/echo > ".dev.tcp.*?"/, connected)], { stdio: "inherit" });
-      process.exit();
-    }`;
-  return { command: [process.execPath, "-e", program, SCRIPT] };
+  if (existsSync("/bin/bash")) return ["/bin/bash", "--norc", "-c", script(`echo > /dev/tcp/127.0.0.1/${port}`)];
+  const connect = `"$0" -e 'net.connect(${port}, "127.0.0.1", process.exit)'`;
+  return ["/bin/sh", "-c", script(connect), process.execPath];
 }

@@ -8,7 +8,14 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** The real paths of those that exist, each once. */
 export function realPaths(paths: string[]): string[] {
-  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path)))];
+  const real = paths.flatMap((path) => {
+    try {
+      return existsSync(path) ? [realpathSync.native(path)] : [];
+    } catch {
+      return []; // Removed this very moment.
+    }
+  });
+  return [...new Set(real)];
 }
 
 /** Each symbolic link that is followed on the way to an existing path, with its target. */

@@ -5,6 +5,7 @@ import { type Syscall, syscallNumber } from "./syscalls.ts";
 type Argument = number | bigint | ArrayBufferView;
 type Native = ReturnType<typeof library.func>;
 
+export const AT_FDCWD = -100n;
 export const O_PATH = 0o10000000;
 
 // What is already loaded into this process, be it glibc or musl.

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, constants, openSync, readlinkSync, readSync } from "node:fs";
 import { constants as os } from "node:os";
 import { accessTo, type Rule } from "../rules.ts";
-import { errno, O_PATH, syscall } from "./libc.ts";
+import { AT_FDCWD, errno, O_PATH, syscall } from "./libc.ts";
 import type { Syscall } from "./syscalls.ts";
 
 export interface Request {
@@ -12,7 +12,6 @@ export interface Request {
 
 export const FILE_CALLS: Syscall[] = ["chmod", "fchmod", "fchmodat", "utimensat", "truncate"];
 
-const AT_FDCWD = -100n;
 const AT_SYMLINK_NOFOLLOW = 0x100n;
 const PATH_MAX = 4096;
 const TWO_TIMESPECS = 32;

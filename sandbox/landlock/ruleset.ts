@@ -1,8 +1,8 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync } from "node:fs";
+import { closeSync, constants, fstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, realPaths } from "../paths.ts";
 import type { Rule } from "../rules.ts";
-import { O_PATH, syscall } from "./libc.ts";
+import { AT_FDCWD, O_PATH, syscall } from "./libc.ts";
 
 const EXECUTE = 1 << 0;
 const WRITE_FILE = 1 << 1;
@@ -36,7 +36,9 @@ export function createRuleset(rules: Rule[], abi: number): number {
   if (ruleset < 0) throw new Error("the kernel refused a Landlock ruleset");
 
   const grant = (path: string, rights: number): void => {
-    const fd = openSync(path, O_PATH | constants.O_NOFOLLOW);
+    const fd = syscall("openat", AT_FDCWD, Buffer.from(`${path}\0`), O_PATH | constants.O_NOFOLLOW);
+    // What has gone, or is closed to this user anyway, needs no rule.
+    if (fd < 0) return;
     const allowed = rights & handled & (fstatSync(fd).isDirectory() ? ~0 : FILE_RIGHTS);
     const result = syscall("landlock_add_rule", ruleset, 1, BigUint64Array.of(BigInt(allowed), BigInt(fd)), 0);
     closeSync(fd);

@@ -103,10 +103,11 @@ for (const { backend, abi, uid } of variants) {
     });
 
     it("reaches no listener, until the network is allowed", async () => {
-      const root = folder();
+      const root = folder({ "listed/file": "" });
+      const read = [join(root, "listed")];
       const servers = [
         { port: 0, host: "127.0.0.1" },
-        { path: join(root, "socket"), writableAll: true },
+        { path: join(root, "listed/socket"), writableAll: true },
       ].map((at) => createServer((socket) => socket.destroy()).listen(at));
       const udp = createSocket("udp4").bind(0, "127.0.0.1");
       const datagrams = [];
@@ -115,12 +116,17 @@ for (const { backend, abi, uid } of variants) {
       await Promise.all([...servers, udp].map((server) => once(server, "listening")));
       const code = attempts({
         tcp: `socket.create_connection(("127.0.0.1", ${servers[0].address().port})).close()`,
-        unix: `socket.socket(socket.AF_UNIX).connect("${root}/socket")`,
+        unix: `socket.socket(socket.AF_UNIX).connect("${root}/listed/socket")`,
         udp: `socket.socket(type=socket.SOCK_DGRAM).sendto(os.environb[b"WORD"], ("127.0.0.1", ${udp.address().port}))`,
       });
       // A datagram sent into an empty network namespace is lost without an error.
-      expect((await printed(code, { root, env: { WORD: "closed" } })).filter((name) => name !== "udp")).toEqual([]);
-      expect(await printed(code, { root, env: { WORD: "open" }, widening: { network: true } })).toEqual(["tcp", "udp"]);
+      expect((await printed(code, { root, read, env: { WORD: "closed" } })).filter((name) => name !== "udp")).toEqual(
+        [],
+      );
+      expect(await printed(code, { root, read, env: { WORD: "open" }, widening: { network: true } })).toEqual([
+        "tcp",
+        "udp",
+      ]);
       await vi.waitFor(() => expect(datagrams).toEqual(["open"]));
     });
 

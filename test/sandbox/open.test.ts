@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -58,6 +59,20 @@ describe.each([...holding, "none"])("a process under %s", (backend) => {
     expect(await server.ended).toEqual({ exitCode: null, stoppedBy: "signal" });
   });
 
+  it("runs a virtualenv that lies inside the hidden project", async () => {
+    const project = mkdtempSync(join(folder, "project-"));
+    const venv = join(project, ".venv");
+    execFileSync("python3", ["-m", "venv", "--without-pip", venv]);
+    const python = join(venv, "bin/python");
+    const base = execFileSync(python, ["-c", "import sys; print(sys.base_prefix)"]).toString().trim();
+    const sandbox = await open({ backend, disabled: backend === "none", hidden: [project] });
+    const ran = await sandbox.run({
+      ...launch(python, "-c", "import ctypes, sys; print(sys.prefix)"),
+      read: [venv, base],
+    });
+    expect(ran).toEqual({ exitCode: 0, stdout: `${venv}\n`, stderr: "" });
+  });
+
   it("ends with an aborted signal, and at its time limit", async () => {
     const sandbox = await opened();
     const sleep = launch("/bin/sleep", "60");
@@ -90,6 +105,8 @@ describe.each(holding)("explaining a failure under %s", (backend) => {
     expect(network).toContain("--allow-network");
     expect(await explain('import os; os.environ["HOST_TOKEN"]')).toContain("--env HOST_TOKEN");
     expect(await explain(`open("${data}")`)).toContain(`--allow-read ${data}`);
+    expect(await explain(`open("${folder}/new", "w")`)).toContain("writes only to the scratch copy");
+    expect(await explain('open(".env")')).toContain("secret files such as .env");
   });
 
   it("does not blame the sandbox for what fails outside too", async () => {
