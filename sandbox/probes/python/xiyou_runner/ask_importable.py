@@ -7,7 +7,7 @@ import sys
 def can_import(module: str, name: str) -> bool:
     try:
         loaded = __import__(module, fromlist=[name] if name else [])
-    except (Exception, SystemExit):
+    except (Exception, SystemExit):  # noqa: BLE001
         return False
     return name in ("", "*") or hasattr(loaded, name)
 

@@ -15,7 +15,7 @@ import pytest
 from .protocol import Request
 from .witness import Witness
 
-UNUSED_PLUGINS = ["cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"]
+UNUSED_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"]
 ISOLATED = ["-c", os.devnull, "--noconftest", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
 # These come last, so that they win over a project's `addopts`.
 ALWAYS = ["-q", "--tb=short", "--color=no", "--maxfail=0", "--continue-on-collection-errors", "-pno:randomly"]

@@ -28,7 +28,7 @@ def run_file(file: str, module: TestModule, witness: Witness) -> bool:
     except unittest.SkipTest:
         witness.ended(file, "skipped")
         return True
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit) as error:  # noqa: BLE001
         traceback.print_exc()
         witness.ended(file, "failed", traceback.format_exc(), witness.raised_in(error.__traceback__))
         return False

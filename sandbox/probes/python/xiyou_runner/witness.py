@@ -16,7 +16,7 @@ class Witness:
     def __init__(self, request: Request, journal: Journal) -> None:
         self._journal = journal
         self._root = request["root"] + os.sep
-        self._folder = os.path.dirname(request["root"])
+        self._folder = os.path.basename(os.path.dirname(request["root"]))
         self._skip = set(request["skip"])
         self._traced = set(request["trace"])
         self._files: dict[str, str | None] = {}
@@ -51,7 +51,7 @@ class Witness:
 
     def _stable(self, test: str) -> str:
         """A parameter can put the copy's own path into an id."""
-        return test.replace(self._folder, "")
+        return test.replace(self._folder, "run")
 
     def _project_file(self, filename: str) -> str | None:
         if filename not in self._files:

@@ -8,7 +8,8 @@ import random
 import sys
 import tempfile
 import traceback
-from typing import Callable, NoReturn
+from collections.abc import Callable
+from typing import NoReturn
 
 from .protocol import Journal, Request
 from .shadows import prefer_project_modules
@@ -25,7 +26,7 @@ def work(request: Request, framework: Framework, journal_descriptor: int, log_de
         journal = Journal(journal_descriptor)
         code = framework(request, Witness(request, journal))
         journal.record("finished")
-    except BaseException:
+    except BaseException:  # noqa: BLE001
         traceback.print_exc()
     finally:
         with contextlib.suppress(Exception):

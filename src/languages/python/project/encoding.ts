@@ -51,7 +51,7 @@ function declaredEncoding(text: string): string {
 }
 
 function encode(text: string, encoding: string): Buffer {
-  return encoding === "utf-8" ? Buffer.from(text) : iconv(encoding).encode(text, encoding);
+  return encoding === "utf-8" ? Buffer.from(text) : Buffer.from(iconv(encoding).encode(text, encoding));
 }
 
 function iconv(encoding: string): Iconv {

@@ -1,7 +1,7 @@
 import type { Gap } from "../../../explore/types.ts";
 import type { Arc } from "../../test-runner.ts";
 
-const opensBlock: RegExp = /^\s*(async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=\s.*:))\b/;
+const opensBlock: RegExp = /^\s*(async\s+)?(if|elif|else|for|while|try|except|finally|with|case(?=\s.*:))\b/;
 const chooses: RegExp = /^\s*(async\s+)?(if|elif|for|while)\b/;
 
 /**
@@ -12,6 +12,7 @@ export function closes(gap: Gap, source: string, arcs: Arc[]): boolean {
   if (gap.scope === "") return false;
   const lines = logicalLine(source, gap.line);
   const code = lines.join(" ").trim();
+  if (/^(@|(async\s+)?def\b|class\b)/.test(code)) return false;
   if (opensBlock.test(code) && !code.endsWith(":")) return false;
   const within = (line: number): boolean => line >= gap.line && line < gap.line + lines.length;
   if (gap.kind === "line") return !/\blambda\b|;/.test(code) && arcs.some(([, , to]) => to === gap.line);
