@@ -1,0 +1,44 @@
+import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
+import * as tangseng from "../src/agents/tangseng/batch.ts";
+import type { Run } from "../src/agents/tangseng/run.ts";
+
+type Field<Name extends keyof tangseng.BatchState> = tangseng.BatchState[Name];
+
+const State = Annotation.Root({
+  batch: Annotation<Field<"batch">>,
+  attempt: Annotation<number>,
+  round: Annotation<number>,
+  gaveUp: Annotation<boolean>,
+  excluded: Annotation<string[]>,
+  draft: Annotation<Field<"draft">>,
+  lesson: Annotation<Field<"lesson">>,
+  measurements: Annotation<Field<"measurements">>,
+  trial: Annotation<Field<"trial">>,
+  rulings: Annotation<Field<"rulings">>,
+  blamed: Annotation<string[]>,
+  decision: Annotation<Field<"decision">>,
+  result: Annotation<Field<"result">>,
+});
+
+/** One batch, from the three parallel spawns to a ruling that ends it. `decide` bounds both loops. */
+export function batchGraph(run: Run) {
+  return new StateGraph(State)
+    .addNode("rewrite", (state) => tangseng.rewrite(run, state))
+    .addNode("learn", (state) => tangseng.learn(run, state))
+    .addNode("measure", (state) => tangseng.measure(run, state))
+    .addNode("collect", () => ({}))
+    .addNode("attack", (state) => tangseng.attack(run, state))
+    .addNode("judge", (state) => tangseng.judge(run, state))
+    .addNode("steer", (state) => tangseng.steer(run, state))
+    .addNode("prune", (state) => tangseng.prune(run, state))
+    .addEdge(START, "learn")
+    .addEdge(START, "rewrite")
+    .addEdge(START, "measure")
+    .addEdge(["learn", "rewrite", "measure"], "collect")
+    .addConditionalEdges("collect", ({ draft }) => (draft.status === "done" ? "attack" : "judge"), ["attack", "judge"])
+    .addEdge("attack", "judge")
+    .addConditionalEdges("judge", ({ decision }) => decision.next, { steer: "steer", prune: "prune", finish: END })
+    .addEdge("steer", "collect")
+    .addEdge("prune", "collect")
+    .compile({ name: "batch" });
+}

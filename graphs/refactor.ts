@@ -1,0 +1,66 @@
+import { Annotation, END, type LangGraphRunnableConfig, Send, START, StateGraph } from "@langchain/langgraph";
+import { applyGuardrails, judgeTogether } from "../src/agents/tangseng/accept.ts";
+import { firstAttempt } from "../src/agents/tangseng/batch.ts";
+import { maxRounds } from "../src/agents/tangseng/decide.ts";
+import { type Accepted, archive, publishTests } from "../src/agents/tangseng/deliver.ts";
+import { planBatches } from "../src/agents/tangseng/plan.ts";
+import type { Batch, BatchResult, Run } from "../src/agents/tangseng/run.ts";
+import { defaults } from "../src/run/options.ts";
+import { batchGraph } from "./batch.ts";
+
+const State = Annotation.Root({
+  batches: Annotation<Batch[]>,
+  finished: Annotation<BatchResult[]>({ reducer: (all, more) => [...all, ...more], default: () => [] }),
+  accepted: Annotation<Accepted>,
+  /** The path of result.json. */
+  record: Annotation<string>,
+});
+
+/** `xiyou refactor`. The batches run side by side, as many at once as `maxConcurrency` allows. */
+export function refactorGraph(run: Run) {
+  const refactorBatch = batchRunner(run);
+  return new StateGraph(State)
+    .addNode("plan", async () => ({ batches: await planBatches(run) }))
+    .addNode("batch", async (job: BatchJob, config) => ({ finished: [await refactorBatch(job, config)] }))
+    .addNode("combine", async ({ finished }) => ({
+      accepted: { guardrails: [], ...(await judgeTogether(run, finished)) },
+    }))
+    .addNode("guard", async ({ accepted }) => ({
+      accepted: { ...accepted, ...(await applyGuardrails(run, accepted.results)) },
+    }))
+    .addNode("publish", ({ accepted }) => publishTests(run, accepted.results).then(() => ({})))
+    .addNode("archive", async ({ accepted }) => ({ record: await archive(run, accepted) }))
+    .addEdge(START, "plan")
+    .addConditionalEdges(
+      "plan",
+      ({ batches }) => batches.map((batch) => new Send("batch", { batch, isAlone: batches.length === 1 })),
+      ["batch"],
+    )
+    .addEdge("batch", "combine")
+    .addEdge("combine", "guard")
+    .addEdge("guard", "publish")
+    .addEdge("publish", "archive")
+    .addEdge("archive", END);
+}
+
+interface BatchJob {
+  batch: Batch;
+  isAlone: boolean;
+}
+
+function batchRunner(run: Run): (job: BatchJob, config: LangGraphRunnableConfig) => Promise<BatchResult> {
+  const graph = batchGraph(run);
+  const attempts = (run.manifest.options.maxRetries ?? defaults.maxRetries) + 1;
+  const limits = { maxConcurrency: 3, recursionLimit: 4 * attempts * maxRounds + 2 };
+  return async ({ batch, isAlone }, config) => {
+    try {
+      return (await graph.invoke(firstAttempt(batch), { ...config, ...limits })).result;
+    } catch (error) {
+      if (isAlone || run.master.stage.signal?.aborted) throw error;
+      // One bad file must not sink the rest.
+      const fault = `xiyou could not work on it: ${error instanceof Error ? error.message : String(error)}`;
+      run.master.stage.events.emit({ type: "warning", message: `${batch.files.join(", ")}: ${fault}` });
+      return { batch, status: "needs-human", rulings: [], fault };
+    }
+  };
+}

@@ -1,0 +1,111 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Launch, Sandbox } from "../../sandbox/types.ts";
+import type { JobContext, Workspace } from "../languages/types.ts";
+import type { EventLog, RoleName } from "../run/events.ts";
+import type { WorkFolder } from "../run/work-folder.ts";
+import { type Access, type Places, type Role, refusalOf } from "./permissions.ts";
+import { loadRole } from "./roles.ts";
+
+/** What the agents of one run share. */
+export interface Stage {
+  workspace: Workspace;
+  sandbox: Sandbox;
+  places: Places;
+  work: WorkFolder;
+  events: EventLog;
+  signal?: AbortSignal;
+  /** Calls under way. A run that is stopped waits for them before it removes their folders. */
+  pending: Set<Promise<unknown>>;
+}
+
+/** A tool or a subagent. Both are called the same way. */
+export interface Callee<Input, Output> {
+  name: string;
+  /** Set for a subagent, which acts under its own matrix. A tool acts under its caller's. */
+  role?: RoleName;
+  needs?(input: Input): Access[];
+  run(input: Input, agent: Agent): Promise<Output>;
+}
+
+export class Refusal extends Error {
+  override readonly name: string = "Refusal";
+}
+
+/** A role at work. All that it does passes its matrix, and is logged with the calls that led there. */
+export class Agent {
+  constructor(
+    readonly stage: Stage,
+    readonly role: Role = loadRole("tangseng"),
+    private readonly ancestors: Role[] = [],
+    readonly stack: string[] = [role.name],
+  ) {}
+
+  async call<Input, Output>(callee: Callee<Input, Output>, input: Input): Promise<Output> {
+    const { stage } = this;
+    stage.signal?.throwIfAborted();
+    const needs = callee.needs?.(input) ?? [];
+    this.demand([{ kind: "calls", target: callee.name }, ...needs]);
+    const stack = [...this.stack, callee.name];
+    if (!callee.role) {
+      const paths = needs.map((access) => access.target);
+      stage.events.emit({ type: "tool", role: this.role.name, stack, tool: callee.name, paths });
+    }
+    const actor = callee.role
+      ? new Agent(stage, loadRole(callee.role), [...this.ancestors, this.role], stack)
+      : new Agent(stage, this.role, this.ancestors, stack);
+    const running = callee.run(input, actor);
+    stage.pending.add(running);
+    try {
+      const output = await running;
+      // A job that was cut short may still answer. Its answer must not reach a checkpoint.
+      stage.signal?.throwIfAborted();
+      return output;
+    } finally {
+      stage.pending.delete(running);
+    }
+  }
+
+  /** Logs the refusal, if there is one. `places` adds those that exist only for one task. */
+  refusal(access: Access, places: Partial<Places> = {}): string | undefined {
+    const reason = refusalOf(access, [...this.ancestors, this.role], { ...this.stage.places, ...places });
+    if (reason) this.stage.events.emit({ type: "refusal", role: this.role.name, stack: this.stack, reason });
+    return reason;
+  }
+
+  /** The role's own scratch folder, and a sandbox that starts nothing beyond the role's matrix. */
+  get job(): JobContext {
+    const { workspace, sandbox, signal } = this.stage;
+    const scratch = join(workspace.scratch, this.role.name);
+    mkdirSync(scratch, { recursive: true });
+    return {
+      workspace: { ...workspace, scratch },
+      signal,
+      sandbox: {
+        backend: sandbox.backend,
+        widening: sandbox.widening,
+        run: async (launch) => sandbox.run(this.admit(launch)),
+        start: (launch) => sandbox.start(this.admit(launch)),
+      },
+    };
+  }
+
+  private admit<Request extends Launch>(launch: Request): Request {
+    const { purpose, read, write, command } = launch;
+    this.demand([
+      { kind: "exec", target: purpose },
+      ...read.map((target): Access => ({ kind: "read", target })),
+      ...write.map((target): Access => ({ kind: "write", target })),
+    ]);
+    const { events, signal } = this.stage;
+    events.emit({ type: "launch", role: this.role.name, stack: this.stack, purpose, program: command[0] ?? "" });
+    return { ...launch, signal: launch.signal ?? signal };
+  }
+
+  private demand(accesses: Access[]): void {
+    for (const access of accesses) {
+      const reason = this.refusal(access);
+      if (reason) throw new Refusal(reason);
+    }
+  }
+}

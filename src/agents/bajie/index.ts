@@ -1,0 +1,117 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
+import type { SetAside } from "../../judge/types.ts";
+import type { ProjectPath, Sources } from "../../languages/types.ts";
+import { sha256 } from "../../run/files.ts";
+import { count, someOf } from "../../run/words.ts";
+import type { Agent } from "../agent.ts";
+import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
+import { type Note, ownPath, readingOriginals, readNote, readNotes, useTool, writeNote } from "../tools.ts";
+import { saveSuites } from "./suites.ts";
+
+/** What one search left behind. */
+export interface Trial {
+  findings: Note<Findings>[];
+  /** The folder that holds their tests. */
+  tests: string;
+}
+
+export interface LearnCard extends TaskCard, SearchOptions {
+  /** What to call the trial. */
+  name: string;
+  projectTests: ProjectPath[];
+}
+
+export interface AttackCard extends LearnCard {
+  candidate: Note<Sources>;
+}
+
+export interface GatherCard extends TaskCard {
+  findings: Note<Findings>[];
+}
+
+export interface PublishCard extends GatherCard {
+  setAside: SetAside[];
+}
+
+const engine = () =>
+  import("../../explore/index.ts").catch((error) => {
+    throw error;
+  });
+
+export const bajie = subagent("bajie", { learn, attack, gather, publish });
+
+async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>> {
+  const all = await search(agent, "learn", card, card.files, async (request, { job }) =>
+    (await engine()).learn(job, request),
+  );
+  const failure = all.find((findings) => findings.loadFailure);
+  const summary = failure
+    ? `${failure.file} cannot be loaded.`
+    : `Learnt ${someOf(card.files)} from ${count(inputsOf(all), "input")}.`;
+  return { status: "done", summary, paths: await saveTrial(agent, card.name, all) };
+}
+
+async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Trial>> {
+  const candidate = await readNote(agent, card.candidate);
+  const files = Object.keys(candidate);
+  const all = await search(agent, "attack", card, files, async (request, { job }) =>
+    (await engine()).attack(job, { ...request, candidate }),
+  );
+  const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
+  const summary = `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
+  return { status: "done", summary, paths: await saveTrial(agent, card.name, all) };
+}
+
+/** Puts the suites of several trials in one folder, to be run together. */
+async function gather({ files, findings }: GatherCard, agent: Agent): Promise<Announcement<Trial>> {
+  const tests = ownPath(agent, "together", sha256(findings.join()).slice(0, 12), "tests");
+  await saveSuites(agent, tests, await readNotes(agent, findings), []);
+  return {
+    status: "done",
+    summary: `Gathered the tests of ${count(files.length, "file")}.`,
+    paths: { findings, tests },
+  };
+}
+
+async function publish({ findings, setAside }: PublishCard, agent: Agent): Promise<Announcement<Trial>> {
+  const tests = join(agent.stage.work.path, "tests");
+  const all = await readNotes(agent, findings);
+  await saveSuites(agent, tests, all, setAside);
+  const summary = `Saved ${count(all.flatMap((each) => each.testNames).length, "test")}.`;
+  return { status: "done", summary, paths: { findings, tests } };
+}
+
+async function search(
+  agent: Agent,
+  tool: "learn" | "attack",
+  { seed, budgetMs, projectTests }: LearnCard,
+  files: ProjectPath[],
+  run: (request: LearnRequest, agent: Agent) => Promise<Findings>,
+): Promise<Findings[]> {
+  const all: Findings[] = [];
+  for (const file of files) {
+    const lessonPath = ownPath(agent, "lessons", `${sha256(file).slice(0, 16)}.json`);
+    const needs = [...readingOriginals(agent, [file]), { kind: "write", target: lessonPath } as const];
+    all.push(
+      await useTool(agent, tool, needs, (caller) => {
+        mkdirSync(dirname(lessonPath), { recursive: true });
+        return run({ file, seed, budgetMs, projectTests, lessonPath }, caller);
+      }),
+    );
+  }
+  return all;
+}
+
+async function saveTrial(agent: Agent, name: string, all: Findings[]): Promise<Trial> {
+  const trial: Trial = { findings: [], tests: ownPath(agent, name, "tests") };
+  await saveSuites(agent, trial.tests, all, []);
+  for (const [index, findings] of all.entries())
+    trial.findings.push(await writeNote(agent, `${name}/findings-${index}`, findings));
+  return trial;
+}
+
+function inputsOf(all: Findings[]): number {
+  return all.reduce((sum, findings) => sum + findings.inputsTried, 0);
+}

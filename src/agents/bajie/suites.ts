@@ -1,0 +1,27 @@
+import { join, posix } from "node:path";
+import type { Findings } from "../../explore/types.ts";
+import type { SetAside } from "../../judge/types.ts";
+import type { TestFile } from "../../languages/types.ts";
+import type { Agent } from "../agent.ts";
+import { writeFile } from "../tools.ts";
+
+/** Writes the suites, and their shared support files once. */
+export async function saveSuites(agent: Agent, folder: string, all: Findings[], setAside: SetAside[]): Promise<void> {
+  const files = new Map(all.flatMap((findings) => findings.tests).map((file) => [file.path, file]));
+  for (const file of files.values()) await writeFile(agent, join(folder, file.path), withSkips(file, setAside));
+}
+
+/** A test that the judge set aside stays in the suite as a skip that gives the reason. */
+export function withSkips({ path, text }: TestFile, setAside: SetAside[]): string {
+  const stem = posix.basename(path, ".py");
+  const reasons = new Map<string, string>();
+  for (const { id, reason } of setAside) {
+    const parts = id.split(/::|[./]/);
+    if (parts.includes(stem)) reasons.set(parts.at(-1) ?? "", reason);
+  }
+  const marked = text.replace(/^([ \t]*)(?:async )?def ([^\s(]+)\(/gm, (header, indent: string, name: string) =>
+    reasons.has(name) ? `${indent}@unittest.skip(${JSON.stringify(reasons.get(name))})\n${header}` : header,
+  );
+  if (marked === text || /^import unittest$/m.test(marked)) return marked;
+  return marked.replace(/^(?=import \w|from (?!__future__)\S+ import )/m, "import unittest\n");
+}

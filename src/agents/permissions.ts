@@ -1,0 +1,65 @@
+import picomatch from "picomatch";
+import type { Purpose } from "../../sandbox/types.ts";
+import type { RoleName } from "../run/events.ts";
+import { pathWithin, realPath } from "../run/files.ts";
+
+export const placeNames = ["original", "scope", "scratch", "work", "state", "toolchain", "temp"] as const;
+
+/** The real paths that each `{place}` of a matrix stands for in one run. */
+export type Places = Record<(typeof placeNames)[number], string[]>;
+
+export interface Rights {
+  read: string[];
+  /** What may be written may be read. */
+  write: string[];
+  exec: Purpose[];
+  calls: string[];
+}
+
+export interface Role {
+  name: RoleName;
+  own: Rights;
+  /** Rights that the role holds only to hand on to the subagents that it spawns. */
+  delegates: Rights;
+  prompt: string;
+}
+
+export interface Access {
+  kind: keyof Rights;
+  /** A path, a purpose or a callee's name. */
+  target: string;
+}
+
+/**
+ * Why the last role of a lineage may not do this, or undefined when it may.
+ * What a matrix does not list is denied, and so is what any ancestor lacks.
+ */
+export function refusalOf(access: Access, lineage: Role[], places: Places): string | undefined {
+  const isPath = access.kind === "read" || access.kind === "write";
+  const real = isPath ? { ...access, target: realPath(access.target) } : access;
+  const actor = lineage.at(-1);
+  const action = `${{ read: "read", write: "write", exec: "run", calls: "call" }[real.kind]} ${real.target}`;
+  if (!actor) return `Nobody may ${action}.`;
+  if (!allows(actor.own, real, places)) {
+    return `${actor.name} may not ${action}. Allowed: ${actor.own[real.kind].join(", ") || "nothing"}.`;
+  }
+  const lacking = lineage.find((role) => !allows(role.own, real, places) && !allows(role.delegates, real, places));
+  return lacking && `${actor.name} may not ${action}, because ${lacking.name}, who spawned it, may not.`;
+}
+
+function allows(rights: Rights, { kind, target }: Access, places: Places): boolean {
+  if (kind === "exec" || kind === "calls") return rights[kind].some((name) => name === target);
+  const patterns = kind === "read" ? [...rights.read, ...rights.write] : rights.write;
+  return patterns.some((pattern) => matches(pattern, target, places));
+}
+
+/** The place is compared as a path, never as a glob: a project's folder may be called `[draft]`. */
+function matches(pattern: string, path: string, places: Places): boolean {
+  const [, place, glob = ""] = /^\{(\w+)\}\/?(.*)$/.exec(pattern) ?? [];
+  return places[place as keyof Places].some((folder) => {
+    const way = pathWithin(folder, path);
+    if (way === undefined) return false;
+    if (glob === "**") return true;
+    return glob === "" ? way === "" : picomatch.isMatch(way, glob, { dot: true });
+  });
+}

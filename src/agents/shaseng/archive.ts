@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { makePatch, type PatchedFile } from "../../../reports/index.ts";
+import { encodeSource } from "../../languages/python/project/index.ts";
+import { measure } from "../../languages/python/syntax/index.ts";
+import type { Metrics, Sources } from "../../languages/types.ts";
+import { sha256 } from "../../run/files.ts";
+import type { FileRecord, RunRecord } from "../../run/record.ts";
+import type { Agent } from "../agent.ts";
+import type { Announcement, TaskCard } from "../subagent.ts";
+import { describeFailure } from "../tangseng/failure.ts";
+import type { BatchResult } from "../tangseng/run.ts";
+import { listFiles, type Note, readFile, readOriginals, writeFile } from "../tools.ts";
+import { attemptFolder, attemptsOf, type History, type Round, readHistory } from "./history.ts";
+import { buildRecord, type Outcome } from "./record.ts";
+import { saveReports } from "./reports.ts";
+
+export interface ArchiveCard
+  extends TaskCard,
+    Pick<Outcome, "manifest" | "guardrails" | "seconds" | "projectTestsPassed"> {
+  results: BatchResult[];
+}
+
+const unmeasured: Metrics = { lines: 0, complexity: 0, excess: 0, duplicatedLines: 0, functions: [] };
+
+/** Fills the work folder: the code as last verified, the patch, the rejected attempts and the reports. */
+export async function archive(card: ArchiveCard, agent: Agent): Promise<Announcement<{ record: Note<RunRecord> }>> {
+  const work = agent.stage.work.path;
+  const histories: History[] = [];
+  for (const result of card.results) histories.push(await readHistory(agent, result));
+  const original = await readOriginals(
+    agent,
+    histories.flatMap(({ batch }) => batch.files),
+  );
+  const result: Sources = Object.assign({}, original, ...histories.map(({ kept }) => kept?.candidate));
+
+  const changed = Object.fromEntries(Object.entries(result).filter(([file, text]) => text !== original[file]));
+  const saved = await saveCode(agent, work, card.files, changed);
+  for (const history of histories) {
+    for (const round of attemptsOf(history).filter((each) => each !== history.kept)) {
+      await saveAttempt(agent, join(work, attemptFolder(history, round, histories.length === 1)), round);
+    }
+  }
+
+  const files = saved.flatMap((file) => {
+    const history = histories.find(({ batch }) => batch.files.includes(file.path));
+    return history ? fileRecord(file, history, changed[file.path]) : [];
+  });
+  const hasTests = (await listFiles(agent, join(work, "tests"))).length > 0;
+  const record = buildRecord({ ...card, histories, files, hasTests }, agent.stage);
+  const path = await saveReports(agent, record, { original, result });
+  return { status: "done", summary: "Wrote the reports and the zip.", paths: { record: path } };
+}
+
+/** code/ and changes.patch, in the encoding that each file had. */
+async function saveCode(agent: Agent, folder: string, files: string[], changed: Sources): Promise<PatchedFile[]> {
+  const saved: PatchedFile[] = [];
+  for (const path of files) {
+    const before = await readFile(agent, join(agent.stage.workspace.original, path));
+    const text = changed[path];
+    const after = text === undefined ? before : encodeSource(text, before);
+    await writeFile(agent, join(folder, "code", path), after);
+    saved.push({ path, before, after });
+  }
+  await writeFile(agent, join(folder, "changes.patch"), makePatch(saved));
+  return saved;
+}
+
+async function saveAttempt(agent: Agent, folder: string, round: Round): Promise<void> {
+  await saveCode(agent, folder, Object.keys(round.candidate), round.candidate);
+  const texts = {
+    "failure.md": `${describeFailure(round)}\n`,
+    "tests.log": round.judgement?.log,
+    "agent.log": round.log,
+  };
+  for (const [name, text] of Object.entries(texts)) if (text) await writeFile(agent, join(folder, name), text);
+}
+
+function fileRecord({ path, before, after }: PatchedFile, history: History, newText: string | undefined): FileRecord {
+  const metrics = history.measurements[path] ?? unmeasured;
+  const findings = [...(history.telling?.findings ?? []), ...history.learnt].find(({ file }) => file === path);
+  const coverage = findings?.loadFailure ? undefined : findings?.coverage;
+  return {
+    path,
+    originalHash: sha256(before),
+    resultHash: sha256(after),
+    metrics: { before: metrics, after: newText === undefined ? metrics : measure(newText) },
+    coverage: coverage && { before: coverage.original, after: newText === undefined ? undefined : coverage.candidate },
+  };
+}

@@ -1,0 +1,32 @@
+import { warmUp } from "../../../reports/index.ts";
+import { measure as measureText } from "../../languages/python/syntax/index.ts";
+import type { Metrics, ProjectPath } from "../../languages/types.ts";
+import { count, someOf } from "../../run/words.ts";
+import type { Agent } from "../agent.ts";
+import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
+import { type Note, readOriginals, useTool, writeNote } from "../tools.ts";
+import { archive } from "./archive.ts";
+
+export type Measurements = Record<ProjectPath, Metrics>;
+
+export interface MeasureCard extends TaskCard {
+  name: string;
+}
+
+export const shaseng = subagent("shaseng", { measure, archive });
+
+async function measure(
+  { files, name }: MeasureCard,
+  agent: Agent,
+): Promise<Announcement<{ metrics: Note<Measurements> }>> {
+  const originals = await readOriginals(agent, files);
+  const measurements: Measurements = await useTool(agent, "measure", [], () =>
+    Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(text)])),
+  );
+  // The others are waiting on their processes now, and the charts would keep the user waiting later.
+  await warmUp();
+  const total = (key: "lines" | "complexity"): number =>
+    Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
+  const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}, complexity ${total("complexity")}.`;
+  return { status: "done", summary, paths: { metrics: await writeNote(agent, name, measurements) } };
+}

@@ -1,0 +1,185 @@
+import { join } from "node:path";
+import type { Coverage, Tally } from "../../explore/types.ts";
+import type { GuardrailResult } from "../../judge/types.ts";
+import { pathWithin } from "../../run/files.ts";
+import type { Manifest } from "../../run/manifest.ts";
+import { defaults } from "../../run/options.ts";
+import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run/record.ts";
+import { count, someOf } from "../../run/words.ts";
+import type { Stage } from "../agent.ts";
+import { isReached } from "../tangseng/rule.ts";
+import { attemptFolder, attemptsOf, type History } from "./history.ts";
+
+export interface Outcome {
+  manifest: Manifest;
+  histories: History[];
+  files: FileRecord[];
+  guardrails: GuardrailResult[];
+  hasTests: boolean;
+  /** From the run of all batches together, in which a test that they share counts once. */
+  projectTestsPassed?: number;
+  seconds: number;
+}
+
+/** The first of these that any batch has is the run's. */
+const precedence: History["status"][] = ["needs-human", "delivered", "unverified", "unchanged"];
+
+export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): RunRecord {
+  const { manifest, histories, files, guardrails, seconds } = outcome;
+  const { id, startedAt, root, workDir, rules, options } = manifest;
+  const status = precedence.find((each) => histories.some((history) => history.status === each)) ?? "unchanged";
+  // Once code is delivered, the figures are about that code. The notes tell of the files that were left.
+  const delivers = histories.some((history) => history.kept);
+  const telling = histories.flatMap(
+    (history) => (delivers ? history.kept : history.status !== "unchanged" && history.telling) || [],
+  );
+  const judgements = telling.flatMap((round) => round.judgement ?? []);
+  const steps = histories.flatMap(stepsOf);
+  const attempts = histories.flatMap((history) => attemptRecords(history, histories.length === 1));
+  return {
+    formatVersion: 1,
+    id,
+    workflow: "refactor",
+    status,
+    summary: summarise(status, histories, steps, manifest),
+    startedAt,
+    seconds,
+    root,
+    workDir,
+    mind: options.agentCommand ? "agent" : "embedded",
+    rules,
+    seed: options.seed ?? defaults.seed,
+    sandbox: { backend: sandbox.backend, widening: sandbox.widening },
+    toolchain: {
+      executable: workspace.python.executable,
+      version: workspace.python.version.join("."),
+      testFramework: workspace.testFramework,
+    },
+    files,
+    steps,
+    leftovers: histories.flatMap(({ kept, rounds }) => (kept ?? rounds.at(-1))?.leftovers ?? []),
+    attempts,
+    counterexamples: histories
+      .filter((history) => history.status === "needs-human")
+      .flatMap((history) => attemptsOf(history).at(-1)?.judgement?.counterexamples ?? []),
+    changed: totalCoverage(judgements.map((judgement) => judgement.changed)),
+    gaps: judgements.flatMap((judgement) => judgement.gaps),
+    inputsTried: sum(telling.flatMap((round) => round.findings.map((findings) => findings.inputsTried))),
+    tests: {
+      generated: sum(judgements.map(({ passed }) => passed.generated)),
+      project: outcome.projectTestsPassed ?? sum(judgements.map(({ passed }) => passed.project)),
+      setAside: uniqueById(judgements.flatMap((judgement) => judgement.setAside)),
+    },
+    guardrails,
+    notes: [
+      ...new Set([
+        ...Object.values(manifest.skipped).map((fault) => `Skipped ${fault}`),
+        ...(histories.length > 1 ? histories.flatMap(troubleOf) : []),
+        ...judgements.flatMap((judgement) => judgement.notes),
+      ]),
+    ],
+    recheck: recheckCommands(outcome, workspace, delivers),
+  };
+}
+
+function summarise(
+  status: History["status"],
+  histories: History[],
+  steps: StepRecord[],
+  { skipped }: Manifest,
+): string {
+  const kept = steps.filter((step) => step.outcome === "kept");
+  const unreached = kept.filter((step) => !step.reached).length;
+  const filesThat = (wanted: History["status"]): string[] =>
+    histories.filter((history) => history.status === wanted).flatMap(({ batch }) => batch.files);
+  const left = filesThat("unverified").length + Object.keys(skipped).length;
+  const alsoLeft = left > 0 ? ` ${count(left, "file")} could not be verified, and stayed unchanged.` : "";
+  if (status === "unchanged") {
+    const verdict = steps.length > 0 ? "Every step was dropped" : "Nothing was worth changing";
+    return `${verdict} in ${someOf(filesThat(status))}.${alsoLeft}`;
+  }
+  if (status === "delivered") {
+    const caveat = unreached > 0 ? `, but did not reach all of ${count(unreached, "step")}` : "";
+    return `Kept ${count(kept.length, "step")} in ${someOf(filesThat(status))}. Tests found no difference${caveat}.${alsoLeft}`;
+  }
+  const [first = ""] = histories.filter((history) => history.status === status).flatMap(troubleOf);
+  const others = histories.filter((history) => history.status === status).length - 1;
+  const saved = kept.length > 0 ? ` ${count(kept.length, "other step")} passed.` : "";
+  return `${first}${others > 0 ? ` The notes name ${count(others, "more file")}.` : ""}${saved}`;
+}
+
+function troubleOf(history: History): string[] {
+  const { status, fault, batch } = history;
+  const attempts = attemptsOf(history);
+  const reason = fault ?? attempts.at(-1)?.summary ?? "";
+  if (status === "unverified") return [`The rewrite of ${someOf(batch.files)} could not be verified. ${reason}`];
+  if (status !== "needs-human") return [];
+  return [`Gave up on ${someOf(batch.files)} after ${count(attempts.length, "attempt")}. ${reason}`];
+}
+
+/** The steps that were kept, and those of any round that were not. */
+function stepsOf({ rounds, kept, fault }: History): StepRecord[] {
+  const records = new Map<string, StepRecord>();
+  const lastAttempt = rounds.at(-1)?.attempt;
+  for (const round of rounds) {
+    for (const step of round.steps) {
+      const { edits: _, ...described } = step;
+      const reached = round.judgement !== undefined && isReached(step, round.judgement.gaps);
+      const isBlamed = round.blamed.includes(step.id);
+      if (round === kept) records.set(step.id, { ...described, outcome: "kept", reached });
+      // A step of an earlier attempt that was not at fault has been planned again, or has been overtaken.
+      else if (isBlamed || round.attempt === lastAttempt) {
+        const droppedBecause =
+          isBlamed && round.outcome === "unverified" ? "No test reached all of it." : (fault ?? round.summary);
+        records.set(step.id, { ...described, outcome: "dropped", reached, droppedBecause });
+      }
+    }
+  }
+  return [...records.values()];
+}
+
+function attemptRecords(history: History, isOnlyBatch: boolean): AttemptRecord[] {
+  return attemptsOf(history).map((round) => ({
+    number: round.attempt,
+    outcome: round === history.kept ? "kept" : round.outcome === "invalid" ? "invalid" : "rejected",
+    summary: `${isOnlyBatch ? "" : `${someOf(history.batch.files)}: `}${(round.outcome === "kept" && history.fault) || round.summary}`,
+    counterexamples: round.judgement?.counterexamples ?? [],
+    failures: round.judgement?.failures ?? [],
+    folder: round === history.kept ? undefined : attemptFolder(history, round, isOnlyBatch),
+  }));
+}
+
+function recheckCommands(outcome: Outcome, workspace: Stage["workspace"], delivers: boolean): RunRecord["recheck"] {
+  const { root, workDir, options } = outcome.manifest;
+  const inWorkDir = (name: string): string => join(pathWithin(root, workDir) ?? workDir, name);
+  const runner = [workspace.python.executable, "-m", workspace.testFramework];
+  const discovery = workspace.testFramework === "unittest" ? ["discover", "-s"] : [];
+  const projectTests = [...new Set(outcome.histories.flatMap(({ batch }) => batch.projectTests))];
+  const commands: [boolean, string, string[]][] = [
+    [delivers, "The patch fits the sources", ["git", "apply", "--check", inWorkDir("changes.patch")]],
+    [
+      outcome.hasTests,
+      "The saved tests pass, before the patch and after it",
+      [...runner, ...discovery, inWorkDir("tests")],
+    ],
+    [projectTests.length > 0, "The project's own tests, before the patch and after it", [...runner, ...projectTests]],
+    [options.testCommand !== undefined, "The project's test command", ["sh", "-c", options.testCommand ?? ""]],
+  ];
+  return commands.filter(([applies]) => applies).map(([, purpose, command]) => ({ purpose, command }));
+}
+
+function totalCoverage(all: Coverage[]): Coverage {
+  const total = (tallies: Tally[]): Tally => ({
+    reached: sum(tallies.map((tally) => tally.reached)),
+    total: sum(tallies.map((tally) => tally.total)),
+  });
+  return { lines: total(all.map(({ lines }) => lines)), branches: total(all.map(({ branches }) => branches)) };
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, each) => total + each, 0);
+}
+
+function uniqueById<T extends { id: string }>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [item.id, item])).values()];
+}

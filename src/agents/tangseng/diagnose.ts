@@ -1,0 +1,86 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { inspectSandboxes, openSandbox } from "../../../sandbox/index.ts";
+import { findPython } from "../../languages/python/project/index.ts";
+import { readConfig } from "../../run/config.ts";
+import { findRoot } from "../../run/workspace/index.ts";
+
+export interface Check {
+  name: string;
+  /** xiyou works without what is `absent`, but not with what is `broken`. */
+  state: "ok" | "absent" | "broken";
+  detail: string;
+  fix?: string;
+}
+
+export interface Diagnosis {
+  status: "passed" | "error";
+  summary: string;
+  checks: Check[];
+}
+
+/** What `xiyou doctor` finds. */
+export async function diagnose({ cwd, python }: { cwd: string; python?: string }): Promise<Diagnosis> {
+  const root = findRoot(cwd);
+  const groups = await Promise.all([
+    orBroken("project", () => readConfig(root).then(() => [{ name: "project", state: "ok", detail: root }])),
+    orBroken("sandbox", sandboxes),
+    orBroken("python", () => toolchain(root, python)),
+    orBroken("packages", nativePackages),
+    git(),
+  ]);
+  const checks: Check[] = [{ name: "node", state: "ok", detail: process.version }, ...groups.flat()];
+  const broken = checks.filter(({ state }) => state === "broken").map(({ name }) => name);
+  return broken.length === 0
+    ? { status: "passed", summary: "xiyou is ready.", checks }
+    : { status: "error", summary: `xiyou cannot run until this is mended: ${broken.join(", ")}.`, checks };
+}
+
+async function sandboxes(): Promise<Check[]> {
+  const all = await inspectSandboxes();
+  const lacking = all.some(({ holds }) => holds) ? "absent" : "broken";
+  return all.map(({ backend, holds, detail, fix }) => ({ name: backend, state: holds ? "ok" : lacking, detail, fix }));
+}
+
+async function toolchain(root: string, python: string | undefined): Promise<Check[]> {
+  const sandbox = await openSandbox({
+    widening: { env: [], read: [], network: false },
+    disabled: false,
+    hidden: [root],
+  });
+  const { executable, version, hasPytest, hasBlack } = await findPython({ root, python, sandbox });
+  const optional = (name: string, present: boolean, otherwise: string): Check =>
+    present
+      ? { name, state: "ok", detail: "installed" }
+      : { name, state: "absent", detail: otherwise, fix: `To use it: ${executable} -m pip install ${name}` };
+  return [
+    { name: "python", state: "ok", detail: `${version.join(".")} at ${executable}, run under ${sandbox.backend}` },
+    optional("pytest", hasPytest, "tests are written for unittest, and run by it"),
+    optional("black", hasBlack, "the bundled formatter is used"),
+  ];
+}
+
+async function nativePackages(): Promise<Check[]> {
+  try {
+    await Promise.all([
+      import("../../languages/python/syntax/index.ts").then(({ measure }) => measure("pass\n")),
+      import("libsql"),
+      import("@napi-rs/canvas"),
+    ]);
+    return [{ name: "packages", state: "ok", detail: "the parser, SQLite and the canvas load" }];
+  } catch (error) {
+    const fix = "Install xiyou again on this machine, without --omit=optional.";
+    return [{ name: "packages", state: "broken", detail: (error as Error).message, fix }];
+  }
+}
+
+function git(): Promise<Check[]> {
+  return promisify(execFile)("git", ["--version"]).then(
+    ({ stdout }) => [{ name: "git", state: "ok", detail: stdout.trim() }],
+    () => [{ name: "git", state: "absent", detail: "only --agent-command needs it", fix: "Install git." }],
+  );
+}
+
+function orBroken(name: string, check: () => Promise<Check[]>): Promise<Check[]> {
+  return check().catch((error: Error) => [{ name, state: "broken", detail: error.message }]);
+}

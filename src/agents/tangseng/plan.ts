@@ -1,0 +1,47 @@
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { relatedTests } from "../../languages/python/project/index.ts";
+import { defaults } from "../../run/options.ts";
+import { count, someOf } from "../../run/words.ts";
+import { reading, useTool } from "../tools.ts";
+import type { Batch, Run } from "./run.ts";
+
+/** Batches that run at once. Each keeps about two processes busy, and waits on them in turn. */
+export const poolSize: number = Math.min(8, Math.max(2, Math.floor(availableParallelism() / 2)));
+
+/** Splits the scope into batches, and tells the user what will happen. */
+export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
+  const { workspace, sandbox, events } = master.stage;
+  const { agentCommand, maxRetries = defaults.maxRetries } = manifest.options;
+  const files = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
+  const batches: Batch[] = [];
+  for (const group of agentCommand ? [files] : files.map((file) => [file])) {
+    const projectTests = await useTool(master, "related_tests", reading(workspace.original), () =>
+      relatedTests(workspace, group),
+    );
+    batches.push({ id: String(batches.length + 1), files: group, projectTests });
+  }
+
+  const estimateSeconds = estimate(batches, workspace.original);
+  const testFiles = new Set(batches.flatMap((batch) => batch.projectTests)).size;
+  const message = [
+    `Plan: ${agentCommand ? "your agent" : "Wukong"} rewrites ${someOf(files)}, Bajie attacks the result, Sha Seng reports.`,
+    `Up to ${count(maxRetries + 1, "attempt")}, judged by ${workspace.testFramework} with ${count(testFiles, "test file")} of yours (sandbox: ${sandbox.backend}).`,
+    `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : ""}.`,
+  ].join(" ");
+  events.emit({ type: "plan", message, files, estimateSeconds });
+  return batches;
+}
+
+function estimate(batches: Batch[], original: string): number {
+  const seconds = batches.map(({ files, projectTests }) => {
+    const kilobytes = files.reduce((sum, file) => sum + statSync(join(original, file)).size / 1000, 0);
+    return 3 * files.length + kilobytes / 4 + 2 * projectTests.length;
+  });
+  return Math.ceil(2 + seconds.reduce((sum, each) => sum + each, 0) / Math.min(poolSize, batches.length));
+}
+
+function inWords(seconds: number): string {
+  return `about ${seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`}`;
+}

@@ -1,0 +1,52 @@
+import type { Judge } from "../../judge/index.ts";
+import type { GuardrailResult, Judgement } from "../../judge/types.ts";
+import type { ProjectPath } from "../../languages/types.ts";
+import type { Manifest } from "../../run/manifest.ts";
+import type { Agent } from "../agent.ts";
+import type { Trial } from "../bajie/index.ts";
+import type { Measurements } from "../shaseng/index.ts";
+import type { Note } from "../tools.ts";
+import type { Draft } from "../wukong/draft.ts";
+
+/** A refactor under way. Unlike the graph's state, this is made afresh on resuming. */
+export interface Run {
+  manifest: Manifest;
+  master: Agent;
+  judge: Judge;
+  /** When this process took the run up, by `performance.now()`. */
+  began: number;
+}
+
+/** Files that are rewritten and judged together: one module, or all of them for an outside agent. */
+export interface Batch {
+  id: string;
+  files: ProjectPath[];
+  projectTests: ProjectPath[];
+}
+
+/** Tang Seng's finding on one draft. */
+export interface Ruling {
+  attempt: number;
+  outcome: "kept" | "rejected" | "invalid" | "unverified" | "unchanged";
+  summary: string;
+  draft: Draft;
+  trial?: Trial;
+  judgement?: Judgement;
+  /** Guardrails that did not hold. */
+  violations: GuardrailResult[];
+  /** The steps at fault, by id. */
+  blamed: string[];
+}
+
+export interface BatchResult {
+  batch: Batch;
+  status: "delivered" | "unchanged" | "unverified" | "needs-human";
+  rulings: Note<Ruling>[];
+  /** The ruling on the code that is delivered. A batch that needs a human may still have one. */
+  kept?: Note<Ruling>;
+  /** Bajie's suite for the original alone. */
+  lesson?: Trial;
+  measurements?: Note<Measurements>;
+  /** Why the batch broke off, or why its verified code was withdrawn. */
+  fault?: string;
+}

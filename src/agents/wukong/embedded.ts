@@ -1,0 +1,22 @@
+import { projectStyle } from "../../languages/python/format.ts";
+import type { Sources } from "../../languages/types.ts";
+import { rewrite } from "../../rewrite/index.ts";
+import type { Agent } from "../agent.ts";
+import { readingOriginals, useTool } from "../tools.ts";
+import type { Answer } from "./draft.ts";
+import type { RewriteCard } from "./index.ts";
+
+/** Wukong's own mind: the rules, less the steps that were rejected. */
+export function applyRules(agent: Agent, { files, rules, excluded }: RewriteCard, originals: Sources): Promise<Answer> {
+  return useTool(agent, "apply_rules", readingOriginals(agent, files), async ({ job }) => {
+    const style = await projectStyle(job);
+    const answer: Answer = { candidate: {}, steps: [], leftovers: [] };
+    for (const [file, text] of Object.entries(originals)) {
+      const rewritten = await rewrite({ file, text, rules, excluded }, style);
+      if (rewritten.text !== text) answer.candidate[file] = rewritten.text;
+      answer.steps.push(...rewritten.steps);
+      answer.leftovers.push(...rewritten.leftovers);
+    }
+    return answer;
+  });
+}

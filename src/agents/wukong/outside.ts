@@ -1,0 +1,95 @@
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import { checkSyntax } from "../../languages/python/project/index.ts";
+import type { Sources } from "../../languages/types.ts";
+import { stepsFromChange } from "../../rewrite/index.ts";
+import { removeScratch } from "../../run/scratch.ts";
+import { someOf } from "../../run/words.ts";
+import type { Agent } from "../agent.ts";
+import { readNote, useTool } from "../tools.ts";
+import { runAgentCommand } from "./agent-process.ts";
+import type { Answer } from "./draft.ts";
+import { applyRules } from "./embedded.ts";
+import type { RewriteCard } from "./index.ts";
+import { editedFiles, makeWorkingCopy, readEdits } from "./working-copy.ts";
+
+type Outside = NonNullable<RewriteCard["outside"]>;
+
+/** One attempt by the user's own agent. Its edits are its answer; what it prints is only logged. */
+export async function askOutsideAgent(
+  agent: Agent,
+  card: RewriteCard,
+  outside: Outside,
+  originals: Sources,
+): Promise<Answer> {
+  const previous = card.retry ? await readNote(agent, card.retry.previous.candidate) : {};
+  const { candidate, fault, log } = await useTool(
+    agent,
+    "outside_agent",
+    [{ kind: "exec", target: "command" }],
+    (caller) => attemptInCopy(caller, card, outside, previous),
+  );
+  const answer: Answer = { candidate, steps: [], leftovers: [], log };
+  if (fault) return { ...answer, fault };
+
+  if (Object.keys(candidate).length === 0) {
+    // An agent that quit looks like one that found nothing to do. The rules tell them apart.
+    const isIdle = card.retry !== undefined || (await applyRules(agent, card, originals)).steps.length > 0;
+    return isIdle ? { ...answer, fault: "The agent ended without a change, though there is work to do." } : answer;
+  }
+  const [error] = await checkSyntax(agent.job, candidate);
+  if (error)
+    return { ...answer, fault: `The agent left a syntax error in ${error.file}, line ${error.line}: ${error.cause}.` };
+  const steps = Object.entries(candidate).flatMap(([file, text]) => stepsFromChange(file, originals[file] ?? "", text));
+  return { ...answer, steps };
+}
+
+async function attemptInCopy(
+  agent: Agent,
+  card: RewriteCard,
+  { command, timeoutMs, wishes }: Outside,
+  previous: Sources,
+): Promise<Pick<Answer, "candidate" | "fault" | "log">> {
+  const { workspace, signal } = agent.job;
+  // Not in Wukong's scratch folder, all of which he may write: here only the files in scope are his.
+  const copy = await mkdtemp(join(workspace.scratch, "..", "working-copy-"));
+  try {
+    await makeWorkingCopy(workspace.original, copy, previous);
+    const input = taskCardText(agent.role.prompt, card, wishes);
+    const { log, failure } = await runAgentCommand({
+      command,
+      cwd: copy,
+      input,
+      attempt: card.attempt,
+      timeoutMs,
+      signal,
+    });
+    const edited = await editedFiles(workspace.original, copy);
+    const scope = card.files.map((file) => join(copy, file));
+    const refused = edited.filter((file) => agent.refusal({ kind: "write", target: join(copy, file) }, { scope }));
+    const edits = await readEdits(
+      workspace.original,
+      copy,
+      edited.filter((file) => card.files.includes(file)),
+    );
+    const trespass =
+      refused.length > 0 ? `The agent changed ${someOf(refused)}, outside the files in scope.` : undefined;
+    return { candidate: edits.candidate, fault: trespass ?? failure ?? edits.fault, log };
+  } finally {
+    await removeScratch(copy);
+  }
+}
+
+function taskCardText(prompt: string, { files, attempt, retry }: RewriteCard, wishes: string[] | undefined): string {
+  const list = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
+  const goals = wishes ?? ["remove duplication", "improve readability", "apply a fitting pattern"];
+  const sections = [
+    prompt,
+    `# Task card, attempt ${attempt}`,
+    `## Files in scope\n\n${list(files)}`,
+    `## Goals\n\n${list(goals)}`,
+  ];
+  if (retry)
+    sections.push(`## Mend this failure\n\nThe files hold your last attempt, which was rejected.\n\n${retry.failure}`);
+  return `${sections.join("\n\n")}\n`;
+}

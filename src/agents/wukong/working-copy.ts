@@ -1,0 +1,72 @@
+import { execFile } from "node:child_process";
+import { cp, lstat, readFile, readlink, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { promisify } from "node:util";
+import { decodeSource, encodeSource } from "../../languages/python/project/index.ts";
+import type { ProjectPath, Sources } from "../../languages/types.ts";
+import { UsageError } from "../../run/errors.ts";
+import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
+import { envWithoutRepository } from "./agent-process.ts";
+
+/** Caches, and what agents keep of their own sessions. None of it is ever taken from the copy. */
+const litter: RegExp =
+  /^(\.git|__pycache__|.*\.pyc|\.\w+_cache|\.cache|\.hypothesis|\.coverage|\.DS_Store|\.aider.*|\.(claude|codex|cursor|gemini|opencode|qwen))$/;
+
+/** A repository of its own, with the original as its one commit and the last attempt in its files. */
+export async function makeWorkingCopy(original: string, copy: string, previous: Sources): Promise<void> {
+  await cp(original, copy, { recursive: true, verbatimSymlinks: true });
+  // The user's hooks, signing and filters have no business here.
+  const env = { ...envWithoutRepository(), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  const git = (...args: string[]): Promise<unknown> => promisify(execFile)("git", args, { cwd: copy, env });
+  await git("init", "--quiet").catch((error: Error) => {
+    throw new UsageError(`--agent-command needs git, which did not run: ${error.message}`);
+  });
+  // aider edits .gitignore unless its files are ignored already.
+  await writeAtomically(join(copy, ".git", "info", "exclude"), ".aider*\n.env\n__pycache__/\n");
+  await git("add", "--all", "--force");
+  await git("-c", "user.name=xiyou", "-c", "user.email=", "commit", "--quiet", "--allow-empty", "-m", "The original");
+  for (const [file, text] of Object.entries(previous)) {
+    await writeFile(join(copy, file), encodeSource(text, await readFile(join(original, file))));
+  }
+}
+
+/** What was added, changed or deleted. Told by content, since the agent controls the repository. */
+export async function editedFiles(original: string, copy: string): Promise<ProjectPath[]> {
+  const list = async (folder: string): Promise<ProjectPath[]> =>
+    (await filesUnder(folder, (name) => litter.test(name))).map((path) => relative(folder, path));
+  const edited: ProjectPath[] = [];
+  for (const file of new Set([...(await list(original)), ...(await list(copy))])) {
+    if ((await fingerprint(join(original, file))) !== (await fingerprint(join(copy, file)))) edited.push(file);
+  }
+  return edited;
+}
+
+/** The new text of edited source files, with the line ends that they had. */
+export async function readEdits(
+  original: string,
+  copy: string,
+  files: ProjectPath[],
+): Promise<{ candidate: Sources; fault?: string }> {
+  const candidate: Sources = {};
+  for (const file of files) {
+    const stats = await lstat(join(copy, file)).catch(() => undefined);
+    if (!stats?.isFile()) return { candidate, fault: `The agent deleted ${file}, or put something else in its place.` };
+    try {
+      const before = decodeSource(await readFile(join(original, file)));
+      const written = decodeSource(await readFile(join(copy, file)));
+      const isAllCrlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
+      const text = isAllCrlf ? written.replace(/\r?\n/g, "\r\n") : written;
+      if (text !== before) candidate[file] = text;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      return { candidate, fault: `The agent left ${file} unreadable: ${error.message}` };
+    }
+  }
+  return { candidate };
+}
+
+async function fingerprint(path: string): Promise<string> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (stats?.isSymbolicLink()) return `link to ${await readlink(path)}`;
+  return stats?.isFile() ? sha256(await readFile(path)) : String(stats?.mode);
+}

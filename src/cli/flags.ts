@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+/** The flags that every kind of run takes. They fill `RunOptions`. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .option("--work-dir <dir>", "where the results go (default: .xiyou/runs/<id>)")
+    .option("--python <path>", "the interpreter (default: the project's environment, else python3)")
+    .option("--test-framework <name>", "pytest or unittest (default: pytest where it is installed)")
+    .option("--test-command <cmd>", "the project's own test command, run in the sandbox")
+    .option("--seed <n>", "the seed of the search for inputs (default: 1)", wholeNumber)
+    .option("--env <name>", "let this environment variable into the sandbox (repeatable)", repeated)
+    .option("--allow-read <path>", "let the sandbox read this path (repeatable)", repeated)
+    .option("--allow-network", "let the sandbox use the network")
+    .option("--no-sandbox", "run the project's code unconfined; the report records it");
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 3.");
+  return Number(text);
+}
+
+/** "500ms", "10s", "20m" or "1h", in milliseconds. A bare number is seconds. */
+export function duration(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
+  const milliseconds = Number(amount) * ({ ms: 1, s: 1000, m: 60_000, h: 3_600_000 }[unit] ?? 0);
+  if (!(milliseconds > 0 && milliseconds <= 24 * 3_600_000)) {
+    throw new InvalidArgumentError("Give a time of up to a day, such as 10s or 2m.");
+  }
+  return milliseconds;
+}
+
+export function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[,，、]/).map((item) => item.trim())].filter(Boolean);
+}
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

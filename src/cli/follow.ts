@@ -1,0 +1,30 @@
+import { UsageError } from "../run/errors.ts";
+import type { RunHooks } from "../run/options.ts";
+import type { RunRecord } from "../run/record.ts";
+import { type OutputFlags, printResult } from "./output.ts";
+import { openProgress } from "./progress.ts";
+
+const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Shows a run's progress on stderr and its result on stdout. The first Ctrl-C stops it in good order. */
+export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => Promise<RunRecord>): Promise<void> {
+  const progress = await openProgress();
+  const controller = new AbortController();
+  const stop = (): void => {
+    if (controller.signal.aborted) return;
+    controller.abort(new UsageError("Interrupted."));
+    // npx passes on the Ctrl-C that the terminal has already sent here. Only a later one means "at once".
+    setTimeout(release, 1000).unref();
+  };
+  const release = (): void => {
+    for (const signal of stopSignals) process.off(signal, stop);
+  };
+  for (const signal of stopSignals) process.on(signal, stop);
+
+  const record = await start({ signal: controller.signal, onEvent: progress.show }).finally(() => {
+    progress.close();
+    release();
+  });
+  const { renderSummary } = await import("../../reports/terminal.ts");
+  printResult(record, renderSummary(record, { color: process.stdout.hasColors?.() ?? false }), flags);
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { asset } from "../run/assets.ts";
+import { applyCommand } from "./apply.ts";
+import { doctorCommand } from "./doctor.ts";
+import { printError } from "./output.ts";
+import { refactorCommand } from "./refactor.ts";
+import { resumeCommand } from "./resume.ts";
+
+/** Each imports its work only once it is chosen, so that the others cost nothing. */
+const commands: ((program: Command) => Command)[] = [refactorCommand, applyCommand, resumeCommand, doctorCommand];
+
+export async function runProgram(args: string[]): Promise<void> {
+  const { version, description } = JSON.parse(readFileSync(asset("package.json"), "utf8")) as {
+    version: string;
+    description: string;
+  };
+  const program = new Command("xiyou")
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText("after", "\nExample:\n  xiyou refactor src/utils.py");
+  for (const add of commands) add(program).option("--json", "print one JSON object on stdout");
+
+  // A reader that leaves early, as `head` does, must not end the run.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    printError(error, args.includes("--json"));
+  }
+}

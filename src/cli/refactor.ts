@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { RefactorOptions } from "../run/options.ts";
+import { commaList, duration, wholeNumber, withRunFlags } from "./flags.ts";
+import { followRun } from "./follow.ts";
+import type { OutputFlags } from "./output.ts";
+
+export function refactorCommand(program: Command): Command {
+  const command = program
+    .command("refactor")
+    .description("improve source files, and test that they behave as before")
+    .usage("[options] <paths...>")
+    .argument("[paths...]", "files or folders")
+    .option("--rules <rules>", "rules or families, separated by commas", commaList)
+    .option("--max-retries <n>", "attempts after the first (default: 3)", wholeNumber)
+    .option("--budget <time>", "the longest search for a difference, per file (default: 10s)", duration)
+    .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
+    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
+  return withRunFlags(command).action(async (paths: string[], flags: RefactorOptions & OutputFlags) => {
+    const { json, ...options } = flags;
+    const { refactor } = await import("../../graphs/start.ts");
+    await followRun({ json }, (hooks) => refactor({ ...options, paths, cwd: process.cwd() }, hooks));
+  });
+}

@@ -1,0 +1,38 @@
+import { appendFileSync } from "node:fs";
+
+export type RoleName = "tangseng" | "wukong" | "bajie" | "shaseng";
+
+/** A line of events.jsonl. `stack` lists who called whom, outermost first. */
+export type RunEvent =
+  | { type: "start" | "resume"; id: string; workDir: string }
+  | { type: "notice" | "warning"; message: string }
+  | { type: "plan"; message: string; files: string[]; estimateSeconds: number }
+  | { type: "spawn"; role: RoleName; stack: string[]; task: string; files: string[] }
+  | { type: "announcement"; role: RoleName; stack: string[]; task: string; status: string; summary: string }
+  | { type: "tool"; role: RoleName; stack: string[]; tool: string; paths: string[] }
+  | { type: "launch"; role: RoleName; stack: string[]; purpose: string; program: string }
+  | { type: "refusal"; role: RoleName; stack: string[]; reason: string }
+  | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
+  | { type: "end"; status: string; summary: string };
+
+export type Listener = (event: RunEvent) => void;
+
+/** Tells the listener at once. Events from before the work folder exists are saved when it does. */
+export class EventLog {
+  private unsaved: string = "";
+  private path: string | undefined;
+
+  constructor(private readonly listener?: Listener) {}
+
+  emit(event: RunEvent): void {
+    this.unsaved += `${JSON.stringify({ time: new Date().toISOString(), ...event })}\n`;
+    if (this.path) this.saveTo(this.path);
+    this.listener?.(event);
+  }
+
+  saveTo(path: string): void {
+    this.path = path;
+    appendFileSync(path, this.unsaved);
+    this.unsaved = "";
+  }
+}

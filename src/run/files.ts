@@ -1,0 +1,50 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { chmod, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/** A reader sees the old file or the new one, never half of either. */
+export async function writeAtomically(path: string, data: string | Uint8Array, mode?: number): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const partial = join(dirname(path), `.${randomUUID()}${partialSuffix}`);
+  try {
+    await writeFile(partial, data);
+    if (mode !== undefined) await chmod(partial, mode);
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw error;
+  }
+}
+
+/** Marks what a write that was killed leaves behind. */
+export const partialSuffix: string = ".xiyou-partial";
+
+export async function readJson<T>(path: string): Promise<T> {
+  return JSON.parse(await readFile(path, "utf8")) as T;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** Resolves links as far as the path exists, so that a file can be judged before it is written. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  return existsSync(absolute) ? realpathSync(absolute) : join(realPath(dirname(absolute)), basename(absolute));
+}
+
+/** The way from a folder down to a path, with forward slashes. Undefined when the path lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const way = relative(folder, path);
+  return way === ".." || way.startsWith(`..${sep}`) || isAbsolute(way) ? undefined : way.split(sep).join("/");
+}
+
+/** Every file and link at or under a path. Links are not followed. */
+export async function filesUnder(path: string, skip: (name: string) => boolean = () => false): Promise<string[]> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats) return [];
+  if (!stats.isDirectory()) return [path];
+  const names = (await readdir(path)).filter((name) => !skip(name)).sort();
+  return (await Promise.all(names.map((name) => filesUnder(join(path, name), skip)))).flat();
+}

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { UsageError } from "./errors.ts";
+import { realPath } from "./files.ts";
+
+/** Inside a work folder: what xiyou keeps for itself. */
+export const stateFolder: string = ".xiyou-state";
+
+export function runsFolder(root: string): string {
+  return join(root, ".xiyou", "runs");
+}
+
+export function manifestPath(workDir: string): string {
+  return join(workDir, stateFolder, "run.json");
+}
+
+export function resultPath(workDir: string): string {
+  return join(workDir, "result.json");
+}
+
+/** The work folder of a run, named by its id or by the folder itself. */
+export function namedRun(name: string, cwd: string, root: string): string {
+  const folder = [resolve(cwd, name), join(runsFolder(root), name)].find(
+    (path) => existsSync(manifestPath(path)) || existsSync(resultPath(path)),
+  );
+  if (!folder) throw new UsageError(`No run is called "${name}". Give its id from ${runsFolder(root)}, or its folder.`);
+  return realPath(folder);
+}
+
+/** The project's runs, newest first. */
+export function listRuns(root: string): string[] {
+  const runs = runsFolder(root);
+  const startedAt = (folder: string): number => statSync(manifestPath(folder)).mtimeMs;
+  return (existsSync(runs) ? readdirSync(runs) : [])
+    .map((id) => join(runs, id))
+    .filter((folder) => existsSync(manifestPath(folder)))
+    .sort((a, b) => startedAt(b) - startedAt(a));
+}
