@@ -1,4 +1,5 @@
 import { explainRefusal } from "../../sandbox/refusal.ts";
+import type { Sources } from "../languages/types.ts";
 import type { Bench, SealedRun, Trial } from "./bench.ts";
 import { gist, resultOf } from "./results.ts";
 import type { SetAside } from "./types.ts";
@@ -12,6 +13,13 @@ export interface Baseline {
   skip: string[];
 }
 
+export interface Start {
+  baseline: Baseline;
+  /** Of the candidate, if it has run already. */
+  firstRun?: SealedRun;
+}
+
+export const leastPatienceSeconds: number = 5;
 const maxSkipped: number = 5;
 export const firstPatienceSeconds = { generated: 30, project: 120, opaque: 900 } as const;
 
@@ -34,6 +42,20 @@ export async function takeBaseline(bench: Bench, trial: Trial, skipped: SetAside
     setAside.push({ id, reason: whyItFails(bench, `${reason ?? ""}\n${run.log}`) });
   }
   return { run, passed, setAside, skip };
+}
+
+/** Runs both versions at once. If the original has any trouble it runs again alone, in case the candidate caused it. */
+export async function startSideBySide(bench: Bench, trial: Trial, candidate: Sources): Promise<Start> {
+  if (Object.keys(candidate).length === 0) return { baseline: await takeBaseline(bench, trial) };
+  const [baseline, firstRun] = await Promise.all([
+    takeBaseline(bench, trial),
+    bench.run({ ...trial, candidate, patienceSeconds: leastPatienceSeconds }),
+  ]);
+  const { exitCode, altered, slowestSeconds } = baseline.run;
+  const isClean = exitCode === 0 && altered.length === 0 && baseline.setAside.length === 0;
+  if (!isClean) return { baseline: await takeBaseline(bench, trial) };
+  const wasRushed = firstRun.interruption !== undefined && slowestSeconds > leastPatienceSeconds / 10;
+  return wasRushed ? { baseline } : { baseline, firstRun };
 }
 
 function whyItFails(bench: Bench, message: string): string {

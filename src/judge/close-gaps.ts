@@ -18,8 +18,8 @@ interface GapRequest {
 export async function closeGaps(bench: Bench, { suite, candidate, counted, skip, gaps }: GapRequest): Promise<Gap[]> {
   if (suite.kind === "opaque") return gaps;
 
-  async function openIn(version: Version): Promise<Gap[]> {
-    const own = gaps.filter((gap) => gap.version === version);
+  async function closedIn(version: Version): Promise<Gap[]> {
+    const own = gaps.filter((gap) => gap.version === version && gap.file in candidate);
     if (own.length === 0) return [];
     const sources = version === "candidate" ? candidate : {};
     const trace = [...new Set(own.map(({ file }) => file))];
@@ -31,10 +31,10 @@ export async function closeGaps(bench: Bench, { suite, candidate, counted, skip,
     return trace.flatMap((file) => {
       const source = sources[file] ?? readSource(bench.workspace, file);
       const inFile = arcs.filter(([each]) => each === file);
-      return own.filter((gap) => gap.file === file && !bench.runner.closes(gap, source, inFile));
+      return own.filter((gap) => gap.file === file && bench.runner.closes(gap, source, inFile));
     });
   }
 
-  const open = new Set((await Promise.all([openIn("original"), openIn("candidate")])).flat());
-  return gaps.filter((gap) => open.has(gap));
+  const closed = new Set((await Promise.all([closedIn("original"), closedIn("candidate")])).flat());
+  return gaps.filter((gap) => !closed.has(gap));
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readSource } from "../languages/python/project/index.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
-import { type Baseline, firstPatienceSeconds } from "./baseline.ts";
+import { type Baseline, firstPatienceSeconds, leastPatienceSeconds, type Start } from "./baseline.ts";
 import type { Bench, SealedRun, Trial } from "./bench.ts";
 import { passes, resultOf } from "./results.ts";
 import type { SetAside, TestFailure } from "./types.ts";
@@ -16,7 +16,7 @@ export interface Comparison {
   /** Reasons not to say `same`, short of a failure. */
   doubts: string[];
   notes: string[];
-  /** The files that the suite was seen to execute, in both versions. */
+  /** The files that the suite was seen to execute: with a candidate, those of its files that ran in both versions. */
   executed: ProjectPath[];
   /** Tests that no run of this suite may start. */
   skip: string[];
@@ -36,9 +36,8 @@ export async function compare(
   bench: Bench,
   trial: Trial,
   candidate: Sources,
-  pending: Promise<Baseline>,
+  { baseline, firstRun }: Start,
 ): Promise<Comparison> {
-  const baseline = await pending;
   const { skip, passed: expected } = baseline;
   const comparison = { ...nothingCompared(), skip, setAside: [...baseline.setAside], log: baseline.run.log };
   const executedBefore = [...(baseline.run.executed ?? [])];
@@ -46,11 +45,11 @@ export async function compare(
     return { ...comparison, passed: expected, executed: expected.length > 0 ? executedBefore : [] };
   }
 
-  const patienceSeconds = 5 + 10 * baseline.run.slowestSeconds;
+  const patienceSeconds = leastPatienceSeconds + 10 * baseline.run.slowestSeconds;
   const runCandidate = (): Promise<SealedRun> => bench.run({ ...trial, candidate, skip, patienceSeconds });
   const runOriginal = (): Promise<SealedRun> =>
     bench.run({ ...trial, candidate: {}, skip, patienceSeconds: firstPatienceSeconds[trial.suite.kind] });
-  const run = await runCandidate();
+  const run = firstRun ?? (await runCandidate());
   const origin = trial.suite.kind === "generated" ? "generated" : "project";
 
   const removed = expected.filter((id) => !passes(run, id)).flatMap((id) => namesRemoved(bench, candidate, run, id));
@@ -87,7 +86,7 @@ export async function compare(
   return {
     ...comparison,
     passed: expected.filter((id) => passes(run, id)),
-    executed: executedBefore.filter((file) => run.executed?.has(file)),
+    executed: executedBefore.filter((file) => file in candidate && run.executed?.has(file)),
     log: run.log,
   };
 }

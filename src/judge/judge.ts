@@ -1,6 +1,7 @@
+import type { Gap } from "../explore/types.ts";
 import type { Suite, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath } from "../languages/types.ts";
-import { type Baseline, takeBaseline } from "./baseline.ts";
+import { type Baseline, startSideBySide, takeBaseline } from "./baseline.ts";
 import { openBench } from "./bench.ts";
 import { closeGaps } from "./close-gaps.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
@@ -35,25 +36,29 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     const files = runner.suitesAmong(tests);
     if (files.length === 0) return nothingCompared();
     const trial = { suite: { kind: "generated", files } as const, tests };
-    return compare(bench, trial, candidate, takeBaseline(bench, trial));
+    return compare(bench, trial, candidate, await startSideBySide(bench, trial, candidate));
+  }
+
+  async function judgeByProject(suite: Suite, request: JudgeRequest, gaps: Gap[]): Promise<[Comparison, Gap[]]> {
+    // The project's tests judge as they were, even when they are in scope themselves.
+    const candidate = Object.fromEntries(
+      Object.entries(request.candidate).filter(([file]) => !runner.isTestCode(file)),
+    );
+    if (Object.keys(candidate).length === 0) return [nothingCompared(), gaps];
+    const comparison = await compare(bench, { suite, tests: [] }, candidate, { baseline: await baselineOf(suite) });
+    const { passed: counted, skip, failures } = comparison;
+    const mayClose = failures.length === 0 && counted.length > 0;
+    return [comparison, mayClose ? await closeGaps(bench, { suite, candidate, counted, skip, gaps }) : gaps];
   }
 
   async function judge(request: JudgeRequest): Promise<Judgement> {
-    const { candidate, findings } = request;
-    const suite =
-      Object.keys(candidate).length > 0 ? projectSuite(request.projectTests, request.testCommand) : undefined;
+    const suite = projectSuite(request.projectTests, request.testCommand);
+    const open = request.findings.flatMap(({ gaps }) => gaps);
     const generated = await judgeGenerated(request);
     const isSettled = generated.failures.length > 0;
-    const project =
-      suite && !isSettled
-        ? await compare(bench, { suite, tests: [] }, candidate, baselineOf(suite))
-        : nothingCompared();
+    const [project, gaps] =
+      suite && !isSettled ? await judgeByProject(suite, request, open) : [nothingCompared(), open];
     if (suite && isSettled) project.notes.push("The project's tests were not run: a difference was already shown.");
-
-    const open = findings.flatMap(({ gaps }) => gaps);
-    const mayClose = suite && project.failures.length === 0 && project.passed.length > 0;
-    const { passed: counted, skip } = project;
-    const gaps = mayClose ? await closeGaps(bench, { suite, candidate, counted, skip, gaps: open }) : open;
     return verdict({ request, runner, generated, project, gaps });
   }
 

@@ -67,7 +67,7 @@ function doubtsAbout(findings: Findings, { request, runner, generated, project }
   if (missing.length > 0) doubts.push(`${count(missing.length, "generated test")} for ${file} did not run.`);
   const passes = testNames.some((name) => isAmong(generated.passed, runner, findings, name));
   const isShown = (passes && generated.executed.includes(file)) || project.executed.includes(file);
-  const needsShowing = file in request.candidate ? findings.changed.lines.total > 0 : true;
+  const needsShowing = Object.keys(request.candidate).length === 0 || findings.changed.lines.total > 0;
   if (needsShowing && !isShown) doubts.push(`No passing test was seen to run ${file}.`);
 
   // The judge runs the tests as Bajie wrote them, so the saved ones must be those.

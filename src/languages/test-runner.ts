@@ -7,6 +7,8 @@ export interface TestRunner {
   readonly folder: string;
   /** The files among Bajie's that hold tests, as opposed to their support. */
   suitesAmong(files: TestFile[]): string[];
+  /** Whether a file of the project is a test, or sets tests up. */
+  isTestCode(file: ProjectPath): boolean;
   /** The user's command as a suite, which is opaque unless it only starts a known test framework. */
   suiteForCommand(command: string): Suite;
   run(request: RunRequest): Promise<TestRun>;

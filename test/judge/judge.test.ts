@@ -97,6 +97,12 @@ describe("the verdict", () => {
     expect(await judge(dangling)).toMatchObject({ status: "differs", failures });
   });
 
+  it("runs the project's tests as they were, whatever the candidate does to them", async () => {
+    const judge = await judgeOf({ "test_shop.py": shopTests }, "unittest");
+    const candidate = { "shop.py": broken, "test_shop.py": shopTests.replace("== 6", "== 4") };
+    expect((await judge(broken, { candidate })).status).toBe("differs");
+  });
+
   it("is differs on a hang", async () => {
     const judge = await judgeOf({}, "unittest");
     const { status, failures } = await judge(`import time\ntime.sleep(600)\n${faithful}`);

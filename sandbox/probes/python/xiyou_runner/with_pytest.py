@@ -7,15 +7,18 @@ import io
 import os
 import sys
 import tempfile
-from collections.abc import Generator
-from typing import Any
-
-import pytest
+from collections.abc import Callable, Generator
+from importlib import import_module
+from typing import Any, TypeVar
 
 from .protocol import Request
 from .witness import Witness
 
-UNUSED_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"]
+# The user's own, of any version, so there are no types to check it against.
+pytest: Any = import_module("pytest")
+Hook = TypeVar("Hook")
+
+UNUSED_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "legacypath", "pastebin", "stepwise"]
 ISOLATED = ["-c", os.devnull, "--noconftest", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
 # These come last, so that they win over a project's `addopts`.
 ALWAYS = ["-q", "--tb=short", "--color=no", "--maxfail=0", "--continue-on-collection-errors", "-pno:randomly"]
@@ -42,13 +45,18 @@ def warm_up() -> None:
     del os.environ[AUTOLOAD_OFF]
 
 
+def hook(**options: bool) -> Callable[[Hook], Hook]:
+    decorator: Callable[[Hook], Hook] = pytest.hookimpl(**options)
+    return decorator
+
+
 class Reporter:
     def __init__(self, witness: Witness) -> None:
         self.witness = witness
         self.reports: list[Any] = []
         self.raised_in: str | None = None
 
-    @pytest.hookimpl(hookwrapper=True)
+    @hook(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: Any, args: list[str]) -> Generator[None, Any, None]:
         """Tests in other processes could not be watched, and a coverage threshold is not a test."""
         options = early_config.known_args_namespace
@@ -59,7 +67,7 @@ class Reporter:
             args.append("--no-cov")
         yield
 
-    @pytest.hookimpl(trylast=True)
+    @hook(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         items[:] = [item for item in items if self.witness.wants(item.nodeid)]
 
@@ -67,15 +75,13 @@ class Reporter:
         if isinstance(collector, pytest.Module):
             self.witness.began(collector.nodeid)
 
-    @pytest.hookimpl(tryfirst=True)
+    @hook(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Any:
         if self.witness.wants(collector.nodeid):
             return None
-        from _pytest.reports import CollectReport
+        return import_module("_pytest.reports").CollectReport(collector.nodeid, "passed", None, [])
 
-        return CollectReport(collector.nodeid, "passed", None, [])
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         self.note_exception(call)
         yield

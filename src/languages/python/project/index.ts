@@ -2,4 +2,4 @@ export { checkSyntax, type SyntaxFault } from "./check-syntax.ts";
 export { decodeSource, encodeSource, readSource } from "./encoding.ts";
 export { findPython } from "./find-python.ts";
 export { locateModule, type ModuleLocation } from "./locate-module.ts";
-export { isTestFile, relatedTests } from "./related-tests.ts";
+export { isTestCode, isTestFile, relatedTests } from "./related-tests.ts";

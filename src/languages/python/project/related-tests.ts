@@ -23,6 +23,10 @@ export function isTestFile(file: ProjectPath): boolean {
   return /^(test_.*|test[A-Z].*|.*_tests?|tests?)\.py$/.test(posix.basename(file));
 }
 
+export function isTestCode(file: ProjectPath): boolean {
+  return isTestFile(file) || posix.basename(file) === "conftest.py";
+}
+
 /** A suite in an earlier run's work folder is not the project's own. */
 function isSaved(workspace: Workspace, file: ProjectPath): boolean {
   return /"formatVersion"/.test(readIfPresent(join(workspace.original, file, "../../result.json")));
@@ -42,7 +46,7 @@ function usersByModule(workspace: Workspace, modules: ProjectPath[]): Map<string
       ...importedPaths(file, text, [...new Set([...workspace.python.importRoots, ...folders])]),
     ];
     if (isTestFile(file)) used.push(...folders.map((folder) => posix.join(folder, "conftest")));
-    if (isTestFile(file) || posix.basename(file) === "conftest.py") {
+    if (isTestCode(file)) {
       // Tests also edit `sys.path`, run scripts and load modules by name, so there the last part of a name is enough.
       const quoted = [...text.matchAll(/([\p{ID_Continue}-]+)(?:\.py)?["']/gu)].map(([, stem = ""]) => stem);
       const imported = importedPaths(file, text, ["."]).map((path) => posix.basename(path));

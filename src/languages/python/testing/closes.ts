@@ -14,10 +14,11 @@ export function closes(gap: Gap, source: string, arcs: Arc[]): boolean {
   const code = lines.join(" ").trim();
   if (/^(@|(async\s+)?def\b|class\b)/.test(code)) return false;
   if (opensBlock.test(code) && !code.endsWith(":")) return false;
+  if (/\b(if|for|and|or|lambda)\b|;/.test(code.replace(chooses, ""))) return false;
   const within = (line: number): boolean => line >= gap.line && line < gap.line + lines.length;
-  if (gap.kind === "line") return !/\blambda\b|;/.test(code) && arcs.some(([, , to]) => to === gap.line);
+  if (gap.kind === "line") return arcs.some(([, , to]) => to === gap.line);
 
-  if (!chooses.test(code) || /\b(if|and|or)\b/.test(code.replace(chooses, ""))) return false;
+  if (!chooses.test(code)) return false;
   const exits = new Set(arcs.filter(([, from, to]) => within(from) && !within(to)).map(([, , to]) => to));
   const body = gap.line + lines.length;
   const bodyEnd = blockEnd(source, gap.line, body);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { removeFolder } from "../../../run/workspace/remove-folder.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
 import type { JobContext, Workspace } from "../../types.ts";
-import { locateModule } from "../project/index.ts";
+import { isTestCode, locateModule } from "../project/index.ts";
 import { closes } from "./closes.ts";
 import { runCommand, suiteForCommand } from "./command.ts";
 import { readJournal } from "./journal.ts";
@@ -44,6 +44,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
     run,
     suitesAmong: (files) => files.map(({ path }) => path).filter((path) => /(^|\/)test_[^/]*\.py$/.test(path)),
     suiteForCommand: (command) => suiteForCommand(command, workspace),
+    isTestCode,
     removedPrivateName,
     closes,
     async close(): Promise<void> {

@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import type { TestResult } from "../../test-runner.ts";
 import { importStatements } from "../project/import-scan.ts";
-import { isTestFile } from "../project/index.ts";
+import { isTestCode } from "../project/index.ts";
 
 const missingName: RegExp =
   /\b(?:AttributeError|ImportError): .*(?:has no attribute|does not have the attribute|cannot import name) '(\p{ID_Continue}+)'/u;
@@ -10,7 +9,7 @@ const missingName: RegExp =
 export function removedPrivateName(failure: TestResult, change: { before: string; after: string }): string | undefined {
   const { raisedIn, message } = failure;
   // Raised anywhere else, it is the project's own code that misses the name.
-  if (!raisedIn || !(isTestFile(raisedIn) || posix.basename(raisedIn) === "conftest.py")) return undefined;
+  if (!raisedIn || !isTestCode(raisedIn)) return undefined;
   const name = missingName.exec(message)?.[1];
   if (name === undefined) return undefined;
   const imported = importStatements(change.before).flatMap(({ module, names }) => (names.length ? names : module));
