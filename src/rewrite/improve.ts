@@ -3,7 +3,7 @@ import type { Node, Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
-import type { Candidate, Rule, Site } from "./rule.ts";
+import { type Candidate, offers, type Rule, type Site } from "./rule.ts";
 
 /** A function that scores no more than this is left byte for byte. */
 const SIMPLE = 2;
@@ -57,8 +57,7 @@ function step(
 
   for (const rule of bench.rules) {
     for (const node of rule.reach === "file" ? everything : inComplex) {
-      const offered = rule.propose(node, site);
-      for (const candidate of offered ? [offered].flat() : []) {
+      for (const candidate of offers(rule, node, site)) {
         // Parsing is the cost of planning, so the same edit is not tried again at each turn.
         const attempt = JSON.stringify(candidate.edits.map((edit) => [textOf(source, edit), edit.text]));
         if (refused.has(attempt)) continue;

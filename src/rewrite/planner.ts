@@ -4,10 +4,10 @@ import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
-import { functionsIn, textOf } from "../languages/syntax/walk.ts";
+import { functionsIn, some, textOf } from "../languages/syntax/walk.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { type Bench, type Improvement, improve, isSimple } from "./improve.ts";
-import type { Rule, Site } from "./rule.ts";
+import { offers, type Rule, type Site } from "./rule.ts";
 import type { Edit, RewriteRequest, Step } from "./types.ts";
 
 export interface Job {
@@ -46,16 +46,20 @@ export function plan(original: Source, job: Job): { source: Source; steps: Step[
 function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass {
   const { language } = job;
   const rules = job.rules.filter(({ reach }) => reach !== "file");
-  const file = { source, scopes: resolveScopes(source, language.scopeRules) };
+  const everything = site(source, job, "");
+  const { file } = everything;
   const improvements: Improvement[] = [];
   const rewritten: Edit[] = [];
   let grown = 0;
   for (const each of functionsIn(source.root)) {
     if (isSimple(each)) continue;
+    const prefix = each.scope.slice(0, -each.node.name.name.length);
+    const inPlace = { ...everything, prefix };
+    // Most functions draw no offer, and need not be parsed again.
+    if (!some(each.node, (node) => rules.some((rule) => offers(rule, node, inPlace).length > 0))) continue;
     const range = linesOf(source, each.node);
     const piece = language.parsePiece(textOf(source, range));
     if (piece.errors.length > 0) continue;
-    const prefix = each.scope.slice(0, -each.node.name.name.length);
     const siteOf = (current: Source): Site => site(current, job, prefix, file);
     const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, claim });
     if (pass.improvements.length === 0) continue;

@@ -40,6 +40,11 @@ export interface Site {
   quote: Style["quote"];
 }
 
+export function offers(rule: Rule, node: Node, site: Site): Candidate[] {
+  const offered = rule.propose(node, site) ?? [];
+  return Array.isArray(offered) ? offered : [offered];
+}
+
 /** Whether `code` fits on a line that is indented as `node` is. */
 export function fits(code: string, node: Node, { source, lineLength }: Site): boolean {
   return !code.includes("\n") && widthOf(indentAt(source.text, node.start) + code) <= lineLength;

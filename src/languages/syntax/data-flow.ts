@@ -72,8 +72,8 @@ function unbinds(name: Name): boolean {
 
 function assigns(node: Node | undefined, binding: Binding): boolean {
   const completes = (branch: Node | undefined): boolean => alwaysLeaves(branch) || assigns(branch, binding);
-  switch (node?.kind) {
-    case undefined:
+  if (!node) return false;
+  switch (node.kind) {
     case "comprehension":
     case "lambda":
       return false;

@@ -48,8 +48,8 @@ export interface Printer {
   /** Puts a passage after the statement that has this `else`, in the place of the `else`. */
   replaceElse(otherwise: Block, passage: Passage): Replacement;
   branch(condition: string, body: Passage, isChained?: boolean): Passage;
-  /** Turns the `if` that opens this passage into the next link of a chain. */
-  chained(passage: Passage): Passage;
+  /** The contents of an `else` that holds one `if`, as the next link of the chain. */
+  chained(otherwise: Block): Passage;
   jump(form: Jump["form"], value?: string): Passage;
   /** The return that does what running off a function's end does. */
   emptyReturn(at: Node): Passage;

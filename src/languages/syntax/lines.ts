@@ -1,15 +1,9 @@
+import { firstFrom } from "./walk.ts";
+
 /** Finds the line, from 1, that an offset lies on. */
 export function lineFinder(text: string): (offset: number) => number {
-  const starts = [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
+  const breaks = Array.from(text.matchAll(/\n/g), ({ index }) => ({ start: index, end: index + 1 }));
+  return (offset) => firstFrom(breaks, offset) + 1;
 }
 
 export function lineStart(text: string, offset: number): number {

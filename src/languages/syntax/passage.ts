@@ -1,6 +1,6 @@
 import { indentAt, lineEnd, lineStart, startsLine } from "./lines.ts";
 import type { Block, Node, Range, Source } from "./tree.ts";
-import { commentsIn } from "./walk.ts";
+import { commentsIn, firstFrom } from "./walk.ts";
 
 /** Lines of code on their way to a new place, without the indentation that they share. */
 export type Passage = Line[];
@@ -43,8 +43,8 @@ export function fullEnd(source: Source, node: Node): number {
   const { text } = source;
   const depth = indentAt(text, node.kind === "block" ? node.header.start : node.start).length;
   let end = lineEnd(text, node.end);
-  for (const comment of source.comments) {
-    if (comment.start < end) continue;
+  for (let index = firstFrom(source.comments, end); index < source.comments.length; index++) {
+    const comment = source.comments[index] as Range;
     if (text.slice(end, comment.start).trim() !== "" || indentAt(text, comment.start).length <= depth) break;
     end = comment.end;
   }
@@ -65,4 +65,9 @@ export function linesOf(source: Source, node: Node): Range {
 /** Whether no other statement shares its lines. */
 export function standsAlone({ text }: Source, node: Node): boolean {
   return startsLine(text, node.start) && !/^\s*;/.test(text.slice(node.end, lineEnd(text, node.end)));
+}
+
+/** A blank line, if the code from `first` to `last` is set in paragraphs. */
+export function paragraphBreak({ text }: Source, first: Range, last: Range = first): Passage {
+  return /\n[ \t]*\r?\n/.test(text.slice(first.start, last.end)) ? [{ text: "", isFixed: true }] : [];
 }

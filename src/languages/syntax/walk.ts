@@ -56,7 +56,18 @@ export function textOf(source: Source, range: Range): string {
 }
 
 export function commentsIn(source: Source, range: Range): Range[] {
-  return source.comments.filter((comment) => contains(range, comment));
+  return source.comments.slice(firstFrom(source.comments, range.start), firstFrom(source.comments, range.end));
+}
+
+/** The index of the first of these sorted ranges that starts at `offset` or later. */
+export function firstFrom(ranges: Range[], offset: number): number {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle] as Range).start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function statementCount(nodes: Node[]): number {

@@ -1,3 +1,4 @@
+import { paragraphBreak } from "../../languages/syntax/passage.ts";
 import { only } from "../../languages/syntax/walk.ts";
 import { hasDirective, type Rule } from "../rule.ts";
 
@@ -29,10 +30,11 @@ export const elseIfToElif: Rule = {
     // Two branches that each ask a second question are a table, and would become lopsided.
     const twin = only(node.body.statements);
     if (twin?.kind === "if" && twin.otherwise && inner.otherwise) return;
-    const { print } = site;
+    const { source, print } = site;
+    const gap = paragraphBreak(source, { start: node.body.end, end: node.otherwise.header.start });
     return {
       why: "The `else` held only another `if`, so the two are now one chain.",
-      edits: [print.replaceElse(node.otherwise, print.chained(print.contents(node.otherwise)))],
+      edits: [print.replaceElse(node.otherwise, [...gap, ...print.chained(node.otherwise)])],
     };
   },
 };

@@ -1,12 +1,15 @@
 import { complexityOf } from "../../languages/syntax/complexity.ts";
-import { alwaysLeaves, tailExit } from "../../languages/syntax/control-flow.ts";
-import { fullEnd, headerComments, type Passage, standsAlone } from "../../languages/syntax/passage.ts";
+import { alwaysLeaves, escapingJumps, tailExit } from "../../languages/syntax/control-flow.ts";
+import { fullEnd, headerComments, type Passage, paragraphBreak, standsAlone } from "../../languages/syntax/passage.ts";
 import type { Block, If, Statement } from "../../languages/syntax/tree.ts";
-import { commentsIn, isChained, siblings, some, statementCount } from "../../languages/syntax/walk.ts";
+import { commentsIn, isChained, siblings, some, statementCount, textOf } from "../../languages/syntax/walk.ts";
 import { type Candidate, fits, hasDirective, type Rule, type Site } from "../rule.ts";
 
 /** A guard is taken in at a glance. */
 const LONGEST_GUARD = 3;
+/** The complexity of a body that is worth flattening even at some cost. */
+const DEEP = 6;
+const WHY = "The short case now leaves early, so the main work is one level less deep.";
 
 export const guardClause: Rule = {
   name: "guard-clause",
@@ -32,10 +35,11 @@ export const guardClause: Rule = {
   propose(node, site) {
     if (node.kind !== "if" || isChained(node) || node.otherwise?.kind === "if") return;
     if (headerComments(site.source, node.body).length > 0) return;
+    if (node.otherwise && hasDirective(node.otherwise, site)) return;
+    const withoutElse = siblings(node).after.length > 0 ? fromRemainder : fromTail;
+    const candidate = node.otherwise ? fromElse(node, node.otherwise, site) : withoutElse(node, site);
     // `global x` must stay above each use of `x`.
-    if (movesDeclaration(node)) return;
-    if (node.otherwise) return hasDirective(node.otherwise, site) ? undefined : fromElse(node, node.otherwise, site);
-    return siblings(node).after.length > 0 ? fromRemainder(node, site) : fromTail(node, site);
+    return candidate && !movesDeclaration(node) ? candidate : undefined;
   },
 };
 
@@ -43,6 +47,8 @@ export const guardClause: Rule = {
 function fromTail(node: If, site: Site): Candidate | undefined {
   const exit = exitFor(node, site);
   if (!exit || !earnsAnExit(node.body)) return;
+  // The last of many optional steps is not the main work, and a step added below it would be skipped.
+  if (statementCount(siblings(node).before) > statementCount([node.body]) && complexityOf([node.body]) < DEEP) return;
   return inverted(node, node, exit, site);
 }
 
@@ -52,6 +58,8 @@ function fromRemainder(node: If, site: Site): Candidate | undefined {
   const last = after.at(-1) as Statement;
   if (!alwaysLeaves(node.body) || !alwaysLeaves(last) || !isGuardFor(after, node.body)) return;
   if (complexityOf([node.body]) === 0 || !standsAlone(site.source, last)) return;
+  // A block that ends by raising is the guard already.
+  if (raises(node.body.statements) && !raises(after)) return;
   // The last of a row of cases reads best in the shape of the others.
   const previous = siblings(node).before.at(-1);
   if (previous?.kind === "if" && alwaysLeaves(previous.body) && !isGuardFor(previous.body.statements, node.body))
@@ -63,6 +71,9 @@ function fromRemainder(node: If, site: Site): Candidate | undefined {
 function fromElse(node: If, otherwise: Block, site: Site): Candidate | undefined {
   const { print } = site;
   if (isGuardFor(otherwise.statements, node.body) && alwaysLeaves(otherwise)) {
+    // Two plain ways out keep their order, and only lose the `else`.
+    const isPlain = alwaysLeaves(node.body) && complexityOf([node.body]) === 0 && !raises(otherwise.statements);
+    if (isPlain || (raises(node.body.statements) && !raises(otherwise.statements))) return;
     return inverted(node, node, print.contents(otherwise), site);
   }
   const exit = exitFor(node, site);
@@ -71,22 +82,29 @@ function fromElse(node: If, otherwise: Block, site: Site): Candidate | undefined
     return inverted(node, node, [...unlessEmpty(otherwise, site), ...exit], site);
   }
   if (!isGuardFor(node.body.statements, otherwise) || !earnsAnExit(otherwise)) return;
-  const test = site.source.text.slice(node.test.start, node.test.end);
+  const test = textOf(site.source, node.test);
   if (test.includes("\n")) return;
   const guard = print.branch(test, [...unlessEmpty(node.body, site), ...exit]);
-  return { why: WHY, edits: [print.replace(node, node, [...guard, ...print.contents(otherwise)])] };
+  return {
+    why: WHY,
+    edits: [print.replace(node, node, [...guard, ...paragraphBreak(site.source, node), ...print.contents(otherwise)])],
+  };
 }
-
-const WHY = "The short case now leaves early, so the main work is one level less deep.";
 
 function inverted(node: If, last: Statement, guard: Passage, site: Site): Candidate | undefined {
   const { print } = site;
   const { text, isAwkward } = print.negation(node.test);
+  if (isTestExplained(node, site)) return;
   // `not (a < b)` costs the reader something, which only deep code repays.
-  if (isAwkward && complexityOf([node.body]) < 6) return;
+  if (isAwkward && complexityOf([node.body]) < DEEP) return;
   const branch = print.branch(text, guard);
   if (!fits(branch[0]?.text ?? "", node, site)) return;
-  return { why: WHY, edits: [print.replace(node, last, [...branch, ...print.contents(node.body)])] };
+  return {
+    why: WHY,
+    edits: [
+      print.replace(node, last, [...branch, ...paragraphBreak(site.source, node, last), ...print.contents(node.body)]),
+    ],
+  };
 }
 
 function exitFor(node: If, { print }: Site): Passage | undefined {
@@ -113,4 +131,18 @@ function unlessEmpty(block: Block, { source, print }: Site): Passage {
 
 function movesDeclaration(node: If): boolean {
   return [node, ...siblings(node).after].some((each) => some(each, ({ kind }) => kind === "declare"));
+}
+
+function raises(statements: Statement[]): boolean {
+  const last = statements.at(-1);
+  if (last?.kind === "jump") return last.form === "raise";
+  return alwaysLeaves(last) && escapingJumps(statements).length === 0;
+}
+
+/** Above the opposite test, "# If it is cached, ..." would say the opposite of the code. */
+function isTestExplained(node: If, { source }: Site): boolean {
+  const start = siblings(node).before.at(-1)?.end ?? (node.parent as Block).header.end;
+  return commentsIn(source, { start, end: node.start }).some((comment) =>
+    /\b(if|when|unless)\b|如果|若|\?/i.test(textOf(source, comment)),
+  );
 }

@@ -1,6 +1,6 @@
 import { lineEnd } from "../../languages/syntax/lines.ts";
 import { fullEnd } from "../../languages/syntax/passage.ts";
-import { commentsIn, isChained, only } from "../../languages/syntax/walk.ts";
+import { commentsIn, isChained, only, textOf } from "../../languages/syntax/walk.ts";
 import { fits, type Rule } from "../rule.ts";
 
 export const mergeNestedIfs: Rule = {
@@ -23,6 +23,8 @@ export const mergeNestedIfs: Rule = {
     const inner = only(node.body.statements);
     if (inner?.kind !== "if" || inner.otherwise) return;
     const { source, print } = site;
+    // Compilers and type checkers look for these tests on their own.
+    if (/\b(__debug__|TYPE_CHECKING)\b/.test(textOf(source, node.test))) return;
     // A comment on either test would seem to be about both.
     if (commentsIn(source, { start: node.start, end: lineEnd(source.text, inner.body.header.end) }).length > 0) return;
     if (fullEnd(source, inner) !== fullEnd(source, node)) return;

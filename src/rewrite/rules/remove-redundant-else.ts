@@ -1,5 +1,6 @@
 import { complexityOf } from "../../languages/syntax/complexity.ts";
 import { alwaysLeaves } from "../../languages/syntax/control-flow.ts";
+import { paragraphBreak } from "../../languages/syntax/passage.ts";
 import { chain, isChained } from "../../languages/syntax/walk.ts";
 import { hasDirective, type Rule } from "../rule.ts";
 
@@ -32,7 +33,9 @@ export const removeRedundantElse: Rule = {
     if (links.length > 1 && complexityOf([otherwise]) === 0) return;
     return {
       why: "The code before the `else` always leaves, so what followed needs no nesting.",
-      edits: [site.print.replaceElse(otherwise, site.print.contents(otherwise))],
+      edits: [
+        site.print.replaceElse(otherwise, [...paragraphBreak(site.source, node), ...site.print.contents(otherwise)]),
+      ],
     };
   },
 };

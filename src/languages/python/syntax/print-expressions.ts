@@ -103,7 +103,7 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
     },
     quantifier(test, stages, negated) {
       const [asWritten, reversed] = [plain(test), negation(test)];
-      const readsAsAll = !reversed.isAwkward && /^not\b/.test(asWritten.text) && ungrouped(test).kind === "not";
+      const readsAsAll = negated && isNegative(ungrouped(test));
       const name = readsAsAll ? "all" : "any";
       if (!scopes.isBuiltin(name, test)) return undefined;
       const call = `${name}(${at(BINDING.conditional, readsAsAll ? reversed : asWritten)} ${clauses(stages)})`;
@@ -135,4 +135,8 @@ function strengthOf(node: Expression, { text }: Source): Strength {
     default:
       return BINDING.tight;
   }
+}
+
+function isNegative(node: Expression): boolean {
+  return node.kind === "not" || (node.kind === "compare" && /^(not in|is not)$/.test(node.operators.join()));
 }

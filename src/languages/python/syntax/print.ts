@@ -2,7 +2,7 @@ import type { Printer } from "../../syntax/language.ts";
 import { indentAt, lineEnd, newlineOf, startsLine } from "../../syntax/lines.ts";
 import { cut, fullEnd, headerComments, indented, type Passage, withoutBlankEnds } from "../../syntax/passage.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
-import type { Block, Node, Source } from "../../syntax/tree.ts";
+import type { Block, If, Node, Source } from "../../syntax/tree.ts";
 import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
 import { expressionPrinter } from "./print-expressions.ts";
 
@@ -44,17 +44,25 @@ export function printer(source: Source, scopes: Scopes): Printer {
     },
     replaceElse(otherwise, passage) {
       const start = endBefore(otherwise);
-      const gap = /^\r?\n[ \t]*\r?\n/.test(text.slice(start, otherwise.header.start)) ? newline : "";
       const lines = spell(passage, indentAt(text, otherwise.header.start));
-      return { start, end: fullEnd(source, otherwise), text: newline + gap + lines };
+      return { start, end: fullEnd(source, otherwise), text: newline + lines };
     },
     branch: (condition, body, isChained) => [
       { text: `${isChained ? "elif" : "if"} ${condition}:` },
       ...indented(body, unit),
     ],
-    chained(passage) {
+    chained(otherwise) {
+      const passage = contents(otherwise);
+      const test = textOf(source, (otherwise.statements[0] as If).test);
       const first = passage.findIndex((line) => line.text.startsWith("if"));
-      return passage.map((line, index) => (index === first ? { text: `el${line.text}` } : line));
+      const last = first + test.split("\n").length - 1;
+      // Lines that were set under the test's first word follow it two columns to the right.
+      const isAligned = !/^[^\n]*[([{]\s*\n/.test(test);
+      return passage.map((line, index) => {
+        if (index === first) return { text: `el${line.text}` };
+        const follows = isAligned && index > first && index <= last && !line.isFixed && line.text.startsWith(" ");
+        return follows ? { text: `  ${line.text}` } : line;
+      });
     },
     jump: (form, value) => [{ text: value ? `${form} ${value}` : form }],
     emptyReturn(at) {
