@@ -38,7 +38,7 @@ function contents(record: RunRecord, charts: Chart[]): Line[][] {
     ["events.jsonl", "Every spawn, tool call, refusal and verdict.", true],
   ];
   const rows = entries.filter(([, , present]) => present).map(([link, holds]): Line[] => [{ link }, prose(holds)]);
-  return refactor ? [...rows, [{ code: "xiyou-refactor-output.zip" }, "The results in one file, to pass on."]] : rows;
+  return [...rows, [{ code: "xiyou-refactor-output.zip" }, "The results in one file, to pass on."]];
 }
 
 function flowchart(record: RunRecord): string {
