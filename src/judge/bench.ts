@@ -1,12 +1,13 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { encodeSource } from "../languages/python/project/index.ts";
 import type { Suite, TestRun, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath, Sources, TestFile } from "../languages/types.ts";
-import { type Hashes, hashFiles } from "../run/workspace/index.ts";
+import { hashFiles } from "../run/workspace/index.ts";
 import { isWithin } from "../run/workspace/paths.ts";
 import { removeFolder } from "../run/workspace/remove-folder.ts";
-import { copyEntry } from "../run/workspace/snapshot.ts";
+import { copyEntries } from "../run/workspace/snapshot.ts";
+import { type Seal, seal } from "./seal.ts";
 
 /** A suite, and Bajie's files if it is his. */
 export interface Trial {
@@ -30,45 +31,61 @@ export interface SealedRun extends TestRun {
 export interface Bench extends JobContext {
   runner: TestRunner;
   run(sitting: Sitting): Promise<SealedRun>;
+  close(): Promise<void>;
 }
 
 /** Gives every run a fresh copy: the snapshot, the candidate's files in scope, and the tests. */
 export function openBench(context: JobContext, runner: TestRunner): Bench {
-  const { original } = context.workspace;
+  const { original, scratch } = context.workspace;
+  const removals: Promise<unknown>[] = [];
   let listing: ProjectPath[] | undefined;
 
-  async function run({ suite, tests, candidate, patienceSeconds, skip = [], trace = [] }: Sitting): Promise<SealedRun> {
+  function fill(folder: string, { tests, candidate }: Sitting): Seal {
     listing ??= filesUnder(original);
-    const folder = mkdtempSync(join(runner.folder, "run-"));
+    for (const part of ["project", "generated", "home"]) mkdirSync(join(folder, part));
+    copyEntries(original, join(folder, "project"), listing);
+    for (const [file, text] of Object.entries(candidate)) {
+      const bytes = listing.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
+      place(join(folder, "project"), file, encodeSource(text, bytes));
+    }
+    for (const { path, text } of tests) place(join(folder, "generated"), path, text);
+
+    const inProject = (file: ProjectPath): string => `project/${file}`;
+    const placed = hashFiles(folder, [
+      ...Object.keys(candidate).map(inProject),
+      ...tests.map(({ path }) => `generated/${path}`),
+    ]);
+    const files = [...new Set([...listing.map(inProject), ...Object.keys(placed)])];
+    return seal(folder, files, (file) => placed[file] ?? Object.values(hashFiles(original, [withoutPart(file)]))[0]);
+  }
+
+  async function run(sitting: Sitting): Promise<SealedRun> {
+    const { suite, patienceSeconds, skip = [], trace = [] } = sitting;
+    // Filled where no test can reach, or one that is running could put a link in the way of our writes.
+    const staged = mkdtempSync(join(scratch, "run-"));
+    const folder = join(runner.folder, basename(staged));
     const [root, generated, home] = [join(folder, "project"), join(folder, "generated"), join(folder, "home")];
     try {
-      for (const each of [root, generated, home]) mkdirSync(each);
-      for (const file of listing) copyEntry(original, root, file);
-      for (const [file, text] of Object.entries(candidate)) {
-        const bytes = listing.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
-        place(root, file, encodeSource(text, bytes));
-      }
-      for (const { path, text } of tests) place(generated, path, text);
-
-      const files = [...new Set([...listing, ...Object.keys(candidate)])];
-      const seal = (): Hashes => ({
-        ...hashFiles(root, files),
-        ...hashFiles(
-          root,
-          tests.map(({ path }) => `../generated/${path}`),
-        ),
-      });
-      const before = seal();
+      const sealed = fill(staged, sitting);
+      renameSync(staged, folder);
       const result = await runner.run({ suite, root, generated, home, skip, trace, patienceSeconds });
-      const after = seal();
-      const altered = Object.keys(before).filter((file) => before[file] !== after[file]);
-      return withoutPaths({ ...result, altered }, folder);
+      return withoutPaths({ ...result, altered: sealed.broken(folder).map(withoutPart) }, folder);
     } finally {
-      removeFolder(folder);
+      // No verdict waits for this. What cannot be removed now goes when the runner closes.
+      removals.push(Promise.allSettled([staged, folder].map(removeFolder)));
     }
   }
 
-  return { ...context, runner, run };
+  async function close(): Promise<void> {
+    await Promise.all(removals);
+    await runner.close();
+  }
+
+  return { ...context, runner, run, close };
+}
+
+function withoutPart(path: string): string {
+  return path.slice(path.indexOf("/") + 1);
 }
 
 function filesUnder(folder: string, top: string = folder): ProjectPath[] {
@@ -92,5 +109,5 @@ function withoutPaths(run: SealedRun, folder: string): SealedRun {
   const tidy = (text: string): string =>
     text.replaceAll(`${folder}/project/`, "").replaceAll(`${folder}/generated/`, "").replaceAll("../generated/", "");
   for (const result of run.results.values()) result.message = tidy(result.message);
-  return { ...run, log: tidy(run.log), altered: run.altered.map(tidy) };
+  return { ...run, log: tidy(run.log) };
 }

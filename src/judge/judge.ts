@@ -72,6 +72,6 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
       return summary;
     },
     judge,
-    close: () => runner.close(),
+    close: bench.close,
   };
 }

@@ -1,14 +1,15 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { childrenOf } from "./walk.ts";
 
 /** Removes a folder that users' code has run in, where a test may have taken a subfolder's permissions away. */
-export function removeFolder(folder: string): void {
+export async function removeFolder(folder: string): Promise<void> {
   try {
-    rmSync(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   } catch {
     unlock(folder);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

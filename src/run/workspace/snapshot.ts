@@ -28,29 +28,31 @@ export async function snapshot(root: string, into: string, alsoInclude: ProjectP
     throw new UsageError(`${root} holds more than 1 GB. List the folders that are not code in .gitignore.`);
   }
 
-  mkdirSync(into, { recursive: true });
-  for (const file of asked) copyFile(join(root, file), join(into, file));
+  makeFolders(into, [...asked, ...wanted]);
+  for (const file of asked) copyFileSync(join(root, file), join(into, file));
   const folders = new Set(alsoInclude.flatMap(lineage));
   const copied = wanted.filter((file) => !folders.has(file) && copyIfReadable(root, into, file));
   return [...asked, ...copied].sort();
 }
 
+export function copyEntries(from: string, to: string, files: ProjectPath[]): void {
+  makeFolders(to, files);
+  for (const file of files) copyEntry(from, to, file);
+}
+
+function makeFolders(root: string, files: ProjectPath[]): void {
+  for (const folder of new Set([".", ...files.map(dirname)])) mkdirSync(join(root, folder), { recursive: true });
+}
+
 /** Copies a file, or makes the same link again so that it stays inside the copy. */
-export function copyEntry(from: string, to: string, file: ProjectPath): void {
+function copyEntry(from: string, to: string, file: ProjectPath): void {
   const [source, target] = [join(from, file), join(to, file)];
   if (!lstatSync(source).isSymbolicLink()) {
-    copyFile(source, target);
+    copyFileSync(source, target, constants.COPYFILE_FICLONE);
     return;
   }
   const destination = realPath(source);
-  if (destination === undefined) return;
-  mkdirSync(dirname(target), { recursive: true });
-  symlinkSync(relative(realPath(dirname(source)) ?? from, destination) || ".", target);
-}
-
-function copyFile(source: string, target: string): void {
-  mkdirSync(dirname(target), { recursive: true });
-  copyFileSync(source, target, constants.COPYFILE_FICLONE);
+  if (destination) symlinkSync(relative(realPath(dirname(source)) ?? from, destination) || ".", target);
 }
 
 function copyIfReadable(root: string, into: string, file: ProjectPath): boolean {

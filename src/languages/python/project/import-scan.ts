@@ -9,8 +9,8 @@ export interface ImportStatement {
   names: string[];
 }
 
-const fromImport: RegExp = /\bfrom[ \t]+(\.*)[ \t]*([\p{ID_Continue}.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^\r\n;#]*)/gu;
-const plainImport: RegExp = /(?:^|[;:]|>>>)[ \t]*import[ \t]+([^\r\n;#]+)/gmu;
+const fromImport: RegExp = /from[ \t]+(\.*)[ \t]*([\p{ID_Continue}.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^\r\n;#]*)/gu;
+const plainImport: RegExp = /import(?<=(?:^|[;:]|>>>)[ \t]*import)[ \t]+([^\r\n;#]+)/gm;
 
 /**
  * Anything that reads like an import, even in a string or a file that does not parse. A whole project is
@@ -34,10 +34,10 @@ export function importedPaths(file: ProjectPath, text: string, roots: ProjectPat
     for (const start of level ? [posix.join(file, "../".repeat(level), ".")] : roots) {
       let path = start;
       for (const part of module.split(".")) {
-        path = posix.join(path, part);
+        path = below(path, part);
         paths.add(path);
       }
-      for (const name of names) paths.add(posix.join(path, name));
+      for (const name of names) paths.add(below(path, name));
     }
   }
   return [...paths];
@@ -50,6 +50,11 @@ export function readIfPresent(path: string): string {
   } catch {
     return "";
   }
+}
+
+/** `posix.join` would take most of the time of a project's scan. */
+function below(folder: string, name: string): string {
+  return folder === "." ? name || "." : name ? `${folder}/${name}` : folder;
 }
 
 function listedNames(list: string): string[] {

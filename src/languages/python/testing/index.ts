@@ -49,7 +49,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
     closes,
     async close(): Promise<void> {
       await server.stop();
-      removeFolder(folder);
+      await removeFolder(folder);
     },
   };
 }
