@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { UsageError } from "../run/errors.ts";
 import type { RunHooks } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
@@ -8,6 +9,8 @@ const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Shows a run's progress on stderr and its result on stdout. The first Ctrl-C stops it in good order. */
 export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => Promise<RunRecord>): Promise<void> {
+  // LangGraph adds an abort listener at every step of a graph, which Node would report as a leak.
+  setMaxListeners(0);
   const progress = await openProgress();
   const controller = new AbortController();
   const stop = (): void => {

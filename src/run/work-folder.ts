@@ -80,7 +80,8 @@ export class WorkFolder {
   }
 
   close(): void {
-    this.lock?.exec("COMMIT").close();
+    this.lock?.exec("COMMIT");
+    this.lock?.close();
     this.lock = undefined;
   }
 

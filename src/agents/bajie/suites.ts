@@ -1,4 +1,4 @@
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { Findings } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
 import type { TestFile } from "../../languages/types.ts";
@@ -13,11 +13,10 @@ export async function saveSuites(agent: Agent, folder: string, all: Findings[], 
 
 /** A test that the judge set aside stays in the suite as a skip that gives the reason. */
 export function withSkips({ path, text }: TestFile, setAside: SetAside[]): string {
-  const stem = posix.basename(path, ".py");
   const reasons = new Map<string, string>();
   for (const { id, reason } of setAside) {
-    const parts = id.split(/::|[./]/);
-    if (parts.includes(stem)) reasons.set(parts.at(-1) ?? "", reason);
+    const parts = id.split("::");
+    if (parts[0] === path) reasons.set(parts.at(-1) ?? "", reason);
   }
   const marked = text.replace(/^([ \t]*)(?:async )?def ([^\s(]+)\(/gm, (header, indent: string, name: string) =>
     reasons.has(name) ? `${indent}@unittest.skip(${JSON.stringify(reasons.get(name))})\n${header}` : header,
