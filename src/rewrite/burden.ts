@@ -10,7 +10,7 @@ export const LEAST_GAIN: number = 10;
 
 /**
  * How hard code is to read. It does not depend on layout, so formatting cannot unsettle a plan,
- * and every step lowers it, so planning ends.
+ * and every step lowers it, so a pass ends.
  */
 export function burden(source: Source): number {
   const scores = functionsIn(source.root).map(({ node }) => complexity(node));

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { python } from "../languages/python/syntax/language.ts";
 import { complexity, excess } from "../languages/syntax/complexity.ts";
 import type { Style } from "../languages/syntax/language.ts";
@@ -15,6 +16,8 @@ export { applyEdits, type Style };
 
 /** Rewrites one file. Its steps, applied in order to the request's text, give the result's text. */
 export async function rewrite(request: RewriteRequest, style: Style = python.defaultStyle): Promise<Rewritten> {
+  // The native trees of earlier files are freed only when the event loop turns.
+  await setImmediate();
   const language = python;
   const original = language.parse(request.text);
   const [error] = original.errors;

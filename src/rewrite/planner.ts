@@ -10,6 +10,9 @@ import { type Bench, type Improvement, improve, isSimple } from "./improve.ts";
 import { offers, type Rule, type Site } from "./rule.ts";
 import type { Edit, RewriteRequest, Step } from "./types.ts";
 
+/** A step inside a function cannot see the copies that it makes of others, so the two passes could undo each other. */
+const MOST_ROUNDS = 8;
+
 export interface Job {
   request: RewriteRequest;
   language: Language;
@@ -27,12 +30,12 @@ export function plan(original: Source, job: Job): { source: Source; steps: Step[
   const claim = idDispenser(job.request);
   const improvements: Improvement[] = [];
   let source = original;
-  for (let isSettled = false; !isSettled; ) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
     const local = improveFunctions(source, job, claim);
     const wide = improveFile(local.source, job, claim);
     improvements.push(...local.improvements, ...wide.improvements);
     source = wide.source;
-    isSettled = wide.improvements.length === 0;
+    if (wide.improvements.length === 0) break;
   }
   const lineOf = originalLines(original);
   const steps = improvements.map(({ anchor, ...rest }) => ({

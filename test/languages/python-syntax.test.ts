@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
   comments,
@@ -44,6 +45,7 @@ it.each([
   ["match 1:\n    case P(a, k=[b, *c]) | {Q.k: d, **e} as g: a, b, c, d, e, g, k", ["P", "Q", "k"]],
   ["print(f'{a!r:{w}}', key=len.attribute)", ["a", "w"]],
   ["def f[T](x: T) -> T: pass\ntype A[U] = list[U]\nA", []],
+  ["class C[T: Bound]: pass", ["Bound"]],
   ["type(x).field = 1", ["x"]],
   ["from os import *\nanything", []],
 ])("finds the undefined names of %j", (text, names) => {
@@ -87,4 +89,28 @@ it("finds placeholders and spans", () => {
     { scope: "C.a", start: 2, end: 5 },
     { scope: "C.b", start: 6, end: 7 },
   ]);
+});
+
+it("answers for damaged code without throwing", () => {
+  const whole = python`
+    from .a import b as c
+    @d(1)
+    async def f[T](a, b: int = 1, *c, **d) -> T:
+        x: int = [y async for y in a if (z := y.k)]; x += 1
+        with a as (p, q), b: del p[1:2]
+        try: print(f"{a!r:{b}}", k=lambda v=1: v if a else not b)
+        except* E as e: raise X from e
+        match a:
+            case P(k=[1, *r]) | {"a": s} as t if a < b or c: return
+        for i in a:
+            if i: pass
+            elif a: yield
+    class C(B): type A[U] = list[U]
+  `;
+  const place = fc.nat(whole.length);
+  const damage = fc.tuple(place, fc.nat(12), fc.constantFrom("", "", "(", ")", ":", "\n", " = ", '"', ".", " if "));
+  for (const [at, length, text] of fc.sample(damage, { seed: 3, numRuns: 400 })) {
+    const damaged = whole.slice(0, at) + text + whole.slice(at + length);
+    expect(() => [measure, undefinedNames, imports, placeholders].map((ask) => ask(damaged)), damaged).not.toThrow();
+  }
 });

@@ -145,8 +145,10 @@ function definition(text: string, node: Concrete, start: number, decorators: Exp
   );
   const [list, returns] = [part("parameters"), part("type")];
   const listed = list ? parameters(text, list) : [];
+  const bounds = (part("type_parameter")?.children ?? []).flatMap((each) => each.children[0]?.children.slice(1) ?? []);
   const head = [
     ...decorators,
+    ...bounds.map((each) => expression(text, each)),
     ...listed.flatMap(({ fallback, annotation }) => [fallback ?? [], annotation ?? []].flat()),
     ...(returns ? [returns] : (part("argument_list")?.children ?? [])).map((each) => expression(text, each)),
   ];
