@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { constants, copyFileSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
@@ -29,7 +29,7 @@ export async function snapshot(root: string, into: string, alsoInclude: ProjectP
   }
 
   makeFolders(into, [...asked, ...wanted]);
-  for (const file of asked) copyFileSync(join(root, file), join(into, file));
+  for (const file of asked) copyFile(join(root, file), join(into, file));
   const folders = new Set(alsoInclude.flatMap(lineage));
   const copied = wanted.filter((file) => !folders.has(file) && copyIfReadable(root, into, file));
   return [...asked, ...copied].sort();
@@ -48,11 +48,16 @@ function makeFolders(root: string, files: ProjectPath[]): void {
 function copyEntry(from: string, to: string, file: ProjectPath): void {
   const [source, target] = [join(from, file), join(to, file)];
   if (!lstatSync(source).isSymbolicLink()) {
-    copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    copyFile(source, target);
     return;
   }
   const destination = realPath(source);
   if (destination) symlinkSync(relative(realPath(dirname(source)) ?? from, destination) || ".", target);
+}
+
+/** On Linux, what `copyFileSync` wrote took over ten times as long to remove again. */
+function copyFile(source: string, target: string): void {
+  writeFileSync(target, readFileSync(source), { mode: statSync(source).mode & 0o777 });
 }
 
 function copyIfReadable(root: string, into: string, file: ProjectPath): boolean {
