@@ -1,0 +1,110 @@
+"""Stops calls that reach outside their folder, and notes what the code looks for.
+
+The sandbox is what holds such calls. This only makes sure that they count for nothing, and that none is saved
+as a test, which users run without a sandbox.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from typing import Any
+
+from xiyou_support.describe import View
+from xiyou_support.folder import Folder
+from xiyou_support.journal import journal
+
+from . import trace
+from .patterns import pattern_tree
+
+_NETWORK = frozenset(
+    f"socket.{name}" for name in ("connect", "bind", "sendto", "getaddrinfo", "gethostbyname", "gethostbyaddr")
+)
+_PROCESSES = frozenset(
+    {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.fork", "os.forkpty", "os.kill", "os.killpg"}
+)
+# How many of an event's first arguments are paths that it changes.
+_CHANGES = {
+    **dict.fromkeys(["os.remove", "os.rmdir", "os.mkdir", "os.chmod", "os.chown", "os.utime", "os.truncate"], 1),
+    **dict.fromkeys(["shutil.rmtree", "sqlite3.connect"], 1),
+    **dict.fromkeys(["os.rename", "os.link", "os.symlink", "shutil.move"], 2),
+}
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_LISTINGS = frozenset({"os.listdir", "os.scandir"})
+_WATCHED = _NETWORK | _PROCESSES | _LISTINGS | {"open", *_CHANGES}
+
+
+class Guard:
+    def __init__(self, folder: Folder, project: str, allow_network: bool) -> None:
+        self.active = False
+        self._writable = (folder.path + os.sep, folder.temporary + os.sep, os.devnull + os.sep)
+        self._project = project
+        self._allow_network = allow_network
+        self._patterns: set[tuple[object, int]] = set()
+
+    def install(self) -> None:
+        sys.addaudithook(self._audit)
+        get_variable, compile_pattern = type(os.environ).__getitem__, vars(re)["_compile"]
+
+        def note_variable(environment: Any, name: Any) -> Any:
+            if self.active:
+                journal.asked.add(f"env:{name}")
+            return get_variable(environment, name)
+
+        def note_pattern(pattern: Any, flags: int) -> Any:
+            compiled = compile_pattern(pattern, flags)
+            if (pattern, flags) not in self._patterns and len(self._patterns) < 60:
+                caller = sys._getframe(2).f_globals.get("__name__", "")
+                if caller.partition(".")[0] == View.package:
+                    self._patterns.add((pattern, flags))
+                    journal.asked.add("pattern:" + json.dumps(pattern_tree(compiled)))
+            return compiled
+
+        setattr(type(os.environ), "__getitem__", note_variable)  # noqa: B010
+        vars(re)["_compile"] = note_pattern
+
+    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        if event not in _WATCHED or not self.active:
+            return
+        if event in _NETWORK:
+            if not self._allow_network:
+                trace.stop("uses the network, which the sandbox refuses without --allow-network")
+        elif event in _PROCESSES:
+            trace.stop("starts or signals another process")
+        elif event in _CHANGES or (event == "open" and args[2] & _WRITING):
+            if not all(self._inside(path, self._writable) for path in args[: _CHANGES.get(event, 1)]):
+                trace.stop("writes outside its own folder, which the sandbox refuses")
+        elif event == "open":
+            self._note_read(args[0])
+        elif not self._inside(args[0], (*self._writable, self._project + os.sep)) and not _is_importing():
+            trace.stop("lists a folder outside the project")
+
+    def _note_read(self, path: Any) -> None:
+        if isinstance(path, int):
+            # A number taken for a path would read, and then close, one of the probe's own files.
+            if not _is_called_by_library():
+                trace.stop("invalid")
+        elif not os.path.isabs(path) and not os.path.exists(path) and ".." not in str(path):
+            journal.asked.add(f"file:{os.fsdecode(path)}")
+
+    def _inside(self, path: Any, folders: tuple[str, ...]) -> bool:
+        if isinstance(path, int):
+            return _is_called_by_library()
+        return (os.path.realpath(os.fsdecode(path or ".")) + os.sep).startswith(folders)
+
+
+def _first_frame_outside() -> Any:
+    frame: Any = sys._getframe(1)
+    while frame.f_globals is globals():
+        frame = frame.f_back
+    return frame
+
+
+def _is_importing() -> bool:
+    return "importlib" in _first_frame_outside().f_code.co_filename
+
+
+def _is_called_by_library() -> bool:
+    return bool(_first_frame_outside().f_globals.get("__name__", "").partition(".")[0] != View.package)

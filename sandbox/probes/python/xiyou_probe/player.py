@@ -1,0 +1,193 @@
+"""Plays a scenario, a few lines of Python, and reports what each step let a caller see."""
+
+from __future__ import annotations
+
+import ast
+import dis
+import errno
+import functools
+import importlib
+import signal
+import traceback
+from types import CodeType, ModuleType
+from typing import Any
+
+import xiyou_support
+from xiyou_support.checks import message_of
+from xiyou_support.describe import ATOMS, class_name, describe, shared
+from xiyou_support.journal import journal
+from xiyou_support.subject import Subject
+from xiyou_support.world import World
+
+from . import trace
+from .encode import encode
+from .guard import Guard
+from .handles import handles
+from .reorder import Reorderer
+
+Report = dict[str, Any]
+# Turns of loops, and seconds on the processor, after which a step counts as not ending.
+HASTY, PATIENT = (20_000, 0.2), (2_000_000, 1.5)
+_RAISE = dis.opmap["RAISE_VARARGS"]
+_MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
+_REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENETUNREACH)
+
+
+class _Names(dict[str, Any]):
+    """A scenario's variables. The libraries that it may name are imported on first use."""
+
+    def __init__(self, imports: dict[str, str]) -> None:
+        self._imports = imports
+
+    def __missing__(self, name: str) -> object:
+        module = importlib.import_module(self._imports[name])
+        return module if module.__name__ == name else getattr(module, name)
+
+
+class Player:
+    def __init__(self, world: World, subject: Subject, guard: Guard, alias: str, imports: dict[str, str]) -> None:
+        self._world, self._subject, self._guard = world, subject, guard
+        self._alias, self._imports = alias, imports
+        self._globals = {**vars(xiyou_support), "world": world}
+        self._seen: set[int] = set()
+        self.reorder = False
+
+    def play(self, module: ModuleType, scenario: list[list[Any]], *, patient: bool, detailed: bool) -> list[Report]:
+        self._world.reset()
+        names = _Names(self._imports)
+        names[self._alias] = module
+        # By name: how it was last described, and the ids of its mutable parts.
+        watched: dict[str, tuple[str, list[int]]] = {}
+        reports = []
+        for bindings, target, source in scenario:
+            trace.most_turns, seconds = PATIENT if patient else HASTY
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.05)
+            # Its default action ends the process, even in the middle of a regular expression.
+            signal.setitimer(signal.ITIMER_PROF, seconds * 2 + 0.5)
+            signal.setitimer(signal.ITIMER_REAL, seconds * 4 + 2, 0.5)
+            try:
+                report = self._step(names, watched, bindings, target, source)
+            except trace.Stopped as stopped:  # while describing
+                report = {"seen": {}, "hits": [], "cut": str(stopped)}
+            finally:
+                for timer in (signal.ITIMER_VIRTUAL, signal.ITIMER_PROF, signal.ITIMER_REAL):
+                    signal.setitimer(timer, 0)
+            if detailed:
+                report["state"] = {name: text for name, (text, _) in watched.items()}
+            reports.append(report)
+            if "cut" in report:
+                break
+        return reports
+
+    def _step(
+        self, names: _Names, watched: dict[str, Any], bindings: list[list[str]], target: str | None, source: str
+    ) -> Report:
+        seen: dict[str, str] = {}
+        report: Report = {"seen": seen}
+        trace.hits.clear()
+        trace.operands.clear()
+        trace.turns, trace.stopped_for = 0, None
+        result, bound = None, 0
+        try:
+            for name, expression in bindings:
+                names[name] = self._evaluate(expression, names)
+                hits = set(trace.hits)
+                self._watch(watched, name, names[name])
+                trace.hits.intersection_update(hits)
+                bound += 1
+            result = self._evaluate(source, names, "eval" if target else "exec")
+        except BaseException as error:
+            self._note_error(error, report)
+            if bound < len(bindings):
+                report["unmade"] = bound
+            traceback.clear_frames(error.__traceback__)
+        # Describing runs the module's own `__repr__`, which proves nothing about it.
+        report["hits"], report["turns"], operands = list(trace.hits), trace.turns, list(trace.operands.values())
+        if trace.stopped_for:
+            report["cut"] = trace.stopped_for
+            return report
+        trace.most_turns = 10**9
+        self._note_changes(names, watched, seen)
+        if target and "raises" not in seen:
+            names[target] = result
+            if target != self._alias:
+                self._note_result(names, watched, target, report)
+        seen.update(self._world.effects())
+        self._note_leads(report, result, operands)
+        return report
+
+    def _evaluate(self, source: str, names: _Names, mode: str = "eval") -> Any:
+        code = _compiled(source, mode, self.reorder)
+        self._guard.active = True
+        try:
+            return eval(code, self._globals, names)
+        finally:
+            self._guard.active = False
+
+    def _watch(self, watched: dict[str, Any], name: str, value: object) -> str:
+        mutables: list[int] = []
+        text = describe(value, mutables)
+        if type(value) not in ATOMS:
+            watched[name] = (text, mutables)
+        return text
+
+    def _note_changes(self, names: _Names, watched: dict[str, Any], seen: dict[str, str]) -> None:
+        for name, (before, _) in watched.items():
+            now = self._watch(watched, name, names[name])
+            if now != before:
+                seen[f"after {name}"] = now
+
+    def _note_result(self, names: _Names, watched: dict[str, Any], target: str, report: Report) -> None:
+        result, seen = names[target], report["seen"]
+        seen["result"] = self._watch(watched, target, result)
+        if target not in watched:
+            return
+        report["handles"] = handles(result, self._subject.file)
+        own = set(watched[target][1])
+        for name, (_, mutables) in watched.items():
+            if len(own) < len(mutables) if name == target else not own.isdisjoint(mutables):
+                paths = shared(result) if name == target else shared(result, names[name])
+                if paths:
+                    seen[f"shares {name}"] = repr(paths)
+
+    def _note_error(self, error: BaseException, report: Report) -> None:
+        last = error.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        code = last.tb_frame.f_code if last else None
+        deliberate = bool(last and code and code.co_code[last.tb_lasti] == _RAISE)
+        file = code.co_filename if code else ""
+        own = deliberate and (file.startswith(self._subject.project) or code is not None and code.co_name == "answer")
+        report["seen"].update(raises=class_name(type(error)), message=message_of(error))
+        if own or isinstance(error, SystemExit):
+            report["own"] = True
+        elif type(error) in _MISUSE:
+            report["misuse"] = True
+        elif isinstance(error, (RecursionError, MemoryError)):
+            report["exhausted"] = True
+        elif isinstance(error, OSError) and error.errno in _REFUSALS:
+            trace.stopped_for = "touches a file that the sandbox refuses; --allow-read PATH widens it"
+        elif isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
+            journal.asked.add(f"key:{error.args[0]}")
+
+    def _note_leads(self, report: Report, result: object, operands: list[tuple[object, object]]) -> None:
+        """What the search can build on. Sent for new ground, and now and then besides."""
+        if journal.asked:
+            report["asked"] = sorted(journal.asked)
+            journal.asked.clear()
+        if (
+            self._seen.issuperset(report["hits"])
+            and sum(report["hits"]) % 5 != len(report["seen"].get("result", "")) % 23
+        ):
+            return
+        self._seen.update(report["hits"])
+        report["value"] = encode(result)
+        pairs = ((encode(left), encode(right)) for left, right in operands)
+        report["compared"] = [pair for pair in pairs if pair[0] and pair[1]]
+
+
+@functools.lru_cache(maxsize=4096)
+def _compiled(source: str, mode: str, reorder: bool) -> CodeType:
+    tree: Any = Reorderer().visit(ast.parse(source, mode=mode)) if reorder else source
+    code: CodeType = compile(tree, "<scenario>", mode, dont_inherit=True)
+    return code

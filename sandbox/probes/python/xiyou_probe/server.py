@@ -1,0 +1,90 @@
+"""Answers requests, one JSON line each. Scenarios run in forks, so that a crash costs one scenario and no more."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import traceback
+from typing import Any, BinaryIO, Callable
+
+from .session import Session
+
+
+class Fork:
+    """A copy of the loaded process. It writes a line for each scenario to a file, which outlives a crash."""
+
+    def __init__(self, serve: Callable[[bytes, BinaryIO], None], results: BinaryIO) -> None:
+        self._results = results
+        requests, done = os.pipe(), os.pipe()
+        self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                os.close(requests[1])
+                for request in open(requests[0], "rb"):  # noqa: SIM115
+                    serve(request, results)
+                    os.write(done[1], b".")
+            except BaseException:
+                traceback.print_exc(file=sys.__stderr__)
+            finally:
+                os._exit(0)
+        os.close(requests[0])
+        os.close(done[1])
+        self._requests, self._done = open(requests[1], "wb"), done[0]  # noqa: SIM115
+        self.alive = True
+
+    def ask(self, request: bytes) -> list[bytes]:
+        """After a crash there are fewer answers than scenarios, and the last one tells of it."""
+        self._results.seek(0)
+        self._results.truncate()
+        self._requests.write(request)
+        self._requests.flush()
+        finished = os.read(self._done, 1)
+        self._results.seek(0)
+        answers = self._results.read().split(b"\n")[:-1]
+        return answers if finished else [*answers, json.dumps({"steps": [], "ended": self.end()}).encode()]
+
+    def end(self) -> str:
+        self.alive = False
+        os.kill(self._pid, signal.SIGKILL)
+        self._requests.close()
+        os.close(self._done)
+        status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return "slow" if status == -signal.SIGPROF else f"ends the process with status {status}"
+
+
+def main() -> None:
+    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    results: BinaryIO = open("results", "w+b", buffering=0)  # noqa: SIM115
+    session = Session(json.loads(requests.readline()))
+
+    def answer(text: bytes) -> None:
+        answers.write(text + b"\n")
+        answers.flush()
+
+    def serve(line: bytes, into: BinaryIO) -> None:
+        request: dict[str, Any] = json.loads(line)
+        session.show(request["hidden"], request["computed"])
+        if request["reorder"]:
+            session.reorder_sets()
+        for scenario in request["scenarios"]:
+            played = session.play(scenario, patient=request["patient"], detailed=request["detailed"])
+            into.write(json.dumps(played, separators=(",", ":"), check_circular=False).encode() + b"\n")
+
+    answer(session.open().encode())
+    warm: Fork | None = None
+    for line in requests:
+        # The first word says whether the warm fork will do, so that this process need not parse the rest.
+        where, _, request = line.partition(b" ")
+        if where == b"warm":
+            fork = warm = warm if warm and warm.alive else Fork(serve, results)
+        else:
+            fork = Fork(serve, results)
+        answer(b"[" + b",".join(fork.ask(request)) + b"]")
+        if fork is not warm and fork.alive:
+            fork.end()
+    os._exit(0)

@@ -1,0 +1,242 @@
+"""Values as text that shows all a caller can see (types, order, exact floats) and nothing else (addresses, privates)."""
+
+from __future__ import annotations
+
+import collections
+import enum
+import functools
+import io
+import re
+import types
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+LONGEST = 1500
+DEEPEST = 24
+ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
+_FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial)
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
+_VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
+
+
+class View:
+    """What counts as visible, for the module under test."""
+
+    package = ""
+    # Attributes that only one version has: new ones are left out, and those that became properties are read.
+    hidden: frozenset[str] = frozenset()
+    computed: frozenset[str] = frozenset()
+    # Folders whose place differs from run to run, with what to call them.
+    places: tuple[tuple[str, str], ...] = ()
+
+
+def describe(value: object, mutables: list[int] | None = None) -> str:
+    """Plain data comes out as its own literal. `mutables` collects the ids of the parts that can be changed."""
+    return tidy(_text(value, [] if mutables is None else mutables, ()))
+
+
+def tidy(text: str) -> str:
+    if "/" in text:
+        for place, name in View.places:
+            text = text.replace(place, name)
+    if " at 0x" in text:
+        text = _ADDRESS.sub("0x", text)
+    if len(text) > LONGEST:
+        digest = zlib.crc32(text.encode("utf-8", "backslashreplace"))
+        return f"{text[:200]}<{len(text)} characters, checksum {digest:08x}>"
+    return text
+
+
+def shared(value: object, other: object = None) -> list[str]:
+    """Where a mutable part of `value` is the very same object as a part of `other`, or as another of its own."""
+    first_seen: dict[int, str] = {}
+    for path, part in parts(value if other is None else other):
+        if is_mutable(part):
+            first_seen.setdefault(id(part), path)
+    found: list[str] = []
+    covered: list[str] = []
+    for path, part in parts(value):
+        there = first_seen.get(id(part))
+        if there is None or (other is None and there == path) or path.startswith(tuple(covered)):
+            continue
+        covered += [path + "[", path + "."]
+        found.append(f"it{path} is {'it' if other is None else 'other'}{there}")
+    return found[:8]
+
+
+def parts(value: object, path: str = "", inside: tuple[int, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """A value and all that can be reached from it in public, each with the source that leads there."""
+    if type(value) in ATOMS or id(value) in inside or len(inside) > 6:
+        return
+    yield path, value
+    children: list[tuple[str, object]] = []
+    if isinstance(value, dict):
+        children = [(f"[{key!r}]", item) for key, item in dict.items(value) if type(key) in ATOMS]
+    elif isinstance(value, (list, tuple, collections.deque)):
+        children = [(f"[{index}]", item) for index, item in enumerate(value)]
+    elif _shows_attributes(value):
+        children = [(f".{name}", item) for name, item in attributes(value)]
+    for step, child in children[:40]:
+        yield from parts(child, path + step, (*inside, id(value)))
+
+
+def is_mutable(value: object) -> bool:
+    if isinstance(value, (list, dict, set, bytearray, collections.deque)):
+        return True
+    kind = type(value)
+    # What hashes by value is meant not to change, so nobody can tell a copy from the thing itself.
+    return (kind.__hash__ is None or kind.__hash__ is object.__hash__) and _shows_attributes(value)
+
+
+def attributes(value: object) -> list[tuple[str, object]]:
+    kind: type = type(value)
+    names = {*getattr(value, "__dict__", ()), *_slots(kind), *(name for name in View.computed if hasattr(kind, name))}
+    found = []
+    for name in sorted(names - View.hidden):
+        if name[0] != "_":
+            try:
+                found.append((name, getattr(value, name)))
+            except Exception:  # an unset slot, or a property that refuses
+                continue
+    return found
+
+
+def class_name(kind: type) -> str:
+    """A private class can be renamed freely, so it goes by its nearest public base."""
+    if not is_own(kind):
+        return kind.__name__
+    return next(base.__name__ for base in kind.__mro__ if base.__name__[0] != "_")
+
+
+def is_own(thing: object) -> bool:
+    return str(getattr(thing, "__module__", "")).partition(".")[0] in (View.package, "__main__")
+
+
+@functools.lru_cache(maxsize=512)
+def _slots(kind: type) -> tuple[str, ...]:
+    members = (item for base in kind.__mro__ if "__slots__" in vars(base) for item in vars(base).items())
+    return tuple(name for name, member in members if isinstance(member, types.MemberDescriptorType))
+
+
+def _shows_attributes(value: object) -> bool:
+    kind = type(value)
+    if isinstance(value, (type, enum.Enum, BaseException, types.ModuleType, *_FUNCTIONS)) or _lazy_name(value):
+        return False
+    return is_own(kind) or kind.__repr__ is object.__repr__ or hasattr(kind, "__dataclass_fields__")
+
+
+def _lazy_name(value: object) -> str | None:
+    """Which class of iterator, awaitable or wrapper it is, is the module's own business."""
+    kind = type(value)
+    if is_own(kind) and kind.__name__[0] != "_":
+        return None
+    if hasattr(kind, "__next__"):
+        return "<iterator>"
+    if hasattr(kind, "__anext__"):
+        return "<async iterator>"
+    if hasattr(kind, "__await__"):
+        return "<awaitable>"
+    if kind.__module__ == "contextlib" or (is_own(kind) and hasattr(kind, "__enter__")):
+        return "<context manager>"
+    return None
+
+
+def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    kind = type(value)
+    if kind in ATOMS:
+        return hex(value) if kind is int and value.bit_length() > 4000 else repr(value)
+    if id(value) in inside:
+        return "<cycle>"
+    if len(inside) > DEEPEST:
+        return "<deep>"
+    inside = (*inside, id(value))
+    if kind is list or kind is dict or kind is set:
+        mutables.append(id(value))
+    elif kind is not tuple:
+        if is_mutable(value):
+            mutables.append(id(value))
+        try:
+            return _object(value, mutables, inside)
+        except Exception as error:  # a half-built object whose own repr fails
+            return f"<{class_name(kind)}: {type(error).__name__}>"
+    return _container(value, mutables, inside)
+
+
+def _container(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    if isinstance(value, (dict, types.MappingProxyType)):
+        pairs = [f"{_text(key, mutables, inside)}: {_text(item, mutables, inside)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
+    items = [_text(item, mutables, inside) for item in value]
+    if isinstance(value, (set, frozenset)):
+        return "{" + ", ".join(sorted(items)) + "}" if items else "set()"
+    if isinstance(value, tuple):
+        return f"({items[0]},)" if len(items) == 1 else "(" + ", ".join(items) + ")"
+    return "[" + ", ".join(items) + "]"
+
+
+def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    kind = type(value)
+    name = class_name(kind)
+
+    def listed(pairs: Any) -> str:
+        return ", ".join(f"{key}={_text(item, mutables, inside)}" for key, item in pairs)
+
+    if isinstance(value, enum.Enum):
+        return f"{name}.{value.name}" if value.name else f"{name}({value.value!r})"
+    if isinstance(value, tuple) and hasattr(kind, "_fields") and name != "tuple":
+        return f"{name}({listed(zip(kind._fields, value))})"
+    if isinstance(value, (dict, list, tuple, set, frozenset, collections.deque, types.MappingProxyType)):
+        text = _container(value, mutables, inside)
+        return text if name in ("dict", "list", "tuple", "set") else f"{name}({text})"
+    if name in _VIEWS:
+        return f"{name}({_container(list(value), mutables, inside)})"
+    if isinstance(value, BaseException):
+        return f"{name}({str(value)!r}{''.join(', ' + listed([pair]) for pair in attributes(value))})"
+    opaque = _opaque(value)
+    if opaque:
+        return opaque
+    library = kind.__module__.partition(".")[0]
+    if library == "numpy" and hasattr(value, "tolist"):
+        return f"{name}({_text(value.tolist(), [], inside)}, dtype={value.dtype}, shape={value.shape})"
+    if library == "pandas" and hasattr(value, "to_numpy"):
+        return f"{name}({_text(_table(value), [], inside)})"
+    if not _shows_attributes(value) or isinstance(value, (str, bytes, int, float)):
+        return repr(value)
+    shown = attributes(value)
+    if not shown and kind.__repr__ is not object.__repr__ and name == kind.__name__:
+        return f"<{value!r}>"
+    return f"{name}({listed(shown)})"
+
+
+def _opaque(value: Any) -> str | None:
+    if isinstance(value, type):
+        return f"<class {class_name(value)}>"
+    if isinstance(value, types.ModuleType):
+        return f"<module {value.__name__}>"
+    if isinstance(value, (io.StringIO, io.BytesIO)):
+        return "<closed file>" if value.closed else f"<file {value.getvalue()!r} at {value.tell()}>"
+    if isinstance(value, io.IOBase):
+        return "<closed file>" if value.closed else "<file>"
+    if isinstance(value, re.Match):
+        return f"<match {value.group()!r} at {value.start()}, groups {value.groups()!r}>"
+    if isinstance(value, re.Pattern):
+        return "<pattern>"
+    if type(value).__module__ == "xiyou_support.doubles" and hasattr(value, "taken"):
+        return f"<stream, {value.taken} taken>"
+    private = is_own(type(value)) and type(value).__name__[0] == "_"
+    if isinstance(value, _FUNCTIONS) or hasattr(value, "__wrapped__") or (private and callable(value)):
+        # A closure's own name is private. The name of what it wraps is the caller's.
+        wraps_a_double = getattr(value, "__module__", None) == "xiyou_support.doubles"
+        return f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
+    return _lazy_name(value)
+
+
+def _table(value: Any) -> dict[str, object]:
+    """pandas' own repr rounds floats and leaves rows out."""
+    return {
+        "values": value.to_numpy(dtype=object).tolist(),
+        "axes": [(list(axis.names), axis.tolist()) for axis in getattr(value, "axes", [])],
+        "dtypes": [str(dtype) for dtype in value.dtypes] if value.ndim == 2 else str(value.dtype),
+        "name": getattr(value, "name", None) if value.ndim == 1 else None,
+    }

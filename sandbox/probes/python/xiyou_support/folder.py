@@ -1,0 +1,65 @@
+"""An empty working folder, and what becomes of it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+import tempfile
+
+
+class Folder:
+    def __init__(self) -> None:
+        self._parent = os.path.realpath(tempfile.mkdtemp(prefix="xiyou-"))
+        self.path = os.path.join(self._parent, "work")
+        # Apart, since the names of temporary files are random.
+        self.temporary = os.path.join(self._parent, "tmp")
+        os.mkdir(self.path)
+        os.mkdir(self.temporary)
+        self._known: dict[str, str] = {}
+
+    def write(self, name: str, content: str | bytes) -> str:
+        path = os.path.join(self.path, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        self._known = self._read()
+        return name
+
+    def changes(self) -> list[str]:
+        """Since the last time that this was asked."""
+        before, now = self._known, self._read()
+        self._known = now
+        return [
+            f"{name}: {now.get(name, 'removed')}"
+            for name in sorted({*before, *now})
+            if before.get(name) != now.get(name)
+        ]
+
+    def clear(self) -> None:
+        if self._known or not os.path.isdir(self.path) or os.listdir(self.path):
+            shutil.rmtree(self.path, ignore_errors=True)
+            os.makedirs(self.path, exist_ok=True)
+            os.chdir(self.path)
+        self._known = {}
+
+    def remove(self) -> None:
+        shutil.rmtree(self._parent, ignore_errors=True)
+
+    def _read(self, inside: str = "") -> dict[str, str]:
+        found: dict[str, str] = {}
+        try:
+            entries = list(os.scandir(os.path.join(self.path, inside)))
+        except OSError:
+            return found
+        for entry in entries:
+            name = inside + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                found[name] = "folder"
+                found.update(self._read(name + "/"))
+            elif entry.is_symlink():
+                found[name] = f"link to {os.readlink(entry.path)}"
+            elif entry.is_file() and entry.stat().st_mode & stat.S_IRUSR:
+                with open(entry.path, "rb") as file:
+                    found[name] = repr(file.read())[1:]
+        return found

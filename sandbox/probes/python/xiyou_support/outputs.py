@@ -1,0 +1,100 @@
+"""The standard streams, logs and warnings, caught."""
+
+from __future__ import annotations
+
+import io
+import logging
+import sys
+import warnings
+
+from .describe import tidy
+from .journal import MOST_ENTRIES, journal
+from .patches import Patches
+
+MOST_BYTES = 1 << 20
+
+
+class _Pipe(io.BytesIO):
+    def close(self) -> None:
+        """Stays open: a module may hold on to a standard stream from one test to the next."""
+
+    def read1(self, size: int | None = -1) -> bytes:
+        journal.asked.add("stdin")
+        return super().read1(size)
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self.read1(size)
+
+
+class Console:
+    def __init__(self) -> None:
+        self._pipes = {name: _Pipe() for name in ("stdin", "stdout", "stderr")}
+        self._streams = {
+            name: io.TextIOWrapper(pipe, "utf-8", "backslashreplace", "\n", write_through=True)
+            for name, pipe in self._pipes.items()
+        }
+
+    def install(self, patches: Patches) -> None:
+        for name, stream in self._streams.items():
+            patches.set(sys, name, stream)
+
+    def reset(self) -> None:
+        for name, stream in self._streams.items():
+            setattr(sys, name, stream)
+        self.feed("")
+
+    def feed(self, text: str) -> None:
+        pipe = self._pipes["stdin"]
+        pipe.seek(0)
+        pipe.truncate()
+        pipe.write(text.encode("utf-8", "replace"))
+        self._streams["stdin"].seek(0)
+
+    def drain(self, into: dict[str, str]) -> None:
+        for name in ("stdout", "stderr"):
+            pipe = self._pipes[name]
+            if pipe.tell():
+                into[name] = tidy(pipe.getvalue()[:MOST_BYTES].decode("utf-8", "backslashreplace"))
+                pipe.seek(0)
+                pipe.truncate()
+            if getattr(sys, name) is not self._streams[name]:
+                into[f"sys.{name}"] = "left replaced"
+
+
+class _LogRecorder(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name == "asyncio" or len(journal.logs) >= MOST_ENTRIES:
+            return
+        try:
+            message = record.getMessage()
+        except (TypeError, ValueError):  # logging swallows these too
+            message = "<cannot be formatted>"
+        error = record.exc_info[0] if record.exc_info else None
+        journal.logs.append(f"{record.levelname} {record.name}: {message}" + (f" [{error.__name__}]" if error else ""))
+
+
+def catch_logs(patches: Patches) -> None:
+    root = logging.getLogger()
+    level = root.level
+    patches.set(root, "handlers", [_LogRecorder()])
+    root.setLevel(logging.DEBUG)
+    patches.later(lambda: root.setLevel(level))
+
+
+def catch_warnings(patches: Patches, module_file: str) -> None:
+    def show(message: Warning | str, category: type[Warning], filename: str, *_: object) -> None:
+        # These come from the interpreter, about how the code is written.
+        if category in (ResourceWarning, SyntaxWarning) or "never awaited" in str(message):
+            return
+        blamed = "the module" if filename == module_file else "its caller"
+        if len(journal.warnings) < MOST_ENTRIES:
+            journal.warnings.append(f"{category.__name__} at {blamed}: {message}")
+
+    catcher = warnings.catch_warnings()
+    catcher.__enter__()
+    patches.later(lambda: catcher.__exit__(None, None, None))
+    warnings.simplefilter("always")
+    patches.set(warnings, "showwarning", show)
+
+
+console = Console()

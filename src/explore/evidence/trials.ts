@@ -1,0 +1,48 @@
+import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { Manner, Mask, Played, Script, Specimen } from "../../languages/probing/specimen.ts";
+import { type Comparison, compare } from "./compare.ts";
+import { masksOf } from "./masks.ts";
+
+/** Enough that a coin which the original tosses is all but sure to show both sides. */
+const REPEATS = 12;
+
+/** A scenario, played on both versions. */
+export interface Trial extends Comparison {
+  scenario: Scenario;
+  script: Script;
+  before: Played;
+  after?: Played;
+  masks?: Record<string, Mask>[];
+}
+
+export async function tryAll(specimen: Specimen, scenarios: Scenario[], manner?: Manner): Promise<Trial[]> {
+  const playable = scenarios.flatMap((scenario) => {
+    const script = specimen.script(scenario);
+    return script?.length ? [{ scenario, script }] : [];
+  });
+  const scripts = playable.map(({ script }) => script);
+  const [originals, candidates] = await Promise.all([
+    specimen.original.play(scripts, manner),
+    specimen.candidate?.play(scripts, manner),
+  ]);
+  return playable.map(({ scenario, script }, index) => {
+    const [before = { steps: [] }, after] = [originals[index], candidates?.[index]];
+    return { scenario, script, before, after, ...compare(scenario, before, after) };
+  });
+}
+
+/** Runs the original again, elsewhere, and compares anew without what turned out to vary. */
+export async function withMasks(specimen: Specimen, trials: Trial[], repeats = 1): Promise<Trial[]> {
+  const scripts = trials.flatMap(({ script }) => Array.from({ length: repeats }, () => script));
+  const again = await specimen.original.play(scripts, { apart: true, reordered: specimen.hasUnorderedParts });
+  return trials.map(({ scenario, script, before, after }, index) => {
+    const masks = masksOf([before, ...again.slice(index * repeats, (index + 1) * repeats)]);
+    return { scenario, script, before, after, masks, ...compare(scenario, before, after, masks) };
+  });
+}
+
+/** Plays one scenario as its saved test will be: alone, in a fresh process, with time to spare. */
+export async function tryAlone(specimen: Specimen, scenario: Scenario, patient = false): Promise<Trial | undefined> {
+  const trials = await tryAll(specimen, [scenario], { apart: true, detailed: true, patient });
+  return trials[0]?.difference ? (await withMasks(specimen, trials, REPEATS))[0] : trials[0];
+}

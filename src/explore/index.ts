@@ -1,0 +1,119 @@
+import type { Pin, Specimen } from "../languages/probing/specimen.ts";
+import { openPython } from "../languages/python/probing/index.ts";
+import type { JobContext, Sources } from "../languages/types.ts";
+import { loadLesson, saveLesson, shapedExamples } from "./search/lesson.ts";
+import { pinsOf } from "./search/pins.ts";
+import { aspectInWords, Search } from "./search/search.ts";
+import type { AttackRequest, Counterexample, Coverage, Findings, LearnRequest } from "./types.ts";
+
+const NOTHING: Coverage = { lines: { reached: 0, total: 0 }, branches: { reached: 0, total: 0 } };
+
+/** Finds out what the original does, and writes a suite that pins it. */
+export function learn(context: JobContext, request: LearnRequest): Promise<Findings> {
+  return explore(context, request, undefined);
+}
+
+/** Looks for an input on which the candidate behaves differently, and writes a suite that pins the changed code. */
+export function attack(context: JobContext, request: AttackRequest): Promise<Findings> {
+  return explore(context, request, request.candidate);
+}
+
+async function explore(context: JobContext, request: LearnRequest, candidate: Sources | undefined): Promise<Findings> {
+  const { file, seed } = request;
+  const blank: Findings = {
+    file,
+    seed,
+    doubts: [],
+    tests: [],
+    testNames: [],
+    inputsTried: 0,
+    coverage: { original: NOTHING },
+    changed: NOTHING,
+    gaps: [],
+    masked: [],
+  };
+  const specimen = await openPython(context, file, request.projectTests, candidate);
+  if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
+  try {
+    const failure = specimen.candidate?.failure;
+    return {
+      ...blank,
+      ...(failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context.signal)),
+    };
+  } finally {
+    await specimen.close();
+  }
+}
+
+async function search(
+  specimen: Specimen,
+  request: LearnRequest,
+  signal: AbortSignal | undefined,
+): Promise<Partial<Findings>> {
+  const { file, seed, budgetMs, lessonPath } = request;
+  const searching = new Search(specimen, seed);
+  const { experience } = searching.tools;
+  const seeds = [
+    ...shapedExamples(specimen.catalog),
+    ...(specimen.candidate ? loadLesson(lessonPath, specimen.catalog, experience) : []),
+  ];
+  await searching.run(seeds, budgetMs, signal);
+  const pins = await pinsOf(specimen, searching);
+  if (lessonPath && !specimen.candidate)
+    saveLesson(
+      lessonPath,
+      pins.map(({ scenario }) => scenario),
+    );
+  const { files, names } = specimen.writeSuite(pins, experience.stateful);
+  const { grounds, witness, focus } = searching;
+  const [original, candidate] = grounds.map((ground) => ground.coverage());
+  const difference = witness?.difference;
+  const counterexample: Counterexample | undefined = difference && {
+    file,
+    call: specimen.show(witness.scenario),
+    aspect:
+      witness.scenario[0]?.action.label === "public interface"
+        ? "the public interface"
+        : aspectInWords(difference.aspect),
+    before: difference.before,
+    after: difference.after,
+    test: names[0] ?? "",
+    through: focus.through(witness),
+  };
+  return {
+    counterexample,
+    doubts: [...searching.doubts],
+    tests: files,
+    testNames: names,
+    inputsTried: searching.inputsTried,
+    coverage: { original: original ?? NOTHING, candidate },
+    changed: grounds.map((ground) => ground.coverage(ground.required)).reduce(sum),
+    // With a difference in hand the search stops early, and what it did not reach says nothing.
+    gaps: counterexample ? [] : grounds.flatMap((ground) => ground.gaps(file)),
+    masked: [...searching.masked],
+  };
+}
+
+function failureToLoad(specimen: Specimen, file: string, failure: string): Partial<Findings> {
+  const scenario = specimen.catalog.checks[0] ?? [];
+  const pin: Pin = { scenario, reports: [{ seen: {}, hits: [] }], masks: [], exposes: "termination" };
+  const { files, names } = specimen.writeSuite([pin], true);
+  const counterexample = {
+    file,
+    call: specimen.show(scenario),
+    aspect: "importing it",
+    before: "loads",
+    after: failure,
+    test: names[0] ?? "",
+    through: [],
+  };
+  return { counterexample, tests: files, testNames: names, inputsTried: 1 };
+}
+
+function sum(one: Coverage, other: Coverage): Coverage {
+  const add = (key: keyof Coverage): Coverage["lines"] => ({
+    reached: one[key].reached + other[key].reached,
+    total: one[key].total + other[key].total,
+  });
+  return { lines: add("lines"), branches: add("branches") };
+}

@@ -1,0 +1,179 @@
+import type { Action, Catalog, Form, Pattern, Scenario, Shape, Step, Value } from "../../languages/probing/inputs.ts";
+import type { Report } from "../../languages/probing/specimen.ts";
+import type { Random } from "./random.ts";
+import { linksOf, partsOf } from "./values.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+const GIVE_UP_AFTER = 25;
+const MOST_SETTINGS = 40;
+
+export interface Handle {
+  path: string;
+  type: string;
+}
+
+interface Tally {
+  tried: number;
+  accepted: number;
+  returned: number;
+}
+
+/** What running the original has taught: which inputs it accepts, what its calls hand back, what it looks at. */
+export class Experience {
+  /** Ways to vary what the module was seen to read: the clock, the environment, files. */
+  readonly settings: Action[] = [];
+  /** Some call left the module's own state changed. */
+  stateful = false;
+  /** Set if the import itself reads something that a setting can change. */
+  reimport?: Action;
+  private readonly tallies = new Map<Form | Action, Tally>();
+  private readonly handles = new Map<Action, Handle[]>();
+  private readonly producers = new Map<string, Action[]>();
+  private readonly results = new Map<Action, Value>();
+  private readonly goodArguments = new Map<Action, Value[][]>();
+  private readonly actionsByType = new Map<string, Action[]>();
+  private readonly answered = new Set<string>();
+  private readonly widened = new Set<Shape>();
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly vocabulary: Vocabulary,
+    private readonly random: Random,
+  ) {}
+
+  /** How often it got past the code's first look at its type, from near 0 to 1. */
+  trust(subject: Form | Action): number {
+    const { tried = 0, accepted = 0 } = this.tallies.get(subject) ?? {};
+    return (accepted + 1) / (tried + 1);
+  }
+
+  /** How often it returned, rather than raised. */
+  successOf(action: Action): number {
+    const { tried = 0, returned = 0 } = this.tallies.get(action) ?? {};
+    return (returned + 1) / (tried + 1);
+  }
+
+  handlesOf(action: Action): Handle[] {
+    return this.handles.get(action) ?? [];
+  }
+
+  resultOf(action: Action): Value | undefined {
+    return this.results.get(action);
+  }
+
+  /** Actions that gave a plain value, such as a record that another function takes. */
+  get plainProducers(): Action[] {
+    return [...this.results.keys()].filter(({ on, role }) => !on && !role);
+  }
+
+  /** Actions that make, or were seen to hand back, something of that type. */
+  producersOf(type: string): Action[] {
+    return [...(this.catalog.makers.get(type) ?? []), ...(this.producers.get(type) ?? [])];
+  }
+
+  /** Arguments with which it returned. */
+  goodArgumentsFor(action: Action): Value[] | undefined {
+    return this.random.pick(this.goodArguments.get(action) ?? []);
+  }
+
+  actionsOn(type: string): Action[] {
+    const known = this.actionsByType.get(type) ?? [
+      ...this.catalog.actions.filter(({ on }) => on === type),
+      ...this.catalog.actionsOn(type),
+    ];
+    this.actionsByType.set(type, known);
+    return known;
+  }
+
+  learn(scenario: Scenario, reports: Report[]): void {
+    for (const [index, report] of reports.entries()) {
+      const step = scenario[index];
+      if (!step) continue;
+      for (const asked of report.asked ?? []) this.answer(asked, scenario.slice(0, index + 1));
+      // An earlier step failed, so this one had nothing to work on.
+      if (report.seen.raises === "NameError") continue;
+      this.weigh(step, scenario, !report.misuse && !report.cut, !report.seen.raises);
+      if (!report.seen.raises && !report.cut) this.keepResult(step, report);
+    }
+  }
+
+  learnImport(asked: string[]): void {
+    for (const question of asked) this.answer(question);
+    if (this.settings.length > 0) this.reimport = this.catalog.checks[0]?.[0]?.action;
+  }
+
+  answer(asked: string, scenario: Scenario = []): void {
+    const [topic, subject = ""] = asked.split(/:(.*)/s);
+    if (topic === "member" || topic === "key") this.addField(topic === "key" ? "map" : "stub", subject, scenario);
+    if (this.answered.has(asked)) return;
+    this.answered.add(asked);
+    if (topic === "pattern") this.vocabulary.patterns.push(JSON.parse(subject) as Pattern);
+    else for (const setting of this.catalog.settingsFor(asked)) this.random.keep(this.settings, setting, MOST_SETTINGS);
+  }
+
+  private weigh(step: Step, scenario: Scenario, accepted: boolean, returned: boolean): void {
+    const sources = new Set(linksOf(step).map((link) => link.step));
+    const values = partsOf([...step.args, ...scenario.flatMap(({ id, args }) => (sources.has(id) ? args : []))]);
+    // An empty collection gets through almost anything, and says little for its form.
+    const telling = values.filter(({ items, atom }) => !accepted || (items?.length !== 0 && atom !== ""));
+    for (const subject of new Set([step.action, ...telling.flatMap(({ form }) => form ?? [])])) {
+      const tally = this.tallies.get(subject) ?? { tried: 0, accepted: 0, returned: 0 };
+      this.tallies.set(subject, tally);
+      tally.tried++;
+      tally.accepted += Number(accepted);
+      tally.returned += Number(accepted && returned);
+    }
+    if (!accepted) for (const { shape } of values) if (shape) this.widenIfRefused(shape);
+  }
+
+  /** Where all that the source suggested fails, anything is worth a try. */
+  private widenIfRefused(shape: Shape): void {
+    const isRefused = (form: Form): boolean => (this.tallies.get(form)?.tried ?? 0) >= 4 && this.trust(form) < 0.25;
+    const tried = shape.forms.reduce((sum, form) => sum + (this.tallies.get(form)?.tried ?? 0), 0);
+    if (
+      shape.declared ||
+      this.widened.has(shape) ||
+      tried < GIVE_UP_AFTER ||
+      !shape.forms.every((form) => form.kind === "none" || isRefused(form))
+    )
+      return;
+    this.widened.add(shape);
+    shape.forms.push(
+      ...this.catalog.guesses().map((form) => ({ ...form, weight: 0.05 * form.weight, doubtful: true })),
+    );
+  }
+
+  /** The code asked for a key or a member that an argument did not have. */
+  private addField(kind: "map" | "stub", name: string, scenario: Scenario): void {
+    const values = partsOf(scenario.flatMap(({ args }) => args));
+    if (
+      !/^[A-Za-z_]\w*$/.test(name) ||
+      (kind === "map" && values.some(({ atom }) => String(atom).toLowerCase().includes(name.toLowerCase())))
+    )
+      return;
+    for (const { form } of values) {
+      if (form?.kind !== kind || form.fields?.some((field) => field.name === name) || (form.fields?.length ?? 0) > 20)
+        continue;
+      const shape = this.catalog.anything(name);
+      if (kind === "stub") shape.forms.push({ kind: "callback", weight: 2, item: this.catalog.anything("result") });
+      form.fields = [...(form.fields ?? []), { name, shape: form.item ?? shape, required: !form.key }];
+    }
+  }
+
+  private keepResult({ action, args }: Step, { handles = [], value }: Report): void {
+    if (value) this.vocabulary.learnResult(value);
+    if (value?.items?.length) this.results.set(action, value);
+    if (args.length > 0 && partsOf(args).every(({ link }) => !link)) {
+      const good = this.goodArguments.get(action) ?? [];
+      this.goodArguments.set(action, good);
+      this.random.keep(good, args, 24);
+    }
+    for (const [path, type] of handles) {
+      const known = this.handlesOf(action);
+      if (known.length >= 6 || known.some((handle) => handle.path === path && handle.type === type)) continue;
+      this.handles.set(action, [...known, { path, type }]);
+      if (!this.producersOf(type).includes(action))
+        this.producers.set(type, [...(this.producers.get(type) ?? []), action]);
+    }
+  }
+}

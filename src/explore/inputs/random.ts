@@ -1,0 +1,56 @@
+/** A small seeded generator, so that the same seed gives the same search. */
+export class Random {
+  private state: number;
+
+  constructor(seed: number) {
+    this.state = seed | 0;
+  }
+
+  /** In [0, 1). */
+  next(): number {
+    this.state = (this.state + 0x9e3779b9) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 16), 0x21f0aaad);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
+  }
+
+  chance(probability: number): boolean {
+    return this.next() < probability;
+  }
+
+  /** Both ends included. */
+  between(least: number, most: number): number {
+    return least + Math.floor(this.next() * (most - least + 1));
+  }
+
+  /** From a list that is not empty. */
+  pick<Item>(items: ArrayLike<Item>): Item {
+    return items[Math.floor(this.next() * items.length)] as Item;
+  }
+
+  /** From a list that is not empty. */
+  weighted<Item>(items: readonly Item[], weightOf: (item: Item) => number): Item {
+    if (items.length === 1) return items[0] as Item;
+    const weights = items.map(weightOf);
+    let left = this.next() * weights.reduce((sum, weight) => sum + weight, 0);
+    for (const [index, weight] of weights.entries()) {
+      left -= weight;
+      if (left < 0) return items[index] as Item;
+    }
+    return this.pick(items);
+  }
+
+  /** Runs one of the options, by their weights. */
+  oneOf<Result>(...options: [weight: number, make: () => Result][]): Result {
+    return this.weighted(options, ([weight]) => weight)[1]();
+  }
+
+  times<Item>(count: number, make: (index: number) => Item): Item[] {
+    return Array.from({ length: count }, (_, index) => make(index));
+  }
+
+  /** Keeps a list at no more than `most`, by putting the item in the place of a random one. */
+  keep<Item>(items: Item[], item: Item, most: number): void {
+    items[items.length < most ? items.length : this.between(0, most - 1)] = item;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Scenario, Value } from "../../languages/probing/inputs.ts";
+import type { Tools } from "./draft.ts";
+import { fitted } from "./fit.ts";
+import { isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./values.ts";
+
+const LONGEST_LIST = 300;
+
+/** One side of a comparison probably came from the input. Changes the input so that it meets the other side. */
+export function towards(scenario: Scenario, operands: [Value, Value], tools: Tools): Scenario {
+  const { random } = tools;
+  const [had, other] = random.chance(0.7) ? operands : [operands[1], operands[0]];
+  // For `x in table`, any member will do.
+  const member = other.items && !had.items ? random.pick(other.items) : other;
+  const wanted = member?.kind === "pair" ? member.items?.[0] : member;
+  if (!wanted) return scenario;
+  const values = valuesIn(scenario).filter(({ shape, form }) => shape && !form?.choices);
+  const options = values.flatMap((value): [Value, () => Value][] => {
+    const change = changeOf(value, had, wanted, tools);
+    return change ? [[value, change]] : [];
+  });
+  if (options.length === 0) return scenario;
+  const [target, change] = random.weighted(options, ([value]) => (value.atom === had.atom ? 6 : 1));
+  return withReplaced(scenario, target, change());
+}
+
+function changeOf(value: Value, had: Value, wanted: Value, tools: Tools): (() => Value) | undefined {
+  if (isTextual(had) && isTextual(wanted))
+    return isTextual(value) ? textChange(value, String(had.atom), String(wanted.atom), tools) : undefined;
+  if (isNumeric(had) && isNumeric(wanted))
+    return numberChange(value, Number(had.atom), Number(wanted.atom) + tools.random.pick([0, 0, 1, -1]), tools);
+  if (value.kind !== had.kind || value.kind !== wanted.kind) return undefined;
+  if (typeof value.atom === "number")
+    return () => ({
+      ...value,
+      atom: Number(value.atom) + (((Number(wanted.atom) - Number(had.atom)) * tools.random.pick([1, 1, -1])) % 1e9),
+    });
+  const fitting = value.shape && fitted(wanted, value.shape);
+  return fitting && (() => fitting);
+}
+
+function textChange(value: Value, had: string, wanted: string, { random }: Tools): (() => Value) | undefined {
+  const text = String(value.atom);
+  const start = text.toLowerCase().indexOf(had.toLowerCase(), random.chance(0.5) ? 0 : random.between(0, text.length));
+  if (start < 0) return undefined;
+  const end = start + had.length;
+  // The wanted text may take the place of what was there, or be what was looked for in it.
+  const [from = 0, to = 0] = random.pick([
+    [start, end],
+    [start, end],
+    [start, end],
+    [start, start],
+    [end, end],
+    random.times(2, () => start + (had.length >> 1)),
+  ]);
+  return () => ({ ...value, atom: (text.slice(0, from) + wanted + text.slice(to)).toWellFormed() });
+}
+
+function numberChange(value: Value, had: number, wanted: number, { random, texts }: Tools): (() => Value) | undefined {
+  const { atom, items = [], kind } = value;
+  if (isNumeric(value)) {
+    const now = Number(atom);
+    const moved =
+      now === had ? wanted : random.pick([now + wanted - had, now - wanted + had, had ? (now * wanted) / had : wanted]);
+    if (!(Math.abs(moved) < 2 ** 53)) return undefined;
+    return () => ({
+      ...value,
+      atom: kind === "int" ? Math.round(moved) : kind === "float" ? Number(moved.toPrecision(14)) : moved.toFixed(2),
+    });
+  }
+  const length = Math.round((isTextual(value) ? String(atom).length : items.length) + wanted - had);
+  if (isTextual(value)) {
+    if (String(atom).includes(String(had)) && random.chance(0.7))
+      return () => ({ ...value, atom: String(atom).replace(String(had), String(wanted)) });
+    return length >= 0 && String(atom).length <= had + 40
+      ? () => ({ ...value, atom: texts.resized(String(atom), length) })
+      : undefined;
+  }
+  if (!isCollection(value) || items.length === 0 || length < 0 || length > LONGEST_LIST) return undefined;
+  return () => ({ ...value, items: random.times(length, (index) => ({ ...(items[index] ?? random.pick(items)) })) });
+}

@@ -1,0 +1,68 @@
+import type { Scenario, Value } from "../../languages/probing/inputs.ts";
+import type { Random } from "../inputs/random.ts";
+
+const MOST_OTHERS = 6;
+
+export interface Entry {
+  scenario: Scenario;
+  size: number;
+  /** The points that it reached, and numbers for the outcomes that it had. */
+  features: number[];
+  compared: [Value, Value][];
+}
+
+interface Holders {
+  smallest: Entry;
+  /** Kept for variety: the smallest way to a place is seldom the one that shows a fault there. */
+  others: Entry[];
+  count: number;
+  picks: number;
+}
+
+/** For each thing that was seen to happen, scenarios that make it happen. */
+export class Corpus {
+  private readonly holders = new Map<number, Holders>();
+
+  constructor(private readonly random: Random) {}
+
+  get features(): number[] {
+    return [...this.holders.keys()];
+  }
+
+  smallestWith(feature: number): Entry | undefined {
+    return this.holders.get(feature)?.smallest;
+  }
+
+  /** Returns the features that are new. */
+  add(entry: Entry): number[] {
+    const { random } = this;
+    const fresh: number[] = [];
+    for (const feature of entry.features) {
+      const known = this.holders.get(feature);
+      if (!known) {
+        this.holders.set(feature, { smallest: entry, others: [entry], count: 1, picks: 0 });
+        fresh.push(feature);
+        continue;
+      }
+      known.count++;
+      if (entry.size < known.smallest.size) known.smallest = entry;
+      const isWorthKeeping =
+        entry.size < known.smallest.size * 3 + 120 &&
+        random.chance(Math.max(entry.compared.length > 0 ? 0.1 : 0.02, 3 / known.count));
+      if (isWorthKeeping) random.keep(known.others, entry, MOST_OTHERS);
+    }
+    return fresh;
+  }
+
+  /** A scenario with one of these features, leaning to the rare and the little tried. */
+  pick(features: number[]): Entry | undefined {
+    const { random } = this;
+    const drawn = random
+      .times(Math.min(features.length, 4), () => this.holders.get(random.pick(features)))
+      .filter((known) => known !== undefined);
+    if (drawn.length === 0) return undefined;
+    const known = random.weighted(drawn, ({ count, picks }) => 1 / Math.sqrt((count + 3) * (picks + 3)));
+    known.picks++;
+    return random.chance(0.3) ? known.smallest : random.pick(known.others);
+  }
+}

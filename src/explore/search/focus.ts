@@ -1,0 +1,150 @@
+import type { Action } from "../../languages/probing/inputs.ts";
+import type { Trial } from "../evidence/trials.ts";
+import type { Random } from "../inputs/random.ts";
+import { sizeOf } from "../inputs/values.ts";
+import { Corpus, type Entry } from "./corpus.ts";
+import type { Ground } from "./ground.ts";
+
+/** Keeps track of what was reached, and says where the next effort is best spent. */
+export class Focus {
+  readonly corpus: Corpus;
+  /** Features of changed code, of the functions that lead to it, and of the last steps before what is unreached. */
+  private readonly changed: number[] = [];
+  private readonly near: number[] = [];
+  private frontier: number[] = [];
+  private recent: number[] = [];
+  private readonly toChange: Map<string, number>;
+  private toGap = new Map<string, number>();
+  private readonly outcomes = new Map<string, number>();
+  private readonly reachers = new Set<Action>();
+  private readonly firstOutcome: number;
+
+  constructor(
+    private readonly grounds: Ground[],
+    private readonly random: Random,
+  ) {
+    this.corpus = new Corpus(random);
+    this.firstOutcome = grounds.reduce((sum, { visits }) => sum + visits.length, 0);
+    this.toChange = this.distances((ground) => ground.required);
+  }
+
+  isNearTheChange(scope: string): boolean {
+    return (this.toChange.get(scope) ?? 9) <= 1;
+  }
+
+  interest(action: Action): number {
+    const weight = (distances: Map<string, number>): number =>
+      Math.max(
+        0,
+        ...(action.scopes ?? []).map((scope) => 1 / (1 + (distances.get(scope) ?? Number.POSITIVE_INFINITY) / 2)),
+      );
+    return 0.02 + weight(this.toChange) + 3 * weight(this.toGap) + (this.reachers.has(action) ? 1 : 0);
+  }
+
+  /** Counts a trial's evidence. Returns whether it showed something new about the change. */
+  credit(trial: Trial): boolean {
+    const { scenario, agreed, obstacle } = trial;
+    const features = new Set<number>();
+    const compared: Entry["compared"] = [];
+    for (const ground of this.grounds) {
+      const reports = (ground.version === "original" ? trial.before : trial.after)?.steps ?? [];
+      for (const [step, report] of reports.entries()) {
+        if (step === agreed && obstacle) for (const point of report.hits) ground.obstacles.set(point, obstacle);
+        if (step >= agreed) break;
+        let isChanged = false;
+        for (const point of report.hits) {
+          if (!features.has(point + ground.offset)) ground.visits[point] = (ground.visits[point] ?? 0) + 1;
+          features.add(point + ground.offset);
+          isChanged ||= ground.isChanged[point] === 1;
+        }
+        compared.push(...(report.compared ?? []));
+        const action = scenario[step]?.action;
+        if (!isChanged || !action) continue;
+        this.reachers.add(action);
+        if (ground.version === "original") features.add(this.outcomeFeature(action, report.seen, report.turns ?? 0));
+      }
+    }
+    if (features.size === 0) return false;
+    const kept = scenario.slice(0, agreed);
+    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept), features: [...features], compared });
+    this.recent.push(...fresh.slice(0, 3));
+    return fresh.map((feature) => this.file(feature)).includes(true);
+  }
+
+  /** Called between batches. */
+  review(): void {
+    this.recent = this.recent.slice(-40);
+    this.toGap = this.distances((ground) => ground.unreached);
+    this.frontier = this.grounds.flatMap((ground) => {
+      const { unreached } = ground;
+      const sample = this.random.times(Math.min(unreached.length, 30), () => this.random.pick(unreached));
+      return sample.flatMap((point) => ground.approaches(point)).map((point) => point + ground.offset);
+    });
+  }
+
+  pick(): Entry | undefined {
+    const lists: [number, number[]][] = [
+      [4, this.changed],
+      [4, this.frontier],
+      [1.5, this.near],
+      [1, this.recent],
+    ];
+    const [, features] = this.random.weighted(lists, ([weight, list]) => (list.length > 0 ? weight : 0));
+    return this.corpus.pick(features);
+  }
+
+  /** The features that a saved suite should keep: the paths through changed code, and its edges. */
+  worthPinning(): number[] {
+    const points = this.changed.filter((feature) => {
+      const [ground, point] = this.locate(feature);
+      return ground && ground.outline.points[point]?.kind !== "hint";
+    });
+    const scopes = new Set(this.grounds.flatMap((ground) => [...ground.scopesOf(ground.required)]));
+    const around = this.near.filter((feature) => {
+      const [ground, point] = this.locate(feature);
+      return ground?.canRun(point) && scopes.has(ground.statementAt(point)?.scope ?? "");
+    });
+    return [...points, ...around];
+  }
+
+  /** The changed functions that a trial ran through. */
+  through({ before, after }: Trial): string[] {
+    const scopes = this.grounds.flatMap((ground) => {
+      const hits = (ground.version === "original" ? before : after)?.steps.flatMap((report) => report.hits) ?? [];
+      return [...ground.scopesOf(hits.filter((point) => ground.isChanged[point]))];
+    });
+    return [...new Set(scopes)];
+  }
+
+  private file(feature: number): boolean {
+    const [ground, point] = this.locate(feature);
+    const isChanged = !ground || ground.isChanged[point] === 1;
+    const isNear = isChanged || this.toChange.has(ground.statementAt(point)?.scope ?? "");
+    if (isNear) (isChanged ? this.changed : this.near).push(feature);
+    return isNear && ground !== undefined && ground.outline.points[point]?.kind !== "hint";
+  }
+
+  private locate(feature: number): [Ground | undefined, number] {
+    const ground = feature < this.firstOutcome ? this.grounds.findLast(({ offset }) => offset <= feature) : undefined;
+    return [ground, feature - (ground?.offset ?? 0)];
+  }
+
+  /** Tells apart calls that took the same path: by what came of them, and by how long they looped. */
+  private outcomeFeature(action: Action, seen: Record<string, string>, turns: number): number {
+    const result =
+      seen.raises ?? `${seen.result?.[0]?.replace(/\d/, "0")} ${Math.floor(Math.log(seen.result?.length ?? 1))}`;
+    const key = `${action.id} ${result} ${Object.keys(seen).length} ${Math.min(32 - Math.clz32(turns), 5)}`;
+    const feature = this.outcomes.get(key) ?? this.firstOutcome + this.outcomes.size;
+    this.outcomes.set(key, feature);
+    return feature;
+  }
+
+  private distances(points: (ground: Ground) => number[]): Map<string, number> {
+    const all = new Map<string, number>();
+    for (const ground of this.grounds) {
+      for (const [scope, distance] of ground.leadingTo(ground.scopesOf(points(ground))))
+        all.set(scope, Math.min(distance, all.get(scope) ?? distance));
+    }
+    return all;
+  }
+}

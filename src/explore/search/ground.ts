@@ -1,0 +1,126 @@
+import { groupBy } from "../../languages/probing/group-by.ts";
+import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
+import type { Coverage, Gap, Tally, Version } from "../types.ts";
+
+const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
+const REASONS: Partial<Record<Point["kind"], string>> = {
+  line: "no input was found that reaches it",
+  operand: "no input was found that runs all of the expression",
+  true: "no input was found that makes the condition true",
+  false: "no input was found that makes the condition false",
+};
+
+/** One version's code: what must be reached, and what has been. */
+export class Ground {
+  /** For each point, in how many scenarios that count as evidence it was reached. */
+  readonly visits: Uint32Array;
+  /** The points that belong to changed statements, those that only guide included. */
+  readonly isChanged: Uint8Array;
+  /** Why calls that reached a point did not count. */
+  readonly obstacles: Map<number, string> = new Map();
+  readonly required: number[] = [];
+  private readonly pointsOf: Map<number, number[]>;
+  private readonly mentions = new Map<string, number[]>();
+
+  constructor(
+    readonly version: Version,
+    readonly outline: Outline,
+    changed: ReadonlySet<Statement>,
+    /** Added to its points, to tell them from those of the other version. */
+    readonly offset: number,
+  ) {
+    const { points, statements } = outline;
+    this.visits = new Uint32Array(points.length);
+    this.isChanged = Uint8Array.from(points, ({ statement }) =>
+      Number(changed.has(statements[statement] as Statement)),
+    );
+    this.pointsOf = groupBy(points.keys(), (index) => points[index]?.statement ?? -1);
+    for (const index of points.keys()) if (this.isChanged[index] && this.canRun(index)) this.required.push(index);
+    for (const [index, { reads }] of statements.entries()) {
+      for (const name of reads) this.mentions.get(name)?.push(index) ?? this.mentions.set(name, [index]);
+    }
+  }
+
+  get unreached(): number[] {
+    return this.required.filter((point) => !this.visits[point]);
+  }
+
+  statementAt(point: number): Statement | undefined {
+    return this.outline.statements[this.outline.points[point]?.statement ?? -1];
+  }
+
+  canRun(point: number): boolean {
+    return REQUIRED.has(this.outline.points[point]?.kind ?? "") && this.statementAt(point)?.dead === false;
+  }
+
+  scopesOf(points: number[]): Set<string> {
+    return new Set(points.flatMap((point) => this.statementAt(point)?.scope ?? []));
+  }
+
+  /** These functions, and those that may lead to them by name, each with how many calls away it is. */
+  leadingTo(scopes: Set<string>): Map<string, number> {
+    const distances = new Map([...scopes].map((scope) => [scope, 0]));
+    for (const [scope, distance] of distances) {
+      for (const index of this.callersOf(scope)) {
+        const caller = this.outline.statements[index]?.scope;
+        if (caller && !distances.has(caller)) distances.set(caller, distance + 1);
+      }
+    }
+    return distances;
+  }
+
+  /** Reached points just short of an unreached one: of the statement before it, or of a call to its function. */
+  approaches(point: number): number[] {
+    const { statements, points } = this.outline;
+    const pending = new Set([points[point]?.statement ?? -1]);
+    for (const start of pending) {
+      const scope = statements[start]?.scope ?? "";
+      let depth = Number.POSITIVE_INFINITY;
+      for (let index = start; statements[index]?.scope === scope; index--) {
+        const here = statements[index]?.depth ?? 0;
+        if (here > depth) continue;
+        depth = here;
+        const reached = this.pointsOf.get(index)?.filter((other) => this.visits[other]) ?? [];
+        if (reached.length > 0) return reached;
+      }
+      if (pending.size < 12) for (const caller of this.callersOf(scope)) pending.add(caller);
+    }
+    return [];
+  }
+
+  coverage(points: number[] = [...this.outline.points.keys()].filter((point) => this.canRun(point))): Coverage {
+    const tally = (kinds: string[]): Tally => {
+      const counted = points.filter((point) => kinds.includes(this.outline.points[point]?.kind ?? ""));
+      return { reached: counted.filter((point) => this.visits[point]).length, total: counted.length };
+    };
+    return { lines: tally(["line"]), branches: tally(["true", "false", "operand"]) };
+  }
+
+  gaps(file: string): Gap[] {
+    const byStatement = groupBy(this.unreached, (point) => this.outline.points[point]?.statement);
+    return [...byStatement.values()].map(([point = 0]) => {
+      const { kind = "line", line = 0 } = this.outline.points[point] ?? {};
+      const obstacle = [point, ...this.approaches(point)].map((near) => this.obstacles.get(near)).find(Boolean);
+      const blockedBefore = obstacle ?? this.obstacleIn(this.statementAt(point)?.scope);
+      const reason = blockedBefore ? `a call that leads there ${blockedBefore}` : (REASONS[kind] ?? "");
+      return {
+        file,
+        version: this.version,
+        line,
+        kind: kind === "line" ? "line" : "branch",
+        scope: this.statementAt(point)?.scope ?? "",
+        reason,
+      };
+    });
+  }
+
+  private obstacleIn(scope: string | undefined): string | undefined {
+    return [...this.obstacles].find(([point]) => !this.visits[point] && this.statementAt(point)?.scope === scope)?.[1];
+  }
+
+  private callersOf(scope: string): number[] {
+    const names = scope.split(".");
+    // A special method is called without being named, most plainly by naming its class.
+    return this.mentions.get((/^__/.test(names.at(-1) ?? "") ? names.at(-2) : names.at(-1)) ?? "") ?? [];
+  }
+}

@@ -1,0 +1,63 @@
+import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { Pin, Specimen } from "../../languages/probing/specimen.ts";
+import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
+import type { Entry } from "./corpus.ts";
+import type { Search } from "./search.ts";
+
+const REPEATS = 3;
+
+/** Few and small scenarios that between them reach all that the search did, each with what the original does. */
+export async function pinsOf(specimen: Specimen, search: Search): Promise<Pin[]> {
+  const { witness } = search;
+  const scenarios = [...specimen.catalog.checks, ...cover(search)];
+  const played = await tryAll(specimen, scenarios, { apart: true, detailed: true });
+  const trials = await withMasks(specimen, played, REPEATS);
+  for (const trial of trials) search.noteMasks(trial);
+  const pins = trials
+    .filter(({ agreed }) => agreed > 0)
+    .map((trial) => pinOf(trial, trial.agreed))
+    .filter(assertsSomething);
+  const exposing = witness?.difference && {
+    ...pinOf(witness, witness.scenario.length),
+    exposes: witness.difference.aspect,
+  };
+  return exposing ? [exposing, ...pins] : pins;
+}
+
+function pinOf({ scenario, before, masks = [] }: Trial, steps: number): Pin {
+  return { scenario: scenario.slice(0, steps), reports: before.steps.slice(0, steps), masks };
+}
+
+function assertsSomething({ reports, masks }: Pin): boolean {
+  return reports.some(({ seen }, step) => Object.keys(seen).some((aspect) => masks[step]?.[aspect] !== "all"));
+}
+
+/** Greedy: the scenario that adds most for its size, again and again. */
+function cover({ focus }: Search): Scenario[] {
+  const wanted = new Set(focus.worthPinning());
+  const options = new Set([...wanted].flatMap((feature) => focus.corpus.smallestWith(feature) ?? []));
+  const chosen: Entry[] = [];
+  const gain = (entry: Entry): number =>
+    entry.features.filter((feature) => wanted.has(feature)).length / (entry.size + 30);
+  const queue = [...options].map((entry) => ({ entry, gain: gain(entry) }));
+  while (wanted.size > 0 && queue.length > 0) {
+    // Gains only fall, so one that still leads after being brought up to date is the best.
+    const best = queue.sort((one, other) => one.gain - other.gain).pop();
+    if (!best) break;
+    const now = gain(best.entry);
+    if (now < best.gain) {
+      if (now > 0) queue.push({ entry: best.entry, gain: now });
+      continue;
+    }
+    chosen.push(best.entry);
+    for (const feature of best.entry.features) wanted.delete(feature);
+  }
+  const label = ({ scenario }: Entry): string =>
+    scenario
+      .map(({ action }) => (action.role === "setting" ? "" : action.label))
+      .join(" ")
+      .trim();
+  return chosen
+    .sort((one, other) => label(one).localeCompare(label(other), "en") || one.size - other.size)
+    .map(({ scenario }) => scenario);
+}

@@ -1,0 +1,165 @@
+import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { Specimen } from "../../languages/probing/specimen.ts";
+import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
+import { doubtsIn, witnessOf } from "../evidence/witness.ts";
+import { Composer } from "../inputs/compose.ts";
+import type { Tools } from "../inputs/draft.ts";
+import { Experience } from "../inputs/experience.ts";
+import { Numbers } from "../inputs/numbers.ts";
+import { Random } from "../inputs/random.ts";
+import { Texts } from "../inputs/texts.ts";
+import { sizeOf } from "../inputs/values.ts";
+import { Varier } from "../inputs/vary.ts";
+import { Vocabulary } from "../inputs/vocabulary.ts";
+import { changesBetween } from "./changes.ts";
+import { Focus } from "./focus.ts";
+import { Ground } from "./ground.ts";
+import { Patience } from "./patience.ts";
+
+const FIRST_BATCH = 16;
+const LARGEST_BATCH = 128;
+/** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
+const MOST_UNREPEATABLE = 5;
+
+/** Looks for a scenario on which the versions part. With one version, it looks for all that the original can do. */
+export class Search {
+  readonly grounds: Ground[];
+  readonly focus: Focus;
+  readonly tools: Tools;
+  readonly patience: Patience;
+  readonly doubts: Set<string> = new Set();
+  readonly masked: Set<string> = new Set();
+  witness?: Trial;
+  inputsTried = 0;
+  private readonly composer: Composer;
+  private readonly varier: Varier;
+  private readonly played = new Set<string>();
+  private unrepeatable = 0;
+
+  constructor(
+    private readonly specimen: Specimen,
+    seed: number,
+  ) {
+    const { original, candidate, catalog } = specimen;
+    const changes = candidate && changesBetween(original.outline, candidate.outline);
+    this.grounds = [
+      new Ground("original", original.outline, changes?.original ?? new Set(original.outline.statements), 0),
+    ];
+    if (candidate && changes)
+      this.grounds.push(new Ground("candidate", candidate.outline, changes.candidate, original.outline.points.length));
+    const random = new Random(seed);
+    this.focus = new Focus(this.grounds, random);
+    this.patience = new Patience(this.grounds, changes?.isSubtle ?? false);
+    const vocabulary = new Vocabulary(catalog, (scope) => this.focus.isNearTheChange(scope), random);
+    const numbers = new Numbers(random, vocabulary);
+    const experience = new Experience(catalog, vocabulary, random);
+    this.tools = { random, vocabulary, numbers, experience, texts: new Texts(random, vocabulary, numbers) };
+    this.composer = new Composer(this.tools, catalog.actions, (action) => this.focus.interest(action));
+    this.varier = new Varier(this.tools, this.composer);
+    experience.learnImport([...original.loaded.asked, ...(candidate?.loaded.asked ?? [])]);
+  }
+
+  async run(seeds: Scenario[], budgetMs: number, signal?: AbortSignal): Promise<void> {
+    const deadline = performance.now() + budgetMs;
+    await this.digest(await tryAll(this.specimen, this.specimen.catalog.checks, { patient: true }));
+    const waiting = [...seeds];
+    let size = FIRST_BATCH;
+    const launch = (): Promise<Trial[]> => {
+      this.focus.review();
+      size = Math.min(size * 1.5, LARGEST_BATCH);
+      const trials = tryAll(this.specimen, waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.batch(size));
+      // It may be left behind once a witness is found.
+      trials.catch(() => undefined);
+      return trials;
+    };
+    if (this.witness) return;
+    // One batch is made while the one before it runs, so that neither side waits.
+    for (let running = launch(); ; ) {
+      const isLast = this.patience.isSpent || performance.now() > deadline;
+      const next = isLast ? undefined : launch();
+      await this.digest(await running);
+      signal?.throwIfAborted();
+      if (!next || this.witness) return;
+      running = next;
+    }
+  }
+
+  private batch(size: number): Scenario[] {
+    const { random } = this.tools;
+    const scenarios: Scenario[] = [];
+    for (let tries = 0; scenarios.length < size && tries < size * 3; tries++) {
+      const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
+      const scenario = entry ? this.varier.vary(entry.scenario, entry.compared) : this.composer.fresh();
+      const script = this.specimen.script(scenario);
+      const key = script?.length ? script.join() : undefined;
+      // A module with few possible inputs must come to an end too.
+      if (!key || this.played.has(key)) this.patience.count(false);
+      else {
+        this.played.add(key);
+        scenarios.push(scenario);
+      }
+    }
+    return scenarios;
+  }
+
+  private async digest(trials: Trial[]): Promise<void> {
+    const { experience } = this.tools;
+    this.inputsTried += trials.length;
+    for (const { scenario, before, after } of trials) {
+      experience.learn(scenario, before.steps);
+      experience.stateful ||= Boolean(before.stateful || after?.stateful);
+      for (const report of after?.steps ?? [])
+        for (const asked of report.asked ?? []) if (!/^(key|member):/.test(asked)) experience.answer(asked);
+    }
+    const suspects = await withMasks(
+      this.specimen,
+      trials.filter(({ difference }) => difference),
+    );
+    for (const trial of [...trials.filter(({ difference }) => !difference), ...suspects]) {
+      this.noteMasks(trial);
+      this.patience.count(this.focus.credit(trial));
+    }
+    // The plainest first: no guessed types, and a call that the original answers.
+    const rank = ({ scenario, difference }: Trial): number =>
+      sizeOf(scenario) + 200 * doubtsIn(scenario) + (difference?.before.startsWith("raises") ? 100 : 0);
+    const remaining = suspects.filter(({ difference }) => difference).sort((one, other) => rank(one) - rank(other));
+    for (const suspect of remaining.slice(0, 2)) if (!this.witness) await this.examine(suspect);
+  }
+
+  private async examine(suspect: Trial): Promise<void> {
+    const { difference, scenario } = suspect;
+    const label = scenario[difference?.step ?? 0]?.action.label;
+    if (difference?.aspect === "reach") this.doubts.add(`In ${label}, only the candidate ${difference.after}.`);
+    else {
+      this.witness = await witnessOf(this.specimen, suspect);
+      if (!this.witness && difference?.aspect !== "termination" && ++this.unrepeatable === MOST_UNREPEATABLE) {
+        this.doubts.add(`The versions gave different results in ${label}, but not when that call was repeated alone.`);
+      }
+    }
+  }
+
+  noteMasks({ scenario, masks = [] }: Trial): void {
+    for (const [step, byAspect] of masks.entries()) {
+      for (const [aspect, mask] of Object.entries(byAspect)) {
+        const part = mask === "order" ? "the order in " : mask === "all" ? "" : "part of ";
+        if (this.masked.size < 12)
+          this.masked.add(`${part}${aspectInWords(aspect)} of ${scenario[step]?.action.label}`);
+      }
+    }
+  }
+}
+
+export function aspectInWords(aspect: string): string {
+  const [relation, name] = aspect.split(" ");
+  if (relation === "after") return `\`${name}\` after the call`;
+  if (relation === "shares") return `what the result shares with \`${name}\``;
+  const words: Record<string, string> = {
+    result: "the result",
+    raises: "the outcome",
+    message: "the error's message",
+    calls: "the calls and waits",
+    termination: "whether it ends",
+    random: "the global random generator",
+  };
+  return words[aspect] ?? (/^std/.test(aspect) ? aspect : `the ${aspect}`);
+}

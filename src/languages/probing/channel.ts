@@ -1,0 +1,44 @@
+import { createInterface } from "node:readline";
+import type { Running } from "../../../sandbox/types.ts";
+
+const KEPT_ERROR_TEXT = 2000;
+
+/** Questions and answers, a line each, with a process in the sandbox. Questions may be sent before earlier ones are answered. */
+export class Channel {
+  private readonly waiting: { resolve: (line: string) => void; reject: (error: Error) => void }[] = [];
+  private errorText = "";
+  private failure?: Error;
+
+  constructor(private readonly process: Running) {
+    const lines = createInterface({ input: process.stdout, crlfDelay: Number.POSITIVE_INFINITY });
+    lines.on("line", (line) => this.waiting.shift()?.resolve(line));
+    process.stderr.on("data", (chunk: Buffer) => {
+      this.errorText = (this.errorText + chunk.toString()).slice(-KEPT_ERROR_TEXT);
+    });
+    // A write to a process that has died fails too; its ending says more.
+    process.stdin.on("error", () => undefined);
+    lines.on(
+      "close",
+      () => void process.ended.then(({ exitCode, stoppedBy }) => this.fail(stoppedBy ?? `status ${exitCode}`)),
+    );
+  }
+
+  ask<Answer>(question: string): Promise<Answer> {
+    if (this.failure) return Promise.reject(this.failure);
+    this.process.stdin.write(`${question}\n`);
+    return new Promise<string>((resolve, reject) => this.waiting.push({ resolve, reject })).then(
+      (line) => JSON.parse(line) as Answer,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.process.stop();
+  }
+
+  private fail(cause: string): void {
+    this.failure = new ProbeEnded(`the process ended (${cause}). ${this.errorText}`.trim());
+    for (const { reject } of this.waiting.splice(0)) reject(this.failure);
+  }
+}
+
+export class ProbeEnded extends Error {}

@@ -1,0 +1,191 @@
+/** Inputs as the search holds them. A language says what can be called with what, and turns these into source. */
+
+export type ValueKind =
+  | "none"
+  | "bool"
+  | "int"
+  | "float"
+  | "text"
+  /** One byte to a character. */
+  | "bytes"
+  | "decimal"
+  /** These three hold seconds. */
+  | "date"
+  | "datetime"
+  | "duration"
+  /** Source that is used as it stands. */
+  | "code"
+  /** A member of an enumeration, as `type.name`. */
+  | "member"
+  | "list"
+  | "tuple"
+  | "set"
+  /** An iterator that can be read once. */
+  | "stream"
+  /** Its items are pairs. */
+  | "map"
+  | "pair"
+  /** The result of `action`, whose arguments are the items. */
+  | "made"
+  /** Its items are its replies. */
+  | "callback"
+  /** A reply that raises the class in `atom`. */
+  | "failure"
+  /** A collaborator, whose members are the items. */
+  | "stub"
+  /** Its item is the content. Without one, it is a place where nothing is yet. */
+  | "file"
+  | "link";
+
+export interface Value {
+  kind: ValueKind;
+  atom?: string | number | boolean;
+  items?: Value[];
+  /** The parameter or member that it fills. */
+  name?: string;
+  /** Taking it out of its parent would contradict the way the code uses it. */
+  required?: boolean;
+  action?: Action;
+  link?: Link;
+  /** What it was made for, so that it can be changed within those bounds. */
+  shape?: Shape;
+  form?: Form;
+}
+
+/** An earlier step's result, a part of it, or the argument that it was given for `parameter`. */
+export interface Link {
+  step: number;
+  path: string;
+  parameter?: string;
+}
+
+/** What the docs promise of an argument. An input that breaks a promise is no evidence. */
+export type Assurance = "positive" | "non-negative" | "non-empty" | "sorted" | "distinct";
+
+/** All that a caller could pass in one place. */
+export interface Shape {
+  name: string;
+  forms: Form[];
+  /** Literals that the code compares it with or stores in it. */
+  constants: Value[];
+  /** What the code splits it on or looks for in it. */
+  fragments: string[];
+  /** Shapes with the same kin are compared with each other, so equal values are worth trying. */
+  kin: object;
+  assurances?: Assurance[];
+  /** Nothing in the code says what it is. */
+  unknown?: boolean;
+  /** An annotation says what it is, so nothing else may be tried. */
+  declared?: boolean;
+}
+
+export interface Form {
+  kind: ValueKind;
+  weight: number;
+  /** Only a guess. If the candidate refuses it as the wrong type, that is no evidence. */
+  doubtful?: boolean;
+  /** A variety of the kind that only the language tells apart, such as "frozenset". */
+  flavour?: string;
+  /** For text: what it must look like to get past the first check. */
+  look?: "numeral" | "pattern" | "character" | "path" | "json";
+  /** The only values that it can take. */
+  choices?: Value[];
+  /** Items, the values of a map, replies, or a file's content. */
+  item?: Shape;
+  key?: Shape;
+  positions?: Shape[];
+  fields?: Field[];
+  /** For "made": any of these will do. */
+  types?: string[];
+  failures?: string[];
+}
+
+export interface Field {
+  name: string;
+  shape: Shape;
+  required: boolean;
+}
+
+export interface Parameter {
+  name: string;
+  shape: Shape;
+  optional: boolean;
+  passed: "positional" | "either" | "keyword" | "rest" | "keywords";
+}
+
+/** Something that a caller can do. */
+export interface Action {
+  /** Unique, and the same from run to run. */
+  id: string;
+  /** For the names of tests. */
+  label: string;
+  /** Source, with `{module}`, `{on}`, `{args}` and `{0}`, `{1}`... to fill in. */
+  template: string;
+  parameters: Parameter[];
+  /** What to call its result. Without this it is a statement. */
+  result?: string;
+  /** The type of what it is done to. */
+  on?: string;
+  /** The functions that it starts in. */
+  scopes?: string[];
+  role?: /** Changes nothing, so it is a cheap look at an object. */
+    | "look"
+    /** Sets the scene, and is not itself under test. */
+    | "setting"
+    /** Possible, but not what callers usually do. */
+    | "adjust"
+    /** Spoils what it is done to for further use as an argument. */
+    | "tamper"
+    | "open"
+    | "close";
+}
+
+export interface Step {
+  /** Unique within its scenario. */
+  id: number;
+  action: Action;
+  on?: Link;
+  args: Value[];
+}
+
+/** A few things that one caller does in a row, starting from a module that was just imported. */
+export type Scenario = Step[];
+
+/** A regular expression, reduced to what making a match needs. A class is in JavaScript's syntax. */
+export type Pattern =
+  | ["text", string]
+  | ["class", string]
+  | ["all" | "any", Pattern[]]
+  | ["group", number, Pattern]
+  | ["again", number]
+  | ["repeat", number, number, Pattern];
+
+/** A literal of the source, with the function that it stands in. */
+export interface Literal {
+  value: string | number;
+  scope: string;
+}
+
+export interface Catalog {
+  /** All that can be done to the module and, by `on`, to what it hands out. */
+  actions: Action[];
+  /** By type: the actions that are known to make one. */
+  makers: Map<string, Action[]>;
+  /** Played before any search: the import, the public interface, running as a script. */
+  checks: Scenario[];
+  /** Calls from the docs and the project's tests. Their arguments have no shapes yet. */
+  examples: Scenario[];
+  literals: Literal[];
+  /** Text from the docs that may be an input. */
+  samples: string[];
+  /** The source speaks of NaN, infinity or a signed zero, so callers may pass them. */
+  oddNumbers: Value[];
+  /** Actions on a type that only showed itself at run time, such as a closure. */
+  actionsOn(type: string): Action[];
+  /** The actions that answer something that the code asked of its surroundings, such as "clock" or "env:HOME". */
+  settingsFor(asked: string): Action[];
+  /** Forms to try where all that the source suggested was refused. */
+  guesses(): Form[];
+  /** A shape about which nothing is known. */
+  anything(name: string): Shape;
+}

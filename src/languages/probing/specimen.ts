@@ -1,0 +1,115 @@
+import type { TestFile } from "../types.ts";
+import type { Catalog, Scenario, Value } from "./inputs.ts";
+
+/** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
+export interface Specimen {
+  original: Probe;
+  candidate?: Probe;
+  catalog: Catalog;
+  /** Whether something in it may come out in the order of a hash table. */
+  hasUnorderedParts: boolean;
+  /** Undefined when a step needs one that is not there. */
+  script(scenario: Scenario): Script | undefined;
+  /** Source that a person can paste. */
+  show(scenario: Scenario): string;
+  writeSuite(pins: Pin[], stateful: boolean): { files: TestFile[]; names: string[] };
+  close(): Promise<void>;
+}
+
+/** For each step: the variables to bind first, the name for its result, and its source. */
+export type Script = [bindings: [name: string, source: string][], target: string | null, source: string][];
+
+export interface Probe {
+  /** Why it could not be loaded. */
+  failure?: string;
+  outline: Outline;
+  /** The points that importing it reached, and what that asked of its surroundings. */
+  loaded: { hits: number[]; asked: string[] };
+  play(scripts: Script[], manner?: Manner): Promise<Played[]>;
+}
+
+export interface Manner {
+  /** In a process of its own, which no earlier scenario has touched. */
+  apart?: boolean;
+  /** Waits much longer before it calls a step endless. */
+  patient?: boolean;
+  /** Also reports what did not change. */
+  detailed?: boolean;
+  /** With hash tables in another order. */
+  reordered?: boolean;
+}
+
+export interface Played {
+  steps: Report[];
+  /** It left the module's own state changed. */
+  stateful?: boolean;
+  /** How the process died, if it did. */
+  ended?: string;
+}
+
+export interface Report {
+  /** By aspect: "result", "raises", "message", "after NAME", "shares NAME", or an effect such as "stdout". */
+  seen: Record<string, string>;
+  hits: number[];
+  turns?: number;
+  /** The module, or a stand-in, raised the error on purpose. */
+  own?: boolean;
+  /** The runtime refused a value for its type. */
+  misuse?: boolean;
+  /** Out of stack or memory. */
+  exhausted?: boolean;
+  /** An argument could not be made. */
+  unmade?: number;
+  /** Why the step was stopped: "hang", "slow", "invalid", or what it did that the sandbox does not allow. */
+  cut?: string;
+  handles?: [path: string, type: string][];
+  asked?: string[];
+  value?: Value | null;
+  compared?: [Value, Value][];
+  /** Each variable after the step, changed or not. */
+  state?: Record<string, string>;
+}
+
+export interface Outline {
+  statements: Statement[];
+  points: Point[];
+}
+
+export interface Statement {
+  line: number;
+  /** The dotted name of the outermost function around it; empty outside functions. */
+  scope: string;
+  /** Equal for statements that do the same, leaving out the statements nested in them. */
+  signature: string;
+  /** The signature with operators and literals blanked out. */
+  skeleton: string;
+  depth: number;
+  /** The names and attributes that it reads. */
+  reads: string[];
+  /** Outside functions: each name that it binds, with a signature of what to. */
+  binds: Record<string, string>;
+  /** For a function's definition: its dotted name. */
+  defines?: string;
+  /** No caller can make it run. */
+  dead: boolean;
+}
+
+export interface Point {
+  /** An "operand" is a part of a line that may be skipped. An "edge" or a "hint" only guides the search. */
+  kind: "line" | "true" | "false" | "operand" | "edge" | "hint";
+  line: number;
+  statement: number;
+}
+
+/** What differs between two runs of the original: a pattern with `<varies>` in it, or just the order. */
+export type Mask = { like: string } | "order" | "all";
+
+/** A scenario with what the original did, to be saved as a test. */
+export interface Pin {
+  scenario: Scenario;
+  reports: Report[];
+  /** For each step, by aspect. */
+  masks: Record<string, Mask>[];
+  /** For a counterexample: the aspect of the last step that must be asserted, even if the original left it alone. */
+  exposes?: string;
+}

@@ -1,0 +1,167 @@
+import type { Literal, Value } from "../../../probing/inputs.ts";
+import { literalValue } from "../infer/literals.ts";
+import type { AttributeView } from "../probe.ts";
+import { childrenOf, descendants, dottedName, isFunction, isMainGuard, type Py, textOf } from "../tree.ts";
+
+const LONGEST_LITERAL = 60;
+const COMMON_ERRORS: string[] = ["ValueError", "OSError", "KeyError", "RuntimeError"];
+const BUILTIN_ERRORS =
+  /^(Value|Type|Key|Index|Lookup|OS|IO|Runtime|Timeout|Connection|Permission|FileNotFound|Attribute|Arithmetic|ZeroDivision|NotImplemented|EOF)Error$|^(KeyboardInterrupt|StopIteration)$/;
+
+/** The numbers and short texts in the code. Those in messages are left out: no input is compared with them. */
+export function literalsOf(node: Py, scope = "", owner = ""): Literal[] {
+  if (
+    node.type === "Raise" ||
+    (node.type === "Expr" && node.value?.type === "Constant") ||
+    node.targets?.[0]?.id === "__all__"
+  )
+    return [];
+  const atom = literalValue(node)?.atom;
+  if (typeof atom === "number" || (typeof atom === "string" && atom.length <= LONGEST_LITERAL))
+    return [{ value: atom, scope }];
+  const inner = scope || (isFunction(node) ? owner + node.name : "");
+  const { annotation: _, ...rest } = node;
+  const found = childrenOf(rest).flatMap((child) =>
+    literalsOf(child, inner, node.type === "ClassDef" ? `${owner}${node.name}.` : owner),
+  );
+  const folded = node.type === "BinOp" ? fold(node) : undefined;
+  return folded === undefined ? found : [...found, { value: folded, scope }];
+}
+
+/** `60 * 60` is the constant that inputs are compared with, not 60. */
+function fold(node: Py | undefined): number | undefined {
+  const atom = literalValue(node)?.atom;
+  if (typeof atom === "number" || node?.type !== "BinOp") return typeof atom === "number" ? atom : undefined;
+  const [left = Number.NaN, right = Number.NaN] = [fold(node.left), fold(node.right)];
+  const results: Record<string, number> = {
+    Mult: left * right,
+    Pow: left ** right,
+    Add: left + right,
+    Sub: left - right,
+    LShift: left * 2 ** right,
+  };
+  const result = results[node.op ?? ""];
+  return result !== undefined && Math.abs(result) < 2 ** 53 ? result : undefined;
+}
+
+/** Quoted text and indented blocks in docstrings and comments, which often show an input. */
+export function samplesOf(tree: Py, text: string): string[] {
+  const nodes = descendants(tree);
+  const docs = nodes.flatMap((node) => (node.type === "Expr" ? (textOf(node.value) ?? []) : []));
+  const prose = [...docs, ...(text.match(/(?<=(^|\s)#).*$/gm) ?? [])].join("\n");
+  const quoted = [...prose.matchAll(/(?<![\w])(?:"([^"\n]{1,80})"|'([^'\n]{1,80})'|`([^`\n]{1,80})`)(?!\w)/g)].map(
+    (match) => match[1] ?? match[2] ?? match[3] ?? "",
+  );
+  const blocks = docs
+    .flatMap((doc) => doc.match(/(?<=:\n\n?)(?:[ \t]+\S.*\n?){1,12}/g) ?? [])
+    .map((block) => block.replace(/^[ \t]+/gm, ""));
+  const long = nodes.flatMap((node) =>
+    node.type === "Assign" && /^(str|bytes)$/.test(node.value?.kind ?? "") ? String(node.value?.literal) : [],
+  );
+  return [
+    ...new Set([
+      ...quoted,
+      ...blocks,
+      ...long.filter((literal) => literal.length > LONGEST_LITERAL && literal.length < 1000),
+    ]),
+  ];
+}
+
+/** The errors worth raising from a callback: first those that the code catches. */
+export function errorsOf(trees: Py[], own: string[]): string[] {
+  const mentioned = trees
+    .flatMap((tree) => descendants(tree, ({ type }) => type !== "Raise"))
+    .flatMap(({ id }) => id ?? []);
+  const caught = [...new Set(mentioned)];
+  const ownCaught = own.filter(
+    (source) => caught.includes(source.replace("{module}.", "")) || caught.some((name) => source.includes(`"${name}"`)),
+  );
+  const beyond =
+    caught.includes("BaseException") ||
+    trees.some((tree) => descendants(tree).some((node) => node.type === "ExceptHandler" && !node.catches));
+  return [
+    ...new Set([
+      ...caught.filter((name) => BUILTIN_ERRORS.test(name)),
+      ...ownCaught,
+      ...COMMON_ERRORS,
+      ...(beyond ? ["KeyboardInterrupt"] : []),
+    ]),
+  ];
+}
+
+export function oddNumbersOf(text: string): Value[] {
+  const sources = [
+    ...(/\b(is)?nan\b|isfinite/i.test(text) ? ['float("nan")'] : []),
+    ...(/\b(is)?inf(inity|inite)?\b|isfinite/i.test(text) ? ['float("inf")', 'float("-inf")'] : []),
+    ...(/copysign|-0\.0\b/.test(text) ? ["-0.0"] : []),
+  ];
+  return sources.map((atom) => ({ kind: "code", atom }));
+}
+
+/** Names that the module has only by accident: imports, loop variables, and what running it as a script binds. */
+export function incidentalNames(tree: Py): Set<string> {
+  const top = descendants(tree, (node) => !isFunction(node) && node.type !== "ClassDef" && !isMainGuard(node));
+  const imported = top
+    .flatMap((node) => node.names ?? [])
+    .map(({ name = "", asname }) => asname ?? name.replace(/\..*/, ""));
+  const loops = top.filter((node) => /^(For|While|With)$/.test(node.type));
+  const leaked = loops
+    .flatMap((loop) => descendants(loop))
+    .flatMap((node) => (node.ctx === "Store" && node.id && node.id !== node.id.toUpperCase() ? node.id : []));
+  const assigned = new Set(
+    (tree.body ?? [])
+      .flatMap((node) => node.targets ?? node.target ?? [])
+      .filter((_, __, all) => all)
+      .map(({ id }) => id),
+  );
+  const loopTargets = new Set(loops.map((loop) => loop.target?.id));
+  return new Set([...imported, ...leaked.filter((name) => !assigned.has(name) || loopTargets.has(name))]);
+}
+
+/** By class: the public attributes that its methods set on `self`, or that it declares. */
+export function attributesOf(tree: Py): Map<string, string[]> {
+  const classes = descendants(tree).filter(({ type }) => type === "ClassDef");
+  return new Map(
+    classes.map((node) => {
+      const stored = descendants(node).flatMap((part) =>
+        part.ctx === "Store" && part.value?.id === "self" ? (part.attr ?? []) : [],
+      );
+      const declared = (node.body ?? []).flatMap((member) =>
+        member.type === "AnnAssign" ? (member.target?.id ?? []) : [],
+      );
+      return [node.name ?? "", [...new Set([...stored, ...declared])].filter((name) => !name.startsWith("_"))];
+    }),
+  );
+}
+
+/** A new attribute is no change of behaviour, and nor is one that became a property. */
+export function attributeView(original: Py, candidate: Py | undefined): AttributeView {
+  if (!candidate) return { hidden: [], computed: [] };
+  const [before = new Set<string>(), after = new Set<string>()] = [original, candidate].map(
+    (tree) => new Set([...attributesOf(tree).values()].flat()),
+  );
+  const [wasProperty, isProperty] = [original, candidate].map((tree) => {
+    const properties = descendants(tree).filter((node) =>
+      node.decorator_list?.some((decorator) => /property$/.test(dottedName(decorator) ?? "")),
+    );
+    return new Set(properties.map(({ name }) => name));
+  });
+  const cached = descendants(candidate).filter((node) =>
+    node.decorator_list?.some((decorator) => /cached_property$/.test(dottedName(decorator) ?? "")),
+  );
+  const mentioned = new Set(
+    descendants(original).flatMap((node) => (node.ctx === "Store" ? (node.attr ?? []) : (node.arg ?? []))),
+  );
+  const computed = [...before]
+    .filter((name) => isProperty?.has(name))
+    .concat([...after].filter((name) => wasProperty?.has(name)));
+  const added = [...after].filter((name) => !before.has(name) && !(mentioned.has(name) && isStoredOn(original, name)));
+  return {
+    hidden: [...added, ...cached.map(({ name }) => name ?? "")].filter((name) => !computed.includes(name)),
+    computed,
+  };
+}
+
+function isStoredOn(tree: Py, attribute: string): boolean {
+  return descendants(tree).some((node) => node.ctx === "Store" && node.attr === attribute);
+}

@@ -1,0 +1,102 @@
+import type { Action, Form, Parameter, Value } from "../../../probing/inputs.ts";
+import { Slot } from "../../../probing/slots.ts";
+import { quoted } from "../script/values.ts";
+import type { Shapes } from "./shapes.ts";
+
+/** What a caller does with a result of the language's own types. */
+export function protocolActions(type: string, shapes: Shapes): Action[] {
+  const action = (label: string, template: string, rest: Partial<Action> = {}): Action => ({
+    id: `${type} ${label}`,
+    label,
+    template,
+    parameters: [],
+    result: "result",
+    on: type,
+    ...rest,
+  });
+  const take = action("iterating", "world.take({on}, {0})", {
+    result: "taken",
+    parameters: [oneOf("most", [50, 50, 50, 1, 2, 0].map(String))],
+  });
+  switch (type) {
+    case "iterator":
+      return [take];
+    case "generator":
+      return [take, action("closing", "{on}.close()", { role: "adjust" })];
+    case "awaitable":
+      return [action("awaiting", "world.wait({on})")];
+    case "context":
+      return [
+        action("entering", "world.enter({on})", { result: "entered", role: "open" }),
+        action("leaving", "world.leave({args})", {
+          result: "swallowed",
+          role: "close",
+          parameters: [{ ...oneOf("raising", shapes.failures), optional: true, passed: "either" }],
+        }),
+      ];
+    case "container":
+      return [action("clearing it", "{on}.clear()", { result: "", role: "tamper" })];
+    default:
+      return [];
+  }
+}
+
+/** The actions that vary what the code asked of its surroundings. */
+export function settingsFor(asked: string, shapes: Shapes, fragments: string[]): Action[] {
+  const [topic = "", subject = ""] = asked.split(/:(.*)/s);
+  const setting = (label: string, template: string, parameters: Parameter[] = []): Action => ({
+    id: `${asked} ${label}`,
+    label,
+    template,
+    parameters,
+    role: "setting",
+  });
+  const text = (name: string, extra: string[]): Parameter => {
+    const shape = shapes.of(new Slot().use("is text"), name);
+    return {
+      name,
+      passed: "positional",
+      optional: false,
+      shape: { ...shape, fragments: extra, constants: fragments.map((atom): Value => ({ kind: "text", atom })) },
+    };
+  };
+  switch (topic) {
+    case "clock":
+      return [
+        setting("later", "world.advance_clock({0})", [only("seconds", { kind: "int", weight: 1 })]),
+        setting("ticking", "world.tick_on_each_read()"),
+      ];
+    case "random":
+      return [setting("seeded", "world.seed({0})", [only("seed", { kind: "int", weight: 1 })])];
+    case "stdin":
+      return [setting("typing", "world.type_in({0})", [text("lines", ["\n"])])];
+    case "env":
+      return /^[^=\0]+$/.test(subject)
+        ? [setting("environment", `world.set_env(${literal(subject)}, {0})`, [text(subject.toLowerCase(), [])])]
+        : [];
+    case "file":
+      return /^[\w. -]+(\/[\w. -]+)*$/.test(subject)
+        ? [setting("file", `world.file(${literal(subject)}, {0})`, [text("content", ["\n"])])]
+        : [];
+    default:
+      return [];
+  }
+}
+
+/** Text for a template, in which braces would be taken for holes. */
+export function literal(text: string): string {
+  return quoted(text).replaceAll("{", "\\x7b");
+}
+
+function oneOf(name: string, sources: string[]): Parameter {
+  return only(name, { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) });
+}
+
+export function only(name: string, form: Form): Parameter {
+  return {
+    name,
+    passed: "positional",
+    optional: false,
+    shape: { name, forms: [form], constants: [], fragments: [], kin: form },
+  };
+}

@@ -1,0 +1,82 @@
+import type { Scenario } from "../../probing/inputs.ts";
+import type { Probe, Script, Specimen } from "../../probing/specimen.ts";
+import type { JobContext, ProjectPath, Sources } from "../../types.ts";
+import { readSource } from "../project/index.ts";
+import type { Opened } from "./answers.ts";
+import { attributeView } from "./catalog/facts.ts";
+import { catalogOf } from "./catalog/index.ts";
+import { outline } from "./outline.ts";
+import { PythonProbe } from "./probe.ts";
+import { pasteable, scriptOf } from "./script/script.ts";
+import { writeSuite } from "./script/suite.ts";
+import { targetOf } from "./target.ts";
+import { namesUsedElsewhere } from "./used-elsewhere.ts";
+
+const UNORDERED = /\b(frozen)?set\b|Set\b|\.keys\(\) *[-&|^]|\{[^{}:\n]+(,| for )[^{}:\n]*\}/;
+
+/** Loads the original of a Python file in the sandbox, and the candidate beside it. A string says why the original would not load. */
+export async function openPython(
+  context: JobContext,
+  file: ProjectPath,
+  _tests: ProjectPath[],
+  candidate?: Sources,
+): Promise<Specimen | string> {
+  const { workspace } = context;
+  const target = targetOf(context, file);
+  const text = readSource(workspace, file);
+  const before = new PythonProbe(context, target, { [file]: text });
+  const after = candidate && new PythonProbe(context, target, { [file]: text, ...candidate });
+  const close = async (): Promise<void> => void (await Promise.all([before.close(), after?.close()]));
+  try {
+    const [usedElsewhere, original, changed] = await Promise.all([
+      namesUsedElsewhere(workspace, target),
+      before.opened,
+      after?.opened,
+    ]);
+    context.signal?.throwIfAborted();
+    const { tree, survey, failure } = original;
+    if (!tree || !survey) {
+      await close();
+      return failure ?? "it could not be read";
+    }
+    const view = attributeView(tree, changed?.tree);
+    for (const probe of [before, after]) if (probe) probe.view = view;
+    const texts = `${text}\n${candidate?.[file] ?? ""}`;
+    const { catalog, classes } = catalogOf({
+      survey,
+      original: tree,
+      candidate: changed?.tree,
+      text: texts,
+      usedElsewhere,
+      computed: view.computed,
+    });
+    const typeSource = (key: string): string => classes.source(key).replace("{module}", target.alias);
+    const script = (scenario: Scenario): Script | undefined => scriptOf(scenario, target.alias, typeSource);
+    const probeOf = (probe: PythonProbe, opened: Opened): Probe => ({
+      ...(opened.failure && { failure: opened.failure }),
+      outline: outline(opened, usedElsewhere),
+      loaded: { hits: opened.hits ?? [], asked: opened.asked ?? [] },
+      play: (scripts, manner) => probe.play(scripts, manner),
+    });
+    return {
+      original: probeOf(before, original),
+      ...(after && changed && { candidate: probeOf(after, changed) }),
+      catalog,
+      hasUnorderedParts: UNORDERED.test(text),
+      script,
+      show: (scenario) => pasteable(script(scenario) ?? []),
+      writeSuite: (pins, stateful) =>
+        writeSuite({
+          target,
+          view,
+          stateful,
+          framework: workspace.testFramework,
+          pins: pins.map((pin) => ({ ...pin, script: script(pin.scenario) ?? [] })),
+        }),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

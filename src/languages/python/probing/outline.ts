@@ -1,0 +1,158 @@
+import type { Outline, Statement } from "../../probing/specimen.ts";
+import type { Opened } from "./answers.ts";
+import { childrenOf, descendants, docstringOf, dottedName, isFunction, isPrivate, type Py } from "./tree.ts";
+
+const BLOCKS: ReadonlySet<string> = new Set(["body", "orelse", "finalbody"]);
+const NOT_BEHAVIOUR: ReadonlySet<string> = new Set([
+  "line",
+  "column",
+  "firstLine",
+  "annotation",
+  "returns",
+  "type_params",
+  "simple",
+  "ctx",
+]);
+const LEAVES: ReadonlySet<string> = new Set(["Return", "Raise", "Continue", "Break"]);
+const DETAILS = /"(op|literal|kind)":("(?:[^"\\]|\\.)*"|[^,}]*)|"ops":\[[^\]]*\]/g;
+
+interface Place {
+  scope: string;
+  /** The classes around it, as a prefix. */
+  owner: string;
+  /** Which block of which kind of statement it stands in. */
+  branch: string;
+  depth: number;
+  dead: boolean;
+}
+
+/** A module's statements in a form that can be compared between versions, and the points that belong to each. */
+export function outline({ tree, points = [] }: Opened, usedElsewhere: ReadonlySet<string>): Outline {
+  if (!tree) return { statements: [], points: [] };
+  const statements: Statement[] = [];
+  const indexAt = new Map<string, number>();
+  const unused = unusedPrivateFunctions(tree, usedElsewhere);
+
+  const addBlock = (block: Py[], place: Place): void => {
+    let dead = place.dead;
+    for (const node of block) {
+      if (node.type === "Expr" && node.value?.type === "Constant") continue;
+      indexAt.set(`${node.line}:${node.column}`, statements.length);
+      statements.push(statementOf(node, { ...place, dead }));
+      for (const [branch, inner] of blocksOf(node)) {
+        const unreachable = dead || neverRuns(node, branch) || (!place.scope && unused.has(node));
+        addBlock(inner, { ...placeInside(node, place), branch, dead: unreachable });
+      }
+      dead ||= LEAVES.has(node.type);
+    }
+  };
+  addBlock(tree.body ?? [], { scope: "", owner: "", branch: "", depth: 0, dead: false });
+  return {
+    statements,
+    points: points.map(([kind, line, ...start]) => {
+      const statement = indexAt.get(start.join(":"));
+      return statement === undefined ? { kind: "hint", line, statement: -1 } : { kind, line, statement };
+    }),
+  };
+}
+
+function statementOf(node: Py, place: Place): Statement {
+  const signature = `${place.branch} ${signatureOf(node)}`;
+  const parts = headerNodes(node);
+  return {
+    line: node.line ?? 0,
+    scope: place.scope,
+    signature,
+    skeleton: signature.replace(DETAILS, ""),
+    depth: place.depth,
+    reads: [...new Set(parts.flatMap((part) => (part.ctx === "Load" ? (part.id ?? part.attr ?? []) : [])))],
+    binds: place.scope ? {} : bindingsOf(node, parts, signature),
+    ...(isFunction(node) && !place.scope && { defines: place.owner + node.name }),
+    dead: place.dead,
+  };
+}
+
+function signatureOf(node: Py): string {
+  // Adding an annotation turns one kind of assignment into the other.
+  const plain =
+    node.type === "AnnAssign" && node.value ? { targets: [node.target], value: node.value, type: "Assign" } : node;
+  return JSON.stringify(plain, (field, value: unknown) =>
+    BLOCKS.has(field) || NOT_BEHAVIOUR.has(field) ? undefined : value,
+  );
+}
+
+/** The statement's own expressions, without the statements inside it. */
+function headerNodes(node: Py): Py[] {
+  const found = [node];
+  for (const part of found) {
+    const { annotation: _, ...rest } = part;
+    found.push(...childrenOf(rest).filter((child) => child.line === undefined || child.type === "Lambda"));
+  }
+  return found;
+}
+
+function bindingsOf(node: Py, parts: Py[], signature: string): Record<string, string> {
+  if (node.names) {
+    const source = `${".".repeat(node.level ?? 0)}${node.module ?? ""}`;
+    return Object.fromEntries(
+      node.names.map(({ name = "", asname }) => [asname ?? name.replace(/\..*/, ""), `${source} ${name}`]),
+    );
+  }
+  if (node.body) return {};
+  // `TABLE[key] = value` and `TABLE.update(...)` change what the name stands for just as much.
+  const targets = node.type === "Expr" ? [node.value?.func?.value] : (node.targets ?? [node.target]);
+  const changed = targets.flatMap((target) => (target ? descendants(target) : []));
+  const names = parts.filter((part) => changed.includes(part)).flatMap((part) => part.id ?? part.attr ?? []);
+  return Object.fromEntries(names.map((name) => [name, signature]));
+}
+
+function blocksOf(node: Py): [branch: string, block: Py[]][] {
+  const clauses = [...(node.handlers ?? []), ...(node.cases ?? [])];
+  return [
+    [node.type.replace("Async", ""), node.body ?? []],
+    ...clauses.map((clause): [string, Py[]] => [signatureOf(clause), clause.body ?? []]),
+    ["else", node.orelse ?? []],
+    ["finally", node.finalbody ?? []],
+  ];
+}
+
+function placeInside(node: Py, place: Place): Place {
+  if (place.scope) return { ...place, depth: place.depth + 1 };
+  if (isFunction(node)) return { ...place, scope: place.owner + node.name, depth: 0 };
+  return {
+    ...place,
+    owner: node.type === "ClassDef" ? `${place.owner}${node.name}.` : place.owner,
+    depth: place.depth + 1,
+  };
+}
+
+function neverRuns(node: Py, branch: string): boolean {
+  if (isFunction(node)) return isDeclarationOnly(node);
+  if (node.type !== "If" && node.type !== "While") return false;
+  if (node.test?.type === "Constant") return Boolean(node.test.literal) === (branch === "else");
+  return branch === "If" && /(^|\.)TYPE_CHECKING$/.test(dottedName(node.test) ?? "");
+}
+
+/** An overload, an abstract method or a member of a protocol, with nothing in it. */
+function isDeclarationOnly(node: Py): boolean {
+  const rest = (node.body ?? []).slice(docstringOf(node) === undefined ? 0 : 1);
+  const declared = node.decorator_list?.some((decorator) =>
+    /overload$|abstractmethod$/.test(dottedName(decorator) ?? ""),
+  );
+  return Boolean(declared) && rest.every((statement) => statement.type === "Pass" || statement.type === "Raise");
+}
+
+function unusedPrivateFunctions(tree: Py, usedElsewhere: ReadonlySet<string>): Set<Py> {
+  const nodes = descendants(tree);
+  const mentioned = new Set(nodes.map((node) => node.id ?? node.attr ?? node.literal));
+  // `getattr(self, "_on_" + event)` can reach a name that is written nowhere.
+  if (["getattr", "globals", "vars", "eval", "__dict__"].some((name) => mentioned.has(name))) return new Set();
+  // A base class from elsewhere may call a private method.
+  const hooks = new Set(nodes.flatMap((node) => (node.bases?.length ? (node.body ?? []) : [])));
+  const isUnused = (name: string): boolean => isPrivate(name) && !mentioned.has(name) && !usedElsewhere.has(name);
+  return new Set(
+    nodes.filter(
+      (node) => isFunction(node) && !node.decorator_list?.length && !hooks.has(node) && isUnused(node.name ?? ""),
+    ),
+  );
+}

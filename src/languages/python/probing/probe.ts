@@ -1,0 +1,85 @@
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { asset } from "../../../run/assets.ts";
+import { Channel, ProbeEnded } from "../../probing/channel.ts";
+import type { Manner, Played, Script } from "../../probing/specimen.ts";
+import type { JobContext, Sources } from "../../types.ts";
+import type { Opened } from "./answers.ts";
+import { IMPORTS } from "./script/values.ts";
+import type { Target } from "./target.ts";
+
+const IMPORT_SECONDS = 60;
+const LIFETIME_SECONDS = 24 * 60 * 60;
+
+/** Attributes that only one version has as such. */
+export interface AttributeView {
+  hidden: string[];
+  computed: string[];
+}
+
+/** A Python process in the sandbox that holds one version of a module. */
+export class PythonProbe {
+  view: AttributeView = { hidden: [], computed: [] };
+  readonly opened: Promise<Opened>;
+  private readonly channel: Channel;
+  private readonly folder: string;
+
+  constructor({ workspace, sandbox, signal }: JobContext, target: Target, texts: Sources) {
+    const probes = asset("sandbox", "probes", "python");
+    this.folder = mkdtempSync(join(workspace.scratch, "probe-"));
+    const start = "import sys; sys.path[0] = sys.argv[1]; from xiyou_probe.server import main; del sys.path[0]; main()";
+    this.channel = new Channel(
+      sandbox.start({
+        purpose: "probe",
+        command: [workspace.python.executable, "-B", "-c", start, probes],
+        cwd: this.folder,
+        read: [workspace.original, probes, ...workspace.python.readPaths],
+        write: [this.folder],
+        env: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1" },
+        limits: { seconds: LIFETIME_SECONDS },
+        ...(signal && { signal }),
+      }),
+    );
+    const { network } = sandbox.widening;
+    this.opened = this.open({ ...target, project: workspace.original, texts, imports: IMPORTS, allowNetwork: network });
+  }
+
+  async play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
+    const played: Played[] = [];
+    // A scenario that kills its process cuts the answer short.
+    while (played.length < scripts.length) {
+      const { patient = false, detailed = false, reordered: reorder = false } = manner;
+      const request = { scenarios: scripts.slice(played.length), patient, detailed, reorder, ...this.view };
+      played.push(
+        ...(await this.channel.ask<Played[]>(
+          `${manner.apart || reorder ? "apart" : "warm"} ${JSON.stringify(request)}`,
+        )),
+      );
+    }
+    return played.slice(0, scripts.length);
+  }
+
+  async close(): Promise<void> {
+    await this.channel.close();
+    await rm(this.folder, { recursive: true, force: true });
+  }
+
+  private async open(request: object): Promise<Opened> {
+    let late = false;
+    const timer = setTimeout(() => {
+      late = true;
+      void this.channel.close();
+    }, IMPORT_SECONDS * 1000);
+    try {
+      return await this.channel.ask<Opened>(JSON.stringify(request));
+    } catch (error) {
+      if (!(error instanceof ProbeEnded)) throw error;
+      return {
+        failure: late ? `importing it takes more than ${IMPORT_SECONDS} s` : `while it was imported, ${error.message}`,
+      };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

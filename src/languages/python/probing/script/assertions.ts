@@ -1,0 +1,88 @@
+import type { Mask, Pin, Report, Script } from "../../../probing/specimen.ts";
+import { quoted } from "./values.ts";
+
+const ENDLESS_AFTER_SECONDS = 0.3;
+const ABOUT_THE_CALL = /^(result|raises|message|termination)$|^(after|shares) /;
+const STRINGS = /b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"/g;
+
+/** The script's steps, each followed by assertions on what the original did. */
+export function testBody(pin: Pin, script: Script): string[] {
+  const lines = pin.exposes === "termination" ? [`world.deadline(${ENDLESS_AFTER_SECONDS})`] : [];
+  script.forEach(([bindings, target, source], index) => {
+    const report = pin.reports[index];
+    if (!report) return;
+    const masks = pin.masks[index] ?? {};
+    const isLast = index === script.length - 1;
+    const exposed = isLast ? pin.exposes : undefined;
+    const aspects = [...new Set([...Object.keys(report.seen), ...(exposed ? [exposed] : [])])];
+    const later = JSON.stringify(script.slice(index + 1));
+    const isKept = later.includes(target ?? "\0") || aspects.some((aspect) => aspect.startsWith("shares "));
+    lines.push(...bindings.map(([name, value]) => `${name} = ${value}`));
+    lines.push(...call(report, masks, target, source, isKept));
+    lines.push(...aspects.flatMap((aspect) => aftermath(aspect, report, masks[aspect], target)));
+    if (pin.scenario[index]?.action.role !== "setting") lines.push(...effects(aspects, report, masks));
+  });
+  return lines;
+}
+
+function call(
+  { seen, own }: Report,
+  masks: Record<string, Mask>,
+  target: string | null,
+  source: string,
+  isKept: boolean,
+): string[] {
+  if (seen.raises) {
+    const message = own && !masks.message ? `, ${quoted(seen.message ?? "")}` : "";
+    const masked = own && masks.message ? check("caught.message", seen.message ?? "", masks.message) : [];
+    return [
+      `with raises(${quoted(seen.raises)}${message})${masked.length ? " as caught" : ""}:`,
+      `    ${source}`,
+      ...masked,
+    ];
+  }
+  if (!target) return [source];
+  if (seen.result === undefined || masks.result === "all") return [`${target} = ${source}`];
+  return isKept
+    ? [`${target} = ${source}`, ...isValue(target, seen.result, masks.result)]
+    : isValue(source, seen.result, masks.result);
+}
+
+function aftermath(aspect: string, { seen, state }: Report, mask: Mask | undefined, target: string | null): string[] {
+  const [relation, name = ""] = aspect.split(" ");
+  if (relation === "after") return isValue(name, seen[aspect] ?? state?.[name] ?? "", mask);
+  if (relation !== "shares" || mask) return [];
+  return [`assert shared(${name === target ? name : `${target}, ${name}`}) == ${seen[aspect] ?? "[]"}`];
+}
+
+function effects(aspects: string[], { seen }: Report, masks: Record<string, Mask>): string[] {
+  const names = aspects.filter((aspect) => !ABOUT_THE_CALL.test(aspect));
+  if (names.length === 0) return [];
+  if (names.some((name) => masks[name])) {
+    return [
+      "effects = world.effects()",
+      ...names.flatMap((name) => check(`effects.get(${quoted(name)}, "")`, seen[name] ?? "", masks[name])),
+    ];
+  }
+  const entries = names.flatMap((name) => (seen[name] === undefined ? [] : `${quoted(name)}: ${quoted(seen[name])}`));
+  return [`assert world.effects() == {${entries.join(", ")}}`];
+}
+
+function isValue(source: string, description: string, mask: Mask | undefined): string[] {
+  if (mask || !isLiteral(description)) return check(`describe(${source})`, description, mask);
+  const isSimple = /^[\w.]+(\(.*\))?$/s.test(source);
+  if (/^(None|True|False)$/.test(description)) return [`assert ${isSimple ? source : `(${source})`} is ${description}`];
+  return [`assert_exactly(${source}, ${description})`];
+}
+
+function check(source: string, expected: string, mask: Mask | undefined): string[] {
+  if (mask === "all") return [];
+  if (mask === "order") return [`assert_words(${source}, ${quoted(expected)})`];
+  return [mask ? `assert_like(${source}, ${quoted(mask.like)})` : `assert ${source} == ${quoted(expected)}`];
+}
+
+/** Whether a description is also source for the value that it describes. */
+function isLiteral(description: string): boolean {
+  if (/<\d+ characters, checksum \w+>$/.test(description)) return false;
+  return /^(?:None|True|False|set\(\)|\d(?:e[+-])?|[\s,:.()[\]{}-])+$/.test(description.replace(STRINGS, "0"));
+}
