@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { shellCommand } from "../reports/text.ts";
 import type { Agent } from "../src/agents/agent.ts";
 import { withSession } from "../src/agents/session.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
@@ -106,7 +107,8 @@ async function drive(manifest: Manifest, master: Agent, began: number): Promise<
     return record;
   } catch (error) {
     if (!signal?.aborted) throw error;
-    throw new UsageError(`Interrupted. Finish the run with: xiyou resume ${manifest.options.workDir ?? manifest.id}`);
+    const command = shellCommand(["xiyou", "resume", manifest.options.workDir ?? manifest.id]);
+    throw new UsageError(`Interrupted. Finish the run with: ${command}`);
   } finally {
     await judge.close();
   }

@@ -62,7 +62,7 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
   if (sandbox.backend === "none") {
     events.emit({ type: "warning", message: "--no-sandbox: the project's code runs with all of your rights." });
   }
-  const python = await findPython({ root, python: options.python, sandbox });
+  const python = await findPython({ root, python: interpreterAskedFor(options), sandbox });
   const testFramework = chooseFramework(options.testFramework, python, events);
   return {
     workspace: { root, original, scratch, python, testFramework },
@@ -79,6 +79,11 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
       temp: [realPath(tmpdir())],
     },
   };
+}
+
+/** A path leads from where the run began, even when it is resumed elsewhere. Any other name is looked up on PATH. */
+function interpreterAskedFor({ python, cwd }: RunOptions): string | undefined {
+  return python?.includes("/") ? resolve(cwd, python) : python;
 }
 
 function chooseFramework(asked: string | undefined, python: PythonToolchain, events: EventLog): TestFramework {

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { chmod, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { isWithin } from "./workspace/paths.ts";
 
 /** A reader sees the old file or the new one, never half of either. */
 export async function writeAtomically(path: string, data: string | Uint8Array, mode?: number): Promise<void> {
@@ -34,10 +35,9 @@ export function realPath(path: string): string {
   return existsSync(absolute) ? realpathSync(absolute) : join(realPath(dirname(absolute)), basename(absolute));
 }
 
-/** The way from a folder down to a path, with forward slashes. Undefined when the path lies outside. */
+/** The way from a folder down to a path. Undefined when the path lies outside. */
 export function pathWithin(folder: string, path: string): string | undefined {
-  const way = relative(folder, path);
-  return way === ".." || way.startsWith(`..${sep}`) || isAbsolute(way) ? undefined : way.split(sep).join("/");
+  return isWithin(folder, path) ? relative(folder, path) : undefined;
 }
 
 /** Every file and link at or under a path. Links are not followed. */

@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import * as explore from "../../explore/index.ts";
 import type { Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
@@ -35,17 +36,10 @@ export interface PublishCard extends GatherCard {
   setAside: SetAside[];
 }
 
-const engine = () =>
-  import("../../explore/index.ts").catch((error) => {
-    throw error;
-  });
-
 export const bajie = subagent("bajie", { learn, attack, gather, publish });
 
 async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>> {
-  const all = await search(agent, "learn", card, card.files, async (request, { job }) =>
-    (await engine()).learn(job, request),
-  );
+  const all = await search(agent, "learn", card, card.files, (request, { job }) => explore.learn(job, request));
   const failure = all.find((findings) => findings.loadFailure);
   const summary = failure
     ? `${failure.file} cannot be loaded.`
@@ -56,8 +50,8 @@ async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>
 async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Trial>> {
   const candidate = await readNote(agent, card.candidate);
   const files = Object.keys(candidate);
-  const all = await search(agent, "attack", card, files, async (request, { job }) =>
-    (await engine()).attack(job, { ...request, candidate }),
+  const all = await search(agent, "attack", card, files, (request, { job }) =>
+    explore.attack(job, { ...request, candidate }),
   );
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
   const summary = `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
