@@ -1,6 +1,6 @@
 /** "1 file", "2 files". */
 export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** The first few of a list that may be long. */
