@@ -84,12 +84,17 @@ function isAmong(ids: string[], runner: TestRunner, findings: Findings, name: st
 }
 
 function changedCoverage(findings: Findings[], open: Gap[]): Coverage {
-  const closed = findings.flatMap(({ gaps }) => gaps).filter((gap) => !open.includes(gap));
   const tally = (measure: keyof Coverage, kind: Gap["kind"]): Tally => {
-    const sum = (part: keyof Tally): number =>
-      findings.reduce((total, { changed }) => total + changed[measure][part], 0);
-    const gained = closed.filter((gap) => gap.kind === kind).length;
-    return { reached: Math.min(sum("total"), sum("reached") + gained), total: sum("total") };
+    const sum = { reached: 0, total: 0 };
+    for (const { gaps, changed } of findings) {
+      const { reached, total } = changed[measure];
+      const closed = gaps.filter((gap) => !open.includes(gap));
+      // A gap can stand for a line and its branches together.
+      const isWhole = closed.length > 0 && closed.length === gaps.length;
+      sum.reached += isWhole ? total : Math.min(total, reached + closed.filter((gap) => gap.kind === kind).length);
+      sum.total += total;
+    }
+    return sum;
   };
   return { lines: tally("lines", "line"), branches: tally("branches", "branch") };
 }

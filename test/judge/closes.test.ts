@@ -5,6 +5,7 @@ it.each([
   ["a statement that ran", "line", "x = f(1)\n", [[0, 1]], true],
   ["a body on its header's line", "line", "if x: return 1\n", [[0, 1]], false],
   ["an operand that may be cut short", "line", "return x or f()\n", [[0, 1]], false],
+  ["a condition that ran one way", "line", "if x:\n  f()\n", [[0, 1]], false],
   ["a definition", "line", "def f(x=1):\n  pass\n", [[0, 1]], false],
   [
     "both ways of an if",

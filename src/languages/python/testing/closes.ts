@@ -16,7 +16,9 @@ export function closes(gap: Gap, source: string, arcs: Arc[]): boolean {
   if (opensBlock.test(code) && !code.endsWith(":")) return false;
   if (/\b(if|for|and|or|lambda)\b|;/.test(code.replace(chooses, ""))) return false;
   const within = (line: number): boolean => line >= gap.line && line < gap.line + lines.length;
-  if (gap.kind === "line") return arcs.some(([, , to]) => to === gap.line);
+  // One gap stands for all of a statement, so a condition that never ran must go both ways.
+  const hasCondition = /^(if|elif|while)\b(?!\s+True\s*:)/.test(code);
+  if (gap.kind === "line" && !hasCondition) return arcs.some(([, , to]) => to === gap.line);
 
   if (!chooses.test(code)) return false;
   const exits = new Set(arcs.filter(([, from, to]) => within(from) && !within(to)).map(([, , to]) => to));
