@@ -70,16 +70,15 @@ describe.concurrent("--agent-command", () => {
   });
 
   it("does not deliver a step that no test reached", async () => {
-    const unused = (body: string) => `\n\ndef _unused(flag):\n${body}`;
-    const kept = unused("    if flag:\n        return 1\n    else:\n        return 2\n");
+    const locked = (body: string) =>
+      `\n\ndef unlock(word: str):\n    import hashlib\n\n    if not any(hashlib.sha256(ascii(word).encode()).digest()):\n${body}`;
+    const kept = locked("        if word:\n            return 1\n        return 2\n");
     const { refactor, agent, read } = project({ "grades.py": grades + kept });
-    const answer = answers.good + unused("    return 1 if flag else 3\n");
+    const answer = answers.good + locked("        return 1 if word else 3\n");
     const { json, stderr } = await refactor("grades.py", ...agent('cp "$H/answer" grades.py', { answer }));
     expect(json.status, stderr).toBe("delivered");
     expect(read("out/code/grades.py")).toBe(answers.good + kept);
-    expect(json.steps).toContainEqual(
-      expect.objectContaining({ scope: "_unused", outcome: "dropped", reached: false }),
-    );
+    expect(json.steps).toContainEqual(expect.objectContaining({ scope: "unlock", outcome: "dropped", reached: false }));
   });
 
   it("holds an agent to the guardrails of xiyou.yaml", async () => {

@@ -99,7 +99,7 @@ function summarise(
     return `${verdict} in ${someOf(filesThat(status))}.${alsoLeft}`;
   }
   if (status === "delivered") {
-    const caveat = unreached > 0 ? `, but did not reach all of ${count(unreached, "step")}` : "";
+    const caveat = unreached > 0 ? `, but did not fully reach ${count(unreached, "step")}` : "";
     return `Kept ${count(kept.length, "step")} in ${someOf(filesThat(status))}. Tests found no difference${caveat}.${alsoLeft}`;
   }
   const [first = ""] = histories.filter((history) => history.status === status).flatMap(troubleOf);
