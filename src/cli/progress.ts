@@ -16,7 +16,8 @@ const titles: Record<RoleName, string> = {
 
 /** A live line for each role on a terminal, and plain lines anywhere else. */
 export async function openProgress(): Promise<Progress> {
-  if (process.stderr.isTTY && process.env.TERM !== "dumb") return liveProgress();
+  // A terminal with no size, as in a container, cannot be redrawn.
+  if (process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb") return liveProgress();
   return {
     show(event: RunEvent): void {
       const line = lastingLine(event) ?? (event.type === "announcement" && byRole(event.role, event.summary));
