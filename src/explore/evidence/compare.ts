@@ -6,7 +6,7 @@ import { agreesUnder } from "./masks.ts";
 
 const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
 /** A call that needed more turns than this may well be slow, or deep, rather than endless. */
-const QUICK_TURNS = 2000;
+const QUICK_TURNS = 1000;
 const LEADING: string[] = ["raises", "result", "message"];
 
 export interface Difference {

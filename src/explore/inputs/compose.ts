@@ -35,6 +35,14 @@ export class Composer {
     return draft.steps.slice(0, MOST_STEPS);
   }
 
+  /** The scenario, followed by calls about the very things that it named, to bring hidden state to light. */
+  questioned(scenario: Scenario): Scenario {
+    const draft = new Draft(this.tools, [...scenario]);
+    draft.echo = 0.9;
+    for (let count = this.tools.random.between(2, 6); count > 0; count--) this.addAnything(draft, false);
+    return draft.steps.slice(0, MOST_STEPS * 2);
+  }
+
   /** One more thing that this caller might do. */
   addAnything(draft: Draft, careful: boolean): void {
     const { random, experience } = this.tools;

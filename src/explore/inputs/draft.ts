@@ -33,6 +33,8 @@ export interface Tools {
 
 /** A scenario in the making. Its values lean on those that it already holds, since ties and repeats are where versions part. */
 export class Draft {
+  /** How often a new value repeats one that is already in the scenario. */
+  echo = 0.35;
   private readonly atoms: Value[];
   private readonly chosen = new Map<Shape, Form>();
   private nextId: number;
@@ -232,9 +234,9 @@ export class Draft {
     const { kind } = form;
     const earlier = this.atoms.filter((atom) => atom.kind === kind);
     const related = earlier.filter((atom) => atom.shape?.kin === shape.kin);
-    if (related.length > 0 && random.chance(kind === "bool" ? 0 : 0.35))
+    if (related.length > 0 && random.chance(kind === "bool" ? 0 : this.echo))
       return { kind, atom: random.pick(related).atom };
-    if (earlier.length > 0 && random.chance(0.1)) return { kind, atom: random.pick(earlier).atom };
+    if (earlier.length > 0 && random.chance(this.echo ** 2)) return { kind, atom: random.pick(earlier).atom };
     const constants = shape.constants.filter((constant) => constant.kind === kind);
     if (
       constants.length > 0 &&

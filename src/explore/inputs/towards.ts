@@ -1,4 +1,5 @@
 import type { Scenario, Value } from "../../languages/probing/inputs.ts";
+import type { Compared } from "../../languages/probing/specimen.ts";
 import type { Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
 import { isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./values.ts";
@@ -6,9 +7,9 @@ import { isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./va
 const LONGEST_LIST = 300;
 
 /** One side of a comparison probably came from the input. Changes the input so that it meets the other side. */
-export function towards(scenario: Scenario, operands: [Value, Value], tools: Tools): Scenario {
+export function towards(scenario: Scenario, [left, right]: Compared, tools: Tools): Scenario {
   const { random } = tools;
-  const [had, other] = random.chance(0.7) ? operands : [operands[1], operands[0]];
+  const [had, other] = random.chance(0.7) ? [left, right] : [right, left];
   // For `x in table`, any member will do.
   const member = other.items && !had.items ? random.pick(other.items) : other;
   const wanted = member?.kind === "pair" ? member.items?.[0] : member;

@@ -1,4 +1,5 @@
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
+import type { Compared } from "../../languages/probing/specimen.ts";
 import { type Composer, MOST_STEPS } from "./compose.ts";
 import { Draft, distinctKeys, type Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
@@ -19,7 +20,7 @@ export class Varier {
   ) {}
 
   /** `compared` holds the operands of comparisons that the scenario ran. */
-  vary(scenario: Scenario, compared: [Value, Value][]): Scenario {
+  vary(scenario: Scenario, compared: Compared[]): Scenario {
     const { random } = this.tools;
     let varied = scenario;
     for (let count = random.pick([1, 1, 1, 2, 2, 3, 4]); count > 0 && varied.length > 0; count--) {

@@ -1,4 +1,5 @@
-import type { Scenario, Value } from "../../languages/probing/inputs.ts";
+import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { Compared } from "../../languages/probing/specimen.ts";
 import type { Random } from "../inputs/random.ts";
 
 const MOST_OTHERS = 6;
@@ -8,7 +9,8 @@ export interface Entry {
   size: number;
   /** The points that it reached, and numbers for the outcomes that it had. */
   features: number[];
-  compared: [Value, Value][];
+  /** Their points are features. */
+  compared: Compared[];
 }
 
 interface Holders {
@@ -48,7 +50,7 @@ export class Corpus {
       if (entry.size < known.smallest.size) known.smallest = entry;
       const isWorthKeeping =
         entry.size < known.smallest.size * 3 + 120 &&
-        random.chance(Math.max(entry.compared.length > 0 ? 0.1 : 0.02, 3 / known.count));
+        random.chance(Math.max(entry.compared.length > 0 ? 0.25 : 0.01, 3 / known.count));
       if (isWorthKeeping) random.keep(known.others, entry, MOST_OTHERS);
     }
     return fresh;

@@ -1,9 +1,13 @@
-import type { Action } from "../../languages/probing/inputs.ts";
+import type { Action, Scenario } from "../../languages/probing/inputs.ts";
+import type { Statement } from "../../languages/probing/specimen.ts";
 import type { Trial } from "../evidence/trials.ts";
 import type { Random } from "../inputs/random.ts";
 import { sizeOf } from "../inputs/values.ts";
 import { Corpus, type Entry } from "./corpus.ts";
 import type { Ground } from "./ground.ts";
+import { leadIn } from "./leads.ts";
+
+const QUESTIONS_PER_LEAD = 80;
 
 /** Keeps track of what was reached, and says where the next effort is best spent. */
 export class Focus {
@@ -12,11 +16,13 @@ export class Focus {
   private readonly changed: number[] = [];
   private readonly near: number[] = [];
   private frontier: number[] = [];
+  private barriers = new Set<Statement | undefined>();
   private recent: number[] = [];
   private readonly toChange: Map<string, number>;
   private toGap = new Map<string, number>();
   private readonly outcomes = new Map<string, number>();
   private readonly reachers = new Set<Action>();
+  private readonly leads = new Map<string, { scenarios: Scenario[]; asked: number }>();
   private readonly firstOutcome: number;
 
   constructor(
@@ -57,7 +63,7 @@ export class Focus {
           features.add(point + ground.offset);
           isChanged ||= ground.isChanged[point] === 1;
         }
-        compared.push(...(report.compared ?? []));
+        for (const [left, right, point] of report.compared ?? []) compared.push([left, right, point + ground.offset]);
         const action = scenario[step]?.action;
         if (!isChanged || !action) continue;
         this.reachers.add(action);
@@ -66,6 +72,8 @@ export class Focus {
     }
     if (features.size === 0) return false;
     const kept = scenario.slice(0, agreed);
+    const lead = leadIn(trial);
+    if (lead) this.noteLead(trial, lead);
     const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept), features: [...features], compared });
     this.recent.push(...fresh.slice(0, 3));
     return fresh.map((feature) => this.file(feature)).includes(true);
@@ -80,6 +88,8 @@ export class Focus {
       const sample = this.random.times(Math.min(unreached.length, 30), () => this.random.pick(unreached));
       return sample.flatMap((point) => ground.approaches(point)).map((point) => point + ground.offset);
     });
+    const barred = this.frontier.length > 0 ? this.frontier : this.changed;
+    this.barriers = new Set(barred.map((feature) => this.statementOf(feature)));
   }
 
   pick(): Entry | undefined {
@@ -90,7 +100,18 @@ export class Focus {
       [1, this.recent],
     ];
     const [, features] = this.random.weighted(lists, ([weight, list]) => (list.length > 0 ? weight : 0));
-    return this.corpus.pick(features);
+    const entry = this.corpus.pick(features);
+    // Where the way is barred, the comparison that bars it is the one to satisfy.
+    const barring = entry?.compared.filter(([, , feature]) => this.barriers.has(this.statementOf(feature))) ?? [];
+    return entry && barring.length > 0 && this.random.chance(0.7) ? { ...entry, compared: barring } : entry;
+  }
+
+  /** A scenario after which private state differed, and that has not been followed up enough. */
+  nextLead(): Scenario | undefined {
+    const open = [...this.leads.values()].filter(({ asked }) => asked < QUESTIONS_PER_LEAD);
+    const lead = open.length > 0 ? this.random.pick(open) : undefined;
+    if (lead) lead.asked++;
+    return lead && this.random.pick(lead.scenarios);
   }
 
   /** The features that a saved suite should keep: the paths through changed code, and its edges. */
@@ -116,12 +137,24 @@ export class Focus {
     return [...new Set(scopes)];
   }
 
+  private noteLead({ scenario, before }: Trial, { step, kind }: { step: number; kind: string }): void {
+    const key = `${scenario[step]?.action.id} ${kind} ${before.steps[step]?.seen.raises}`;
+    const lead = this.leads.get(key) ?? { scenarios: [], asked: 0 };
+    this.leads.set(key, lead);
+    this.random.keep(lead.scenarios, scenario.slice(0, step + 1), 8);
+  }
+
   private file(feature: number): boolean {
     const [ground, point] = this.locate(feature);
     const isChanged = !ground || ground.isChanged[point] === 1;
     const isNear = isChanged || this.toChange.has(ground.statementAt(point)?.scope ?? "");
     if (isNear) (isChanged ? this.changed : this.near).push(feature);
     return isNear && ground !== undefined && ground.outline.points[point]?.kind !== "hint";
+  }
+
+  private statementOf(feature: number): Statement | undefined {
+    const [ground, point] = this.locate(feature);
+    return ground?.statementAt(point);
   }
 
   private locate(feature: number): [Ground | undefined, number] {

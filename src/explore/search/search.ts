@@ -85,11 +85,9 @@ export class Search {
   }
 
   private batch(size: number): Scenario[] {
-    const { random } = this.tools;
     const scenarios: Scenario[] = [];
     for (let tries = 0; scenarios.length < size && tries < size * 3; tries++) {
-      const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
-      const scenario = entry ? this.varier.vary(entry.scenario, entry.compared) : this.composer.fresh();
+      const scenario = this.nextScenario();
       const script = this.specimen.script(scenario);
       const key = script?.length ? script.join() : undefined;
       // A module with few possible inputs must come to an end too.
@@ -100,6 +98,17 @@ export class Search {
       }
     }
     return scenarios;
+  }
+
+  private nextScenario(): Scenario {
+    const { random } = this.tools;
+    const lead = random.chance(0.25) ? this.focus.nextLead() : undefined;
+    if (lead) return this.composer.questioned(lead);
+    const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
+    if (!entry) return this.composer.fresh();
+    const varied = this.varier.vary(entry.scenario, entry.compared);
+    const isStateful = this.tools.experience.stateful || varied.some(({ on }) => on);
+    return isStateful && random.chance(0.15) ? this.composer.questioned(varied) : varied;
   }
 
   private async digest(trials: Trial[]): Promise<void> {

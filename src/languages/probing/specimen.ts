@@ -64,11 +64,16 @@ export interface Report {
   cut?: string;
   handles?: [path: string, type: string][];
   asked?: string[];
+  /** Checksums of private state, by name. Only a guide for the search. */
+  inner?: Record<string, number>;
   value?: Value | null;
-  compared?: [Value, Value][];
+  compared?: Compared[];
   /** Each variable after the step, changed or not. */
   state?: Record<string, string>;
 }
+
+/** The operands of a comparison as it ran, and the first of its points. */
+export type Compared = [left: Value, right: Value, point: number];
 
 export interface Outline {
   statements: Statement[];

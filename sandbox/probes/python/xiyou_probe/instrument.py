@@ -35,7 +35,11 @@ class Instrumenter:
                 child[:] = [self._child(node, name, item) if isinstance(item, ast.AST) else item for item in child]
         if isinstance(node, ast.BoolOp):
             node.values[1:] = [self._reached("operand", value) for value in node.values[1:]]
-        return self._comparison(node) if isinstance(node, ast.Compare) else node
+        if isinstance(node, ast.Compare):
+            return self._comparison(node, [node.left, *node.comparators], [type(op).__name__ for op in node.ops])
+        if _is_affix_test(node):
+            return self._comparison(node, [node.func.value, *node.args], [node.func.attr])
+        return node
 
     def _child(self, parent: ast.AST, field: str, child: Any) -> Any:
         if field in ("test", "guard", "ifs") and not isinstance(parent, ast.Assert):
@@ -81,9 +85,7 @@ class Instrumenter:
     def _reached(self, kind: str, value: ast.expr) -> ast.expr:
         return _at(value, ast.BoolOp(ast.Or(), [self._hit(kind, value), value]))
 
-    def _comparison(self, node: ast.Compare) -> ast.expr:
-        sides = [node.left, *node.comparators]
-        names = [type(op).__name__ for op in node.ops]
+    def _comparison(self, node: ast.expr, sides: list[ast.expr], names: list[str]) -> ast.expr:
         if not COMPARED.issuperset(names) or not all(
             isinstance(side, (ast.Name, ast.Constant)) for side in sides[1:-1]
         ):
@@ -101,6 +103,12 @@ class Instrumenter:
     def _hit(self, kind: str, node: ast.expr | ast.stmt) -> ast.expr:
         self.points.append((kind, node.lineno, *self._statement))
         return _call(node, "_xiyou_hit", _at(node, ast.Constant(len(self.points) - 1)))
+
+
+def _is_affix_test(node: Any) -> bool:
+    method = getattr(node.func, "attr", None) if isinstance(node, ast.Call) else None
+    is_plain = method and len(node.args) == 1 and not node.keywords and not isinstance(node.args[0], ast.Starred)
+    return bool(is_plain) and method in ("startswith", "endswith")
 
 
 def _is_text(statement: ast.stmt) -> bool:

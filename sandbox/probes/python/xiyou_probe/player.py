@@ -23,11 +23,13 @@ from . import trace
 from .encode import encode
 from .guard import Guard
 from .handles import handles
+from .inner import inner_state
 from .reorder import Reorderer
 
 Report = dict[str, Any]
 # Turns of loops, and seconds on the processor, after which a step counts as not ending.
-HASTY, PATIENT = (20_000, 0.2), (2_000_000, 1.5)
+HASTY, PATIENT = (5_000, 0.2), (2_000_000, 1.5)
+TELLS_ALL_EVERY = 7
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
 _REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENETUNREACH)
@@ -50,10 +52,12 @@ class Player:
         self._alias, self._imports = alias, imports
         self._globals = {**vars(xiyou_support), "world": world}
         self._seen: set[int] = set()
+        self._played = 0
         self.reorder = False
 
     def play(self, module: ModuleType, scenario: list[list[Any]], *, patient: bool, detailed: bool) -> list[Report]:
         self._world.reset()
+        self._played += 1
         names = _Names(self._imports)
         names[self._alias] = module
         # By name: how it was last described, and the ids of its mutable parts.
@@ -102,7 +106,7 @@ class Player:
                 report["unmade"] = bound
             traceback.clear_frames(error.__traceback__)
         # Describing runs the module's own `__repr__`, which proves nothing about it.
-        report["hits"], report["turns"], operands = list(trace.hits), trace.turns, list(trace.operands.values())
+        report["hits"], report["turns"], operands = list(trace.hits), trace.turns, dict(trace.operands)
         if trace.stopped_for:
             report["cut"] = trace.stopped_for
             return report
@@ -113,6 +117,9 @@ class Player:
             if target != self._alias:
                 self._note_result(names, watched, target, report)
         seen.update(self._world.effects())
+        inner = inner_state(names[name] for name in watched)
+        if inner:
+            report["inner"] = inner
         self._note_leads(report, result, operands)
         return report
 
@@ -170,20 +177,17 @@ class Player:
         elif isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
             journal.asked.add(f"key:{error.args[0]}")
 
-    def _note_leads(self, report: Report, result: object, operands: list[tuple[object, object]]) -> None:
+    def _note_leads(self, report: Report, result: object, operands: dict[int, tuple[object, object]]) -> None:
         """What the search can build on. Sent for new ground, and now and then besides."""
         if journal.asked:
             report["asked"] = sorted(journal.asked)
             journal.asked.clear()
-        if (
-            self._seen.issuperset(report["hits"])
-            and sum(report["hits"]) % 5 != len(report["seen"].get("result", "")) % 23
-        ):
+        if self._seen.issuperset(report["hits"]) and self._played % TELLS_ALL_EVERY:
             return
         self._seen.update(report["hits"])
         report["value"] = encode(result)
-        pairs = ((encode(left), encode(right)) for left, right in operands)
-        report["compared"] = [pair for pair in pairs if pair[0] and pair[1]]
+        found = ((encode(left), encode(right), point) for point, (left, right) in operands.items())
+        report["compared"] = [comparison for comparison in found if comparison[0] and comparison[1]]
 
 
 @functools.lru_cache(maxsize=4096)

@@ -12,7 +12,8 @@ _MAKERS = frozenset({"set", "frozenset", "union", "intersection", "difference", 
 
 def _backwards(base: Any) -> Any:
     def iterate(self: Any) -> Iterator[object]:
-        return reversed(list(base.__iter__(self)))
+        items: list[object] = list(base.__iter__(self))
+        return reversed(items)
 
     def pop(self: Any) -> object:
         for item in self:
@@ -23,7 +24,7 @@ def _backwards(base: Any) -> Any:
     return type(base.__name__, (base,), {"__iter__": iterate, "pop": pop, "__module__": "builtins", "__slots__": ()})
 
 
-_BACKWARDS = {set: _backwards(set), frozenset: _backwards(frozenset)}
+_BACKWARDS: dict[type, Any] = {set: _backwards(set), frozenset: _backwards(frozenset)}
 
 
 def _reordered(value: Any) -> Any:

@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import traceback
 from typing import Any, BinaryIO, Callable
 
@@ -59,7 +60,7 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    results: BinaryIO = open("results", "w+b", buffering=0)  # noqa: SIM115
+    results: BinaryIO = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
     session = Session(json.loads(requests.readline()))
 
     def answer(text: bytes) -> None:

@@ -33,11 +33,7 @@ class Survey:
     def _member(self, name: str, value: Any) -> dict[str, Any]:
         if isinstance(value, type) and not hasattr(value, "__origin__"):
             return {"name": name, "kind": "class", "type": self._note_class(value)}
-        if (
-            inspect.isroutine(value)
-            or hasattr(type(value), "__call__")
-            and "__wrapped__" in getattr(value, "__dict__", ())
-        ):  # noqa: B004
+        if inspect.isroutine(value) or callable(value) and "__wrapped__" in getattr(value, "__dict__", ()):
             return {"name": name, "kind": "function", **self._callable(value)}
         if isinstance(value, functools.partial):
             return {"name": name, "kind": "function", **self._callable(value)}

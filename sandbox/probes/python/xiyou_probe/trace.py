@@ -6,7 +6,7 @@ import builtins
 import operator
 from typing import Any, Callable
 
-MOST_COMPARISONS = 24
+MOST_COMPARISONS = 60
 # A comparison owns this many points after its first, one for each way that its operands can lie.
 COMPARISON_POINTS = 7
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -18,6 +18,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "GtE": operator.ge,
     "In": lambda left, right: left in right,
     "NotIn": lambda left, right: left not in right,
+    "startswith": lambda left, right: left.startswith(right),
+    "endswith": lambda left, right: left.endswith(right),
 }
 COMPARED = frozenset(_OPERATORS)
 _NUMBERS = (int, float)

@@ -176,7 +176,7 @@ def _container(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
 
 
 def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
-    kind = type(value)
+    kind: Any = type(value)
     name = class_name(kind)
 
     def listed(pairs: Any) -> str:

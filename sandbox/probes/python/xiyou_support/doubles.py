@@ -77,7 +77,7 @@ def stub(**members: object) -> Stub:
     return made
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def _with_protocols(names: tuple[str, ...]) -> type[Stub]:
     """`with`, `len` and the like look on the class, not on the instance."""
 

@@ -37,10 +37,13 @@ class Folder:
         ]
 
     def clear(self) -> None:
-        if self._known or not os.path.isdir(self.path) or os.listdir(self.path):
-            shutil.rmtree(self.path, ignore_errors=True)
-            os.makedirs(self.path, exist_ok=True)
-            os.chdir(self.path)
+        if not os.path.isdir(self.path):
+            os.mkdir(self.path)
+        for entry in list(os.scandir(self.path)):
+            if entry.is_dir(follow_symlinks=False):
+                shutil.rmtree(entry.path, ignore_errors=True)
+            else:
+                os.unlink(entry.path)
         self._known = {}
 
     def remove(self) -> None:

@@ -28,6 +28,8 @@ export class PythonProbe {
   constructor({ workspace, sandbox, signal }: JobContext, target: Target, texts: Sources) {
     const probes = asset("sandbox", "probes", "python");
     this.folder = mkdtempSync(join(workspace.scratch, "probe-"));
+    // Files in memory are many times quicker, but only bubblewrap gives a process such a folder of its own.
+    const inMemory: Record<string, string> = sandbox.backend === "bubblewrap" ? { TMPDIR: "/dev/shm" } : {};
     const start = "import sys; sys.path[0] = sys.argv[1]; from xiyou_probe.server import main; del sys.path[0]; main()";
     this.channel = new Channel(
       sandbox.start({
@@ -36,7 +38,7 @@ export class PythonProbe {
         cwd: this.folder,
         read: [workspace.original, probes, ...workspace.python.readPaths],
         write: [this.folder],
-        env: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1" },
+        env: { ...workspace.python.env, PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1", ...inMemory },
         limits: { seconds: LIFETIME_SECONDS },
         ...(signal && { signal }),
       }),

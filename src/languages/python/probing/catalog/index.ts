@@ -44,7 +44,9 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
   const trees = candidate ? [original, candidate] : [original];
   const walker = inferUses(original, candidate);
   const classes = new Classes(survey, walker.instances);
-  const shapes = new Shapes(classes, errorsOf(trees, classes.errors()), /timezone|tzinfo|utcoffset/.test(text));
+  const shapes = new Shapes(classes, errorsOf(trees, classes.errors()), /timezone|tzinfo|utcoffset/.test(text), [
+    ...walker.testedTypes,
+  ]);
   const names = publicNames(request);
   const literals = trees.flatMap((tree) => literalsOf(tree));
   const attributes = attributesOf(original);

@@ -20,6 +20,7 @@ const STREAM_NAMES = /lines|stream|iter|source|events|rows|records/;
 
 /** Turns what is known of a slot, and its annotation if it has one, into the inputs to try there. */
 export class Shapes {
+  private readonly assorted = new Slot();
   private readonly inferred = new Map<Slot, Shape>();
 
   constructor(
@@ -27,7 +28,17 @@ export class Shapes {
     /** Source for the errors that a callback may raise. */
     readonly failures: string[],
     private readonly zoned: boolean,
-  ) {}
+    /** The names of all types that the module tests for. */
+    private readonly testedTypes: string[],
+  ) {
+    for (const type of testedTypes) this.assorted.mark(`maybe ${type}`);
+    this.assorted
+      .unify(this.assorted.part("item"))
+      .unify(this.assorted.part("value"))
+      .mark("reread")
+      .part("key")
+      .use("is text");
+  }
 
   of(slot: Slot | undefined, name: string, hint?: Hint | null): Shape {
     const root = (slot ?? new Slot()).root;
@@ -200,6 +211,9 @@ export class Shapes {
       forms.push(...this.formsOf(hunch, slot, name).map((form) => ({ ...form, weight: 2 * form.weight })));
     if (isShown)
       forms.push({ kind: "float", weight: 0.1, doubtful: true }, { kind: "bool", weight: 0.1, doubtful: true });
+    // It may well end up where the module tells types apart, by a way that cannot be traced.
+    if (this.testedTypes.length > 3 && slot.root !== this.assorted.root)
+      forms.push(...this.of(this.assorted, name).forms.map((form) => ({ ...form, weight: 0.3, doubtful: true })));
     if (!slot.kin.uses.has("hashable")) {
       const plain = this.of(PLAIN, "item");
       const weight = slot.marks.has("copied") ? 0.6 : 0.1;

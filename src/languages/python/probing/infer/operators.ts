@@ -58,7 +58,8 @@ export function compare({ left: first, ops = [], comparators = [] }: Py, walker:
     if (literalValue(rightNode)?.kind === "none") walker.testsForNone(leftNode, left);
     else if (op === "In" || op === "NotIn") membership(leftNode, left, right, walker);
     else if (leftNode?.func?.id === "type") walker.testsType(leftNode.args?.[0], rightNode);
-    else if (op.startsWith("Is")) left.like(literalValue(rightNode) ? right : new Slot());
+    else if (op.startsWith("Is"))
+      walker.mark(left, literalValue(rightNode)?.kind === "bool" ? "maybe bool" : "compared");
     else {
       left.like(right);
       if (!op.endsWith("Eq")) walker.use(left, "ordered");

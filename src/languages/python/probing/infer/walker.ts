@@ -33,6 +33,7 @@ export class Walker implements Evidence {
   readonly functions: Map<number, FunctionSlots> = new Map();
   /** The instances of each class, by its dotted name. */
   readonly instances: Map<string, Slot> = new Map();
+  readonly testedTypes: Set<string> = new Set();
   self: Slot | undefined;
   private frames: Frame[] = [newFrame()];
   private readonly imports = new Map<string, string>();
@@ -104,7 +105,10 @@ export class Walker implements Evidence {
 
   testsType(value: Py | undefined, types: Py | undefined): Slot {
     const slot = evaluate(value, this);
-    for (const type of types?.elts ?? [types]) this.mark(slot, `maybe ${dottedName(type)}`);
+    for (const type of types?.elts ?? [types]) {
+      this.mark(slot, `maybe ${dottedName(type)}`);
+      this.testedTypes.add(dottedName(type) ?? "").add("bool");
+    }
     return this.use(new Slot(), "is bool");
   }
 
@@ -139,7 +143,8 @@ export class Walker implements Evidence {
         else this.assign(element, named(value.part(isStarred ? "item" : `#${index}`), element.id ?? ""), anew);
       });
     } else if (target?.type === "Subscript") subscript(target, this).unify(value);
-    else if (target) evaluate(target, this).unify(value);
+    // What is kept in an attribute will be read again.
+    else if (target) this.mark(evaluate(target, this).unify(value), "reread");
     return value;
   }
 
