@@ -1,9 +1,10 @@
 import { Annotation, END, type LangGraphRunnableConfig, Send, START, StateGraph } from "@langchain/langgraph";
+import pLimit from "p-limit";
 import { applyGuardrails, judgeTogether } from "../src/agents/tangseng/accept.ts";
 import { firstAttempt } from "../src/agents/tangseng/batch.ts";
 import { maxRounds } from "../src/agents/tangseng/decide.ts";
 import { type Accepted, archive, publishTests } from "../src/agents/tangseng/deliver.ts";
-import { planBatches } from "../src/agents/tangseng/plan.ts";
+import { planBatches, poolSize } from "../src/agents/tangseng/plan.ts";
 import type { Batch, BatchResult, Run } from "../src/agents/tangseng/run.ts";
 import { defaults } from "../src/run/options.ts";
 import { batchGraph } from "./batch.ts";
@@ -16,7 +17,7 @@ const State = Annotation.Root({
   record: Annotation<string>,
 });
 
-/** `xiyou refactor`. The batches run side by side, as many at once as `maxConcurrency` allows. */
+/** `xiyou refactor`. The batches run side by side, a few at a time. */
 export function refactorGraph(run: Run) {
   const refactorBatch = batchRunner(run);
   return new StateGraph(State)
@@ -51,10 +52,13 @@ interface BatchJob {
 function batchRunner(run: Run): (job: BatchJob, config: LangGraphRunnableConfig) => Promise<BatchResult> {
   const graph = batchGraph(run);
   const attempts = (run.manifest.options.maxRetries ?? defaults.maxRetries) + 1;
-  const limits = { maxConcurrency: 3, recursionLimit: 4 * attempts * maxRounds + 2 };
+  const recursionLimit = 4 * attempts * maxRounds + 2;
+  // Not LangGraph's `maxConcurrency`: after an error it saves the tasks that it has not started as done,
+  // and a resumed run would leave those modules out.
+  const inPool = pLimit(poolSize);
   return async ({ batch, isAlone }, config) => {
     try {
-      return (await graph.invoke(firstAttempt(batch), { ...config, ...limits })).result;
+      return (await inPool(() => graph.invoke(firstAttempt(batch), { ...config, recursionLimit }))).result;
     } catch (error) {
       if (isAlone || run.master.stage.signal?.aborted) throw error;
       // One bad file must not sink the rest.

@@ -4,7 +4,6 @@ import { shellCommand } from "../reports/text.ts";
 import type { Agent } from "../src/agents/agent.ts";
 import { withSession } from "../src/agents/session.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
-import { poolSize } from "../src/agents/tangseng/plan.ts";
 import { findTargets, unreadableFiles } from "../src/agents/tangseng/validate.ts";
 import { openJudge } from "../src/judge/index.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
@@ -99,7 +98,7 @@ async function drive(manifest: Manifest, master: Agent, began: number): Promise<
     ]);
     const checkpointer = openCheckpoints(work.state);
     const graph = refactorGraph({ manifest, master, judge, began }).compile({ checkpointer, name: "refactor" });
-    const config = { configurable: { thread_id: manifest.id }, maxConcurrency: poolSize, durability: "sync" } as const;
+    const config = { configurable: { thread_id: manifest.id }, durability: "sync" } as const;
     const isBegun = (await checkpointer.getTuple(config)) !== undefined;
     const state = await graph.invoke(isBegun ? null : { finished: [] }, config).finally(() => checkpointer.db.close());
     const record = await readJson<RunRecord>(state.record);

@@ -40,18 +40,22 @@ describe.concurrent("xiyou resume", () => {
     expect((await xiyou("resume")).stderr).toMatch(/no run to resume/);
   });
 
-  it("keeps the modules of a folder that were finished", async () => {
-    const { start, has, read, xiyou, events } = project({ "a.py": grades, "b.py": grades, "c.py": grades });
-    const { child, ended } = start(["refactor", ".", "--budget", "2s", "--work-dir", "out"]);
-    const log = () => (has("out/events.jsonl") ? read("out/events.jsonl") : "");
-    await vi.waitUntil(() => /"spawn".*"c\.py"/.test(log()), patience);
-    child.kill("SIGKILL");
-    await ended;
-    const { json, stderr } = await xiyou("resume", "out", "--json");
+  it.for(["SIGINT", "SIGKILL"] as const)(
+    "after %s, keeps the finished modules and takes up the waiting ones",
+    async (signal) => {
+      const tidy = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`${name}.py`, "LIMIT = 1\n"]));
+      const { start, has, read, xiyou, events } = project({ ...tidy, "z.py": grades });
+      const { child, ended } = start(["refactor", ".", "--budget", "2s", "--work-dir", "out"]);
+      await vi.waitUntil(() => has("out/events.jsonl") && read("out/events.jsonl").includes('"verdict"'), patience);
+      child.kill(signal);
+      await ended;
+      const [finished] = events().find(({ type }) => type === "verdict").files;
+      const { json, stderr } = await xiyou("resume", "out", "--json");
 
-    expect(json.status, stderr).toBe("delivered");
-    expect(json.files.filter((file) => file.resultHash !== file.originalHash)).toHaveLength(3);
-    const rewrites = events().filter(({ type, task }) => type === "spawn" && task === "rewrite");
-    expect(rewrites.filter(({ files }) => files[0] === "a.py")).toHaveLength(1);
-  });
+      expect(json.status, stderr).toBe("delivered");
+      expect(json.files.map(({ path }) => path)).toEqual([...Object.keys(tidy), "z.py"]);
+      const rewrites = events().filter(({ type, task }) => type === "spawn" && task === "rewrite");
+      expect(rewrites.filter(({ files }) => files[0] === finished)).toHaveLength(1);
+    },
+  );
 });
