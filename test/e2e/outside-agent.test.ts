@@ -81,6 +81,25 @@ describe.concurrent("--agent-command", () => {
     expect(json.steps).toContainEqual(expect.objectContaining({ scope: "unlock", outcome: "dropped", reached: false }));
   });
 
+  it("judges the candidate, not the original that an editable install points to", async () => {
+    const { refactor, agent, run, write, root } = project({
+      "pyproject.toml": "",
+      "lib/school/__init__.py": "",
+      "lib/school/grades.py": grades,
+      "tests/test_grades.py": gradesTest.replace("from grades", "from school.grades"),
+    });
+    run("python3", "-m", "venv", "--without-pip", ".venv");
+    const site = run(".venv/bin/python", "-c", "import site; print(site.getsitepackages()[0])").stdout.trim();
+    write(`${site}/__editable__.school-1.0.pth`, `${root}/lib\n`);
+    const flags = agent('cp "$H/$([ $XIYOU_ATTEMPT = 1 ] && echo broken || echo good)" lib/school/grades.py', answers);
+    const { json, stderr } = await refactor("lib/school/grades.py", ...flags);
+    expect(json, stderr).toMatchObject({
+      status: "delivered",
+      attempts: [{ outcome: "rejected" }, { outcome: "kept" }],
+      tests: { project: 1 },
+    });
+  });
+
   it("holds an agent to the guardrails of xiyou.yaml", async () => {
     const config = "version: 1\nmax_retries: 0\nsensitive_words: [bluebird]\n";
     const { refactor, agent, read } = project({ "grades.py": grades, "xiyou.yaml": config });
