@@ -1,7 +1,7 @@
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import { openPython } from "../languages/python/probing/index.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
-import { loadLesson, saveLesson, shapedExamples } from "./search/lesson.ts";
+import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
 import { aspectInWords, Search } from "./search/search.ts";
 import type { AttackRequest, Counterexample, Coverage, Findings, LearnRequest } from "./types.ts";
@@ -53,14 +53,10 @@ async function search(
   const { file, seed, budgetMs, lessonPath } = request;
   const searching = new Search(specimen, seed);
   const { experience } = searching.tools;
-  const seeds = [
-    ...shapedExamples(specimen.catalog),
-    ...(specimen.candidate ? loadLesson(lessonPath, specimen.catalog, experience) : []),
-  ];
-  await searching.run(seeds, budgetMs, signal);
-  const pins = await pinsOf(specimen, searching);
+  await searching.run(specimen.candidate ? loadLesson(lessonPath) : [], budgetMs, signal);
+  const pins = await pinsOf(specimen, searching, request.polish ?? 0);
   if (lessonPath && !specimen.candidate)
-    saveLesson(
+    await saveLesson(
       lessonPath,
       pins.map(({ scenario }) => scenario),
     );

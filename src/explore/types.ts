@@ -48,6 +48,8 @@ export interface LearnRequest extends SearchOptions {
   file: ProjectPath;
   /** The project's tests that touch the file. Their calls seed the search. */
   projectTests: ProjectPath[];
+  /** How many rounds to spend on making the saved tests smaller. */
+  polish?: number;
   /** Where what was learnt is saved, for `attack` to start from. */
   lessonPath?: string;
 }

@@ -4,6 +4,7 @@ import { breaksAssurance } from "../inputs/assurances.ts";
 import { partsOf, valuesIn } from "../inputs/values.ts";
 import { agreesUnder } from "./masks.ts";
 
+export const TOO_SLOW = "takes too long";
 const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
 /** A call that needed more turns than this may well be slow, or deep, rather than endless. */
 const QUICK_TURNS = 1000;
@@ -63,7 +64,7 @@ type Finding = Omit<Difference, "step"> | "no evidence" | undefined;
 
 function obstacleOf(cut: string | undefined): { obstacle?: string } {
   if (!cut || cut === "invalid") return {};
-  return { obstacle: NOT_ENDING.has(cut) ? "takes too long" : cut };
+  return { obstacle: NOT_ENDING.has(cut) ? TOO_SLOW : cut };
 }
 
 function stopped(original: Report, cut: string): Finding {

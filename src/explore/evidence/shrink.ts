@@ -19,7 +19,10 @@ export async function shrink(
   const failed = new Set<string>();
   const keyOf = (scenario: Scenario): string => JSON.stringify(specimen.script(scenario));
   for (let options = simpler(best); options.length > 0 && left > 0; ) {
-    const batch = options.splice(0, isSlow ? 2 : 12).filter((option) => !failed.has(keyOf(option)));
+    const batch = options
+      .splice(0, isSlow ? 2 : 12)
+      .map(({ make }) => make())
+      .filter((option) => !failed.has(keyOf(option)));
     left -= batch.length;
     const trials = await tryAll(specimen, batch);
     const kept = trials.map(holds);

@@ -15,8 +15,9 @@ export function fitted(value: Value, shape: Shape): Value | undefined {
 export function adopted(value: Value, shape: Shape): Value {
   const fitting = fitted(value, shape);
   if (fitting) return fitting;
+  if (value.kind === "link" || value.kind === "made") return { ...value, shape };
   const form = formOf([value], shape.name);
-  if (value.kind !== "link" && value.kind !== "made" && shape.forms.length < 12) shape.forms.push(form);
+  if (shape.forms.length < 16) shape.forms.push(form);
   return fitted(value, { ...shape, forms: [form] }) ?? value;
 }
 
@@ -65,10 +66,12 @@ function formOf(values: Value[], name: string): Form {
   const base: Form = {
     kind,
     weight: 0.7,
+    doubtful: first.form?.doubtful,
     ...(first.form?.flavour && { flavour: first.form.flavour }),
-    ...(kind === "file" && { flavour: "open" }),
+    ...(kind === "file" && !first.form && { flavour: "open" }),
   };
   const items = values.flatMap((value) => value.items ?? []);
+  if (kind === "made") return { ...base, types: values.flatMap(({ action }) => action?.id ?? []) };
   if (kind === "code" || kind === "member") return { ...base, choices: values };
   if (kind === "tuple" && values.every((value) => value.items?.length === first.items?.length)) {
     return {

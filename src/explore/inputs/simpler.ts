@@ -1,50 +1,56 @@
 import { groupBy } from "../../languages/probing/group-by.ts";
-import type { Scenario, Value } from "../../languages/probing/inputs.ts";
-import { isCollection, isTextual, sizeOf, valuesIn, withoutStep, withReplaced } from "./values.ts";
+import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
+import { isCollection, isTextual, sizeOf, sizeOfValue, valuesIn, withoutStep, withReplaced } from "./values.ts";
 
-/** Scenarios that are one step simpler, simplest first. Each is still one that a caller could write. */
-export function simpler(scenario: Scenario): Scenario[] {
-  const last = scenario.at(-1);
-  const options: Scenario[] = [
-    ...(last && scenario.length > 2 && !last.on ? [[last]] : []),
-    ...scenario.map(({ id }) => withoutStep(scenario, id)),
-    ...scenario.flatMap((step) =>
-      step.args
-        .filter(({ required }) => !required)
-        .map((arg) =>
-          scenario.map((other) =>
-            other === step ? { ...step, args: step.args.filter((kept) => kept !== arg) } : other,
-          ),
-        ),
-    ),
-    ...valuesIn(scenario).flatMap((value) =>
-      simplerValues(value).map((replacement) => withReplaced(scenario, value, replacement)),
-    ),
-    ...renamings(scenario),
-  ];
-  const size = sizeOf(scenario);
-  const sized = options
-    .filter((option) => option.length > 0)
-    .map((option): [Scenario, number] => [option, sizeOf(option)]);
-  return sized
-    .filter(([, other]) => other < size)
-    .sort((one, other) => one[1] - other[1])
-    .map(([option]) => option);
+/** A simplification that is only built if it is tried, since a long scenario has hundreds. */
+export interface Simplification {
+  saves: number;
+  make(): Scenario;
 }
 
-/** Equal values often have to stay equal. */
-function renamings(scenario: Scenario): Scenario[] {
-  const groups = groupBy(
-    valuesIn(scenario).filter(({ shape, form, items }) => shape && !form?.choices && !items),
-    ({ kind, atom }) => `${kind} ${atom}`,
-  );
-  return [...groups.values()].flatMap((equal) => {
-    const [first] = equal;
-    if (!first || equal.length < 2) return [];
-    return simplerValues(first)
-      .slice(0, 4)
-      .map(({ atom }) => equal.reduce((changed, value) => withReplaced(changed, value, { ...value, atom }), scenario));
+/** The ways to make a scenario one step simpler, the boldest first. Each is still one that a caller could write. */
+export function simpler(scenario: Scenario): Simplification[] {
+  const size = sizeOf(scenario);
+  const last = scenario.at(-1);
+  const shorter = [
+    ...(last && scenario.length > 2 && !last.on ? [[last]] : []),
+    ...(scenario.length > 20 ? [] : scenario.map(({ id }) => withoutStep(scenario, id))),
+  ].filter((option) => option.length > 0);
+  const withoutArgument = (step: Step, arg: Value): Simplification => ({
+    saves: sizeOfValue(arg),
+    make: () =>
+      scenario.map((other) => (other === step ? { ...step, args: step.args.filter((kept) => kept !== arg) } : other)),
   });
+  const values = valuesIn(scenario);
+  return [
+    ...shorter.map((option) => ({ saves: size - sizeOf(option), make: () => option })),
+    ...scenario.flatMap((step) =>
+      step.args.filter(({ required }) => !required).map((arg) => withoutArgument(step, arg)),
+    ),
+    ...values.slice(0, 60).flatMap((value) => replacements(scenario, [value])),
+    // Equal values often have to stay equal.
+    ...equalAtoms(values).flatMap((equal) => replacements(scenario, equal).slice(0, 4)),
+  ]
+    .filter(({ saves }) => saves > 0)
+    .sort((one, other) => other.saves - one.saves);
+}
+
+function equalAtoms(values: Value[]): Value[][] {
+  const atoms = values.filter(({ shape, form, items }) => shape && !form?.choices && !items);
+  return [...groupBy(atoms, ({ kind, atom }) => `${kind} ${atom}`).values()].filter((equal) => equal.length > 1);
+}
+
+function replacements(scenario: Scenario, equal: Value[]): Simplification[] {
+  const [first] = equal;
+  const size = first ? sizeOfValue(first) : 0;
+  return (first ? simplerValues(first) : []).map((simple) => ({
+    saves: (size - sizeOfValue(simple)) * equal.length,
+    make: () =>
+      equal.reduce(
+        (changed, value) => withReplaced(changed, value, value === first ? simple : { ...value, atom: simple.atom }),
+        scenario,
+      ),
+  }));
 }
 
 function simplerValues(value: Value): Value[] {
@@ -52,26 +58,26 @@ function simplerValues(value: Value): Value[] {
   const atoms = (options: (string | number | boolean)[]): Value[] =>
     [...new Set(options)].map((option) => ({ ...value, atom: option }));
   if (!shape || form?.choices) return [];
-  if (isTextual(value))
+  if (isTextual(value)) {
+    const shorter = withoutRuns([...String(atom)]).map((characters) => characters.join(""));
     return atoms([
-      "",
       "a",
       "b",
-      ...withoutRuns([...String(atom)]).map((characters) => characters.join("")),
+      "",
+      ...shorter,
       String(atom).replace(/[^ -~\n]/gu, "a"),
+      String(atom).replace(/\p{L}+/gu, "a"),
     ]);
+  }
   if (kind === "bool") return atoms([false]);
   const amount = Number(atom);
   const smaller = [
-    0,
     1,
+    0,
     2,
     -1,
     -amount,
-    Math.trunc(amount),
-    Math.trunc(amount / 10),
-    Math.trunc(amount / 2),
-    Math.trunc(amount * 0.9),
+    ...[1, 0.1, 0.5, 0.9].map((share) => Math.trunc(amount * share)),
     amount - Math.sign(amount),
   ];
   if (kind === "int") return atoms(smaller);
@@ -82,20 +88,10 @@ function simplerValues(value: Value): Value[] {
       ),
     );
   if (kind === "decimal")
-    return atoms([
-      ...smaller.map((option) => String(Math.trunc(option))),
-      String(atom)
-        .replace(/\d(?=\d*\.)/, "")
-        .replace(/^(-?)\./, "$10."),
-    ]);
-  if (kind === "stream" && shape.forms.some((other) => other.kind === "list"))
-    return [
-      { ...value, kind: "list", form: shape.forms.find((other) => other.kind === "list") },
-      ...fewer(value, items),
-    ];
-  return isCollection(value) || kind === "map" || kind === "made" || kind === "callback" || kind === "file"
-    ? fewer(value, items)
-    : [];
+    return atoms([...smaller.map((option) => String(Math.trunc(option))), String(atom).replace(/\d(?=\d+\.)/, "")]);
+  const list = kind === "stream" && shape.forms.find((other) => other.kind === "list");
+  if (list) return [{ ...value, kind: "list", form: list }, ...fewer(value, items)];
+  return isCollection(value) || /^(map|made|callback|file)$/.test(kind) ? fewer(value, items) : [];
 }
 
 function fewer(value: Value, items: Value[]): Value[] {

@@ -49,15 +49,32 @@ export function withoutStep(scenario: Scenario, id: number): Scenario {
 
 /** Roughly, how much there is to read. */
 export function sizeOf(scenario: Scenario): number {
-  return valuesIn(scenario).reduce((sum, value) => sum + sizeOfAtom(value), scenario.length * 12);
+  let size = 0;
+  for (const { action, args } of scenario) {
+    size += action.role === "adjust" || action.role === "setting" ? 40 : 20;
+    for (const arg of args) size += sizeOfValue(arg);
+  }
+  return size;
 }
 
-function sizeOfAtom({ kind, atom }: Value): number {
-  if (typeof atom === "number")
-    return 2 + Math.log2(Math.abs(atom) + 1) / 2 + (atom < 0 ? 1 : 0) + (atom % 1 ? String(atom).length : 0);
-  if (typeof atom !== "string" || (kind !== "text" && kind !== "bytes" && kind !== "decimal"))
-    return atom === true ? 3.1 : 3;
-  return 2 + atom.length + (atom.match(/[^a-z0-9]/g)?.length ?? 0) / 4 + (atom.match(/[^ -~]/g)?.length ?? 0);
+export function sizeOfValue({ kind, atom, items, form }: Value): number {
+  let size = form?.doubtful ? 8 : 2;
+  if (items) for (const item of items) size += sizeOfValue(item);
+  // An empty text or a zero looks like the point of a test even where it is not, so "a" and 1 come first.
+  else if (atom === "" || atom === 0) size += 1.2;
+  else if (typeof atom === "number")
+    size += Math.log2(Math.abs(atom) + 1) + (atom < 0 ? 1 : 0) + (atom % 1 ? String(atom).length : 0);
+  else if (typeof atom === "string" && kind !== "code" && kind !== "member") size += sizeOfText(atom);
+  return atom === true ? size + 0.1 : size;
+}
+
+function sizeOfText(text: string): number {
+  let size = text.length;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    size += code > 126 || code < 32 ? 1.25 : code < 97 ? 0.25 : code > 98 ? 0.05 : 0;
+  }
+  return size;
 }
 
 export function isTextual({ kind }: Value): boolean {

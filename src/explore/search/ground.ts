@@ -1,5 +1,6 @@
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
+import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Coverage, Gap, Tally, Version } from "../types.ts";
 
 const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
@@ -100,8 +101,7 @@ export class Ground {
     const byStatement = groupBy(this.unreached, (point) => this.outline.points[point]?.statement);
     return [...byStatement.values()].map(([point = 0]) => {
       const { kind = "line", line = 0 } = this.outline.points[point] ?? {};
-      const obstacle = [point, ...this.approaches(point)].map((near) => this.obstacles.get(near)).find(Boolean);
-      const blockedBefore = obstacle ?? this.obstacleIn(this.statementAt(point)?.scope);
+      const blockedBefore = this.obstacles.get(point) ?? this.obstacleIn(this.statementAt(point)?.scope);
       const reason = blockedBefore ? `a call that leads there ${blockedBefore}` : (REASONS[kind] ?? "");
       return {
         file,
@@ -114,8 +114,11 @@ export class Ground {
     });
   }
 
+  /** What stopped calls on their way through the function. Any function has inputs that are slow, so that tells nothing. */
   private obstacleIn(scope: string | undefined): string | undefined {
-    return [...this.obstacles].find(([point]) => !this.visits[point] && this.statementAt(point)?.scope === scope)?.[1];
+    return [...this.obstacles].find(
+      ([point, obstacle]) => obstacle !== TOO_SLOW && !this.visits[point] && this.statementAt(point)?.scope === scope,
+    )?.[1];
   }
 
   private callersOf(scope: string): number[] {

@@ -1,14 +1,17 @@
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Pin, Specimen } from "../../languages/probing/specimen.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
+import { type Simplification, simpler } from "../inputs/simpler.ts";
 import type { Entry } from "./corpus.ts";
 import type { Search } from "./search.ts";
 
-const REPEATS = 3;
+const REPEATS = 2;
+const TRIES_PER_ROUND = 8;
 
 /** Few and small scenarios that between them reach all that the search did, each with what the original does. */
-export async function pinsOf(specimen: Specimen, search: Search): Promise<Pin[]> {
+export async function pinsOf(specimen: Specimen, search: Search, polish: number): Promise<Pin[]> {
   const { witness } = search;
+  if (!witness) await makeSmaller(specimen, search, polish);
   const scenarios = [...specimen.catalog.checks, ...cover(search)];
   const played = await tryAll(specimen, scenarios, { apart: true, detailed: true });
   const trials = await withMasks(specimen, played, REPEATS);
@@ -22,6 +25,20 @@ export async function pinsOf(specimen: Specimen, search: Search): Promise<Pin[]>
     exposes: witness.difference.aspect,
   };
   return exposing ? [exposing, ...pins] : pins;
+}
+
+/** The corpus keeps the smallest way to each place, so offering it simpler scenarios is all that it takes. */
+async function makeSmaller(specimen: Specimen, search: Search, rounds: number): Promise<void> {
+  const untried = new Map<Scenario, Simplification[]>();
+  for (let round = 0; round < rounds; round++) {
+    const batch = cover(search).flatMap((scenario) => {
+      const options = untried.get(scenario) ?? simpler(scenario);
+      untried.set(scenario, options);
+      return options.splice(0, TRIES_PER_ROUND).map(({ make }) => make());
+    });
+    if (batch.length === 0) return;
+    for (const trial of await tryAll(specimen, batch)) search.focus.credit(trial);
+  }
 }
 
 function pinOf({ scenario, before, masks = [] }: Trial, steps: number): Pin {

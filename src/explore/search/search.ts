@@ -1,4 +1,4 @@
-import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import { doubtsIn, witnessOf } from "../evidence/witness.ts";
@@ -14,10 +14,12 @@ import { Vocabulary } from "../inputs/vocabulary.ts";
 import { changesBetween } from "./changes.ts";
 import { Focus } from "./focus.ts";
 import { Ground } from "./ground.ts";
+import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
+const REAL_CALLS_AFTER = 200;
 /** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
 const MOST_UNREPEATABLE = 5;
 
@@ -59,10 +61,12 @@ export class Search {
     experience.learnImport([...original.loaded.asked, ...(candidate?.loaded.asked ?? [])]);
   }
 
-  async run(seeds: Scenario[], budgetMs: number, signal?: AbortSignal): Promise<void> {
+  async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
     const deadline = performance.now() + budgetMs;
     await this.digest(await tryAll(this.specimen, this.specimen.catalog.checks, { patient: true }));
-    const waiting = [...seeds];
+    const { catalog } = this.specimen;
+    const waiting = revive(lesson, catalog, this.tools);
+    let hasRealCalls = false;
     let size = FIRST_BATCH;
     const launch = (): Promise<Trial[]> => {
       this.focus.review();
@@ -80,6 +84,15 @@ export class Search {
       await this.digest(await running);
       signal?.throwIfAborted();
       if (!next || this.witness) return;
+      // Running the project's tests takes a while, so it waits until the search alone has fallen short.
+      if (
+        !hasRealCalls &&
+        this.inputsTried >= REAL_CALLS_AFTER &&
+        this.grounds.some(({ unreached }) => unreached.length > 0)
+      ) {
+        hasRealCalls = true;
+        waiting.push(...revive(await this.specimen.realCalls(), catalog, this.tools));
+      }
       running = next;
     }
   }

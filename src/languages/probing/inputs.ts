@@ -151,6 +151,18 @@ export interface Step {
 /** A few things that one caller does in a row, starting from a module that was just imported. */
 export type Scenario = Step[];
 
+/** A step as plain data: kept from an earlier search, or recorded from a real caller. */
+export interface SavedStep {
+  id: number;
+  /** The ids of the action and of the type that it is done to. */
+  action: string;
+  type?: string;
+  on?: Link;
+  args: SavedValue[];
+}
+
+export type SavedValue = Omit<Value, "action" | "items" | "shape"> & { action?: string; items?: SavedValue[] };
+
 /** A regular expression, reduced to what making a match needs. A class is in JavaScript's syntax. */
 export type Pattern =
   | ["text", string]
@@ -173,8 +185,6 @@ export interface Catalog {
   makers: Map<string, Action[]>;
   /** Played before any search: the import, the public interface, running as a script. */
   checks: Scenario[];
-  /** Calls from the docs and the project's tests. Their arguments have no shapes yet. */
-  examples: Scenario[];
   literals: Literal[];
   /** Text from the docs that may be an input. */
   samples: string[];

@@ -1,5 +1,5 @@
 import type { TestFile } from "../types.ts";
-import type { Catalog, Scenario, Value } from "./inputs.ts";
+import type { Catalog, SavedStep, Scenario, Value } from "./inputs.ts";
 
 /** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
 export interface Specimen {
@@ -8,6 +8,8 @@ export interface Specimen {
   catalog: Catalog;
   /** Whether something in it may come out in the order of a hash table. */
   hasUnorderedParts: boolean;
+  /** The calls that its doctests and the project's tests make. */
+  realCalls(): Promise<SavedStep[][]>;
   /** Undefined when a step needs one that is not there. */
   script(scenario: Scenario): Script | undefined;
   /** Source that a person can paste. */

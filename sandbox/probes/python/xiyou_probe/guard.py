@@ -33,13 +33,14 @@ _CHANGES = {
 }
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _LISTINGS = frozenset({"os.listdir", "os.scandir"})
-_WATCHED = _NETWORK | _PROCESSES | _LISTINGS | {"open", *_CHANGES}
+_WATCHED = _NETWORK | _PROCESSES | _LISTINGS | {"open", "os.chdir", *_CHANGES}
 
 
 class Guard:
     def __init__(self, folder: Folder, project: str, allow_network: bool) -> None:
         self.active = False
         self._writable = (folder.path + os.sep, folder.temporary + os.sep, os.devnull + os.sep)
+        self._folder = folder
         self._project = project
         self._allow_network = allow_network
         self._patterns: set[tuple[object, int]] = set()
@@ -67,6 +68,9 @@ class Guard:
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event not in _WATCHED or not self.active:
+            return
+        self._folder.touched = True
+        if event == "os.chdir":
             return
         if event in _NETWORK:
             if not self._allow_network:

@@ -20,8 +20,10 @@ _PROTOCOLS = {
 }
 
 
-def handles(value: object, module_file: str) -> list[tuple[str, str]]:
+def handles(value: object, module_file: str, description: str) -> list[tuple[str, str]]:
     """Each is the source that leads to it from the result, and its type."""
+    if type(value) in (list, dict, set, tuple) and "<" not in description and "=" not in description:  # plain data
+        return [] if type(value) is tuple else [("", "container")]
     found = ((path, _type_of(part, module_file, top=not path)) for path, part in itertools.islice(parts(value), 30))
     return list(itertools.islice(((path, name) for path, name in found if name), MOST_HANDLES))
 

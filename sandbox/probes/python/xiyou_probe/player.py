@@ -7,14 +7,13 @@ import dis
 import errno
 import functools
 import importlib
-import signal
 import traceback
 from types import CodeType, ModuleType
 from typing import Any
 
 import xiyou_support
 from xiyou_support.checks import message_of
-from xiyou_support.describe import ATOMS, class_name, describe, shared
+from xiyou_support.describe import ATOMS, class_name
 from xiyou_support.journal import journal
 from xiyou_support.subject import Subject
 from xiyou_support.world import World
@@ -25,10 +24,10 @@ from .guard import Guard
 from .handles import handles
 from .inner import inner_state
 from .reorder import Reorderer
+from .timers import Timers
+from .watch import Watch
 
 Report = dict[str, Any]
-# Turns of loops, and seconds on the processor, after which a step counts as not ending.
-HASTY, PATIENT = (5_000, 0.2), (2_000_000, 1.5)
 TELLS_ALL_EVERY = 7
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
@@ -47,45 +46,39 @@ class _Names(dict[str, Any]):
 
 
 class Player:
-    def __init__(self, world: World, subject: Subject, guard: Guard, alias: str, imports: dict[str, str]) -> None:
+    def __init__(
+        self, world: World, subject: Subject, guard: Guard, timers: Timers, alias: str, imports: dict[str, str]
+    ) -> None:
         self._world, self._subject, self._guard = world, subject, guard
-        self._alias, self._imports = alias, imports
+        self._timers, self._alias, self._imports = timers, alias, imports
         self._globals = {**vars(xiyou_support), "world": world}
         self._seen: set[int] = set()
         self._played = 0
         self.reorder = False
 
-    def play(self, module: ModuleType, scenario: list[list[Any]], *, patient: bool, detailed: bool) -> list[Report]:
+    def play(self, module: ModuleType, scenario: list[list[Any]], most_turns: int, *, detailed: bool) -> list[Report]:
         self._world.reset()
         self._played += 1
         names = _Names(self._imports)
         names[self._alias] = module
-        # By name: how it was last described, and the ids of its mutable parts.
-        watched: dict[str, tuple[str, list[int]]] = {}
+        watch = Watch()
         reports = []
         for bindings, target, source in scenario:
-            trace.most_turns, seconds = PATIENT if patient else HASTY
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.05)
-            # Its default action ends the process, even in the middle of a regular expression.
-            signal.setitimer(signal.ITIMER_PROF, seconds * 2 + 0.5)
-            signal.setitimer(signal.ITIMER_REAL, seconds * 4 + 2, 0.5)
+            trace.most_turns = most_turns
+            self._timers.next_step()
             try:
-                report = self._step(names, watched, bindings, target, source)
+                report = self._step(names, watch, bindings, target, source)
             except trace.Stopped as stopped:  # while describing
                 report = {"seen": {}, "hits": [], "cut": str(stopped)}
-            finally:
-                for timer in (signal.ITIMER_VIRTUAL, signal.ITIMER_PROF, signal.ITIMER_REAL):
-                    signal.setitimer(timer, 0)
             if detailed:
-                report["state"] = {name: text for name, (text, _) in watched.items()}
+                report["state"] = dict(watch.texts)
             reports.append(report)
-            if "cut" in report:
+            # What follows a misuse is no evidence.
+            if "cut" in report or "misuse" in report:
                 break
         return reports
 
-    def _step(
-        self, names: _Names, watched: dict[str, Any], bindings: list[list[str]], target: str | None, source: str
-    ) -> Report:
+    def _step(self, names: _Names, watch: Watch, bindings: list[list[str]], target: str | None, source: str) -> Report:
         seen: dict[str, str] = {}
         report: Report = {"seen": seen}
         trace.hits.clear()
@@ -96,7 +89,7 @@ class Player:
             for name, expression in bindings:
                 names[name] = self._evaluate(expression, names)
                 hits = set(trace.hits)
-                self._watch(watched, name, names[name])
+                watch.add(name, names[name])
                 trace.hits.intersection_update(hits)
                 bound += 1
             result = self._evaluate(source, names, "eval" if target else "exec")
@@ -111,13 +104,16 @@ class Player:
             report["cut"] = trace.stopped_for
             return report
         trace.most_turns = 10**9
-        self._note_changes(names, watched, seen)
+        seen.update(watch.changes())
         if target and "raises" not in seen:
             names[target] = result
             if target != self._alias:
-                self._note_result(names, watched, target, report)
+                seen["result"] = watch.add(target, result)
+            if target != self._alias and type(result) not in ATOMS:
+                report["handles"] = handles(result, self._subject.file, seen["result"])
+                seen.update(watch.sharing(target))
         seen.update(self._world.effects())
-        inner = inner_state(names[name] for name in watched)
+        inner = inner_state(watch.values)
         if inner:
             report["inner"] = inner
         self._note_leads(report, result, operands)
@@ -130,32 +126,6 @@ class Player:
             return eval(code, self._globals, names)
         finally:
             self._guard.active = False
-
-    def _watch(self, watched: dict[str, Any], name: str, value: object) -> str:
-        mutables: list[int] = []
-        text = describe(value, mutables)
-        if type(value) not in ATOMS:
-            watched[name] = (text, mutables)
-        return text
-
-    def _note_changes(self, names: _Names, watched: dict[str, Any], seen: dict[str, str]) -> None:
-        for name, (before, _) in watched.items():
-            now = self._watch(watched, name, names[name])
-            if now != before:
-                seen[f"after {name}"] = now
-
-    def _note_result(self, names: _Names, watched: dict[str, Any], target: str, report: Report) -> None:
-        result, seen = names[target], report["seen"]
-        seen["result"] = self._watch(watched, target, result)
-        if target not in watched:
-            return
-        report["handles"] = handles(result, self._subject.file)
-        own = set(watched[target][1])
-        for name, (_, mutables) in watched.items():
-            if len(own) < len(mutables) if name == target else not own.isdisjoint(mutables):
-                paths = shared(result) if name == target else shared(result, names[name])
-                if paths:
-                    seen[f"shares {name}"] = repr(paths)
 
     def _note_error(self, error: BaseException, report: Report) -> None:
         last = error.__traceback__

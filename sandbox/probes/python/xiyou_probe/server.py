@@ -8,7 +8,7 @@ import signal
 import sys
 import tempfile
 import traceback
-from typing import Any, BinaryIO, Callable
+from typing import BinaryIO, Callable
 
 from .session import Session
 
@@ -68,13 +68,7 @@ def main() -> None:
         answers.flush()
 
     def serve(line: bytes, into: BinaryIO) -> None:
-        request: dict[str, Any] = json.loads(line)
-        session.show(request["hidden"], request["computed"])
-        if request["reorder"]:
-            session.reorder_sets()
-        for scenario in request["scenarios"]:
-            played = session.play(scenario, patient=request["patient"], detailed=request["detailed"])
-            into.write(json.dumps(played, separators=(",", ":"), check_circular=False).encode() + b"\n")
+        into.writelines(json.dumps(played, separators=(",", ":"), check_circular=False).encode() + b"\n" for played in session.serve(json.loads(line)))
 
     answer(session.open().encode())
     warm: Fork | None = None

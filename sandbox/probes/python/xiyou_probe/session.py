@@ -5,11 +5,12 @@ from __future__ import annotations
 import gc
 import json
 import os
-import signal
 import sys
 import traceback
+from collections.abc import Iterator
 from typing import Any
 
+from xiyou_support.describe import View
 from xiyou_support.journal import journal
 from xiyou_support.scene import Scene
 from xiyou_support.world import World
@@ -20,6 +21,11 @@ from .player import Player
 from .sources import Sources
 from .state import State
 from .survey import Survey
+from .timers import Timers
+
+# Turns of loops, and seconds on the processor, after which a step counts as not ending.
+HASTY, PATIENT = (5_000, 0.2), (2_000_000, 1.5)
+RECORDING_SECONDS = 2.5
 
 
 class Session:
@@ -29,7 +35,6 @@ class Session:
             request["name"], request["file"], roots=request["roots"], variables=request["variables"]
         ).subject
         self._request = request
-        self._alarms = 0
 
     def open(self) -> str:
         """Returns the answer as JSON."""
@@ -45,9 +50,8 @@ class Session:
         self._world = World(subject).__enter__()
         guard = Guard(self._world.folder, subject.project, request["allowNetwork"])
         guard.install()
-        self._player = Player(self._world, subject, guard, request["alias"], request["imports"])
-        signal.signal(signal.SIGVTALRM, lambda *_: trace.stop("slow"))
-        signal.signal(signal.SIGALRM, self._on_alarm)
+        self._timers = Timers()
+        self._player = Player(self._world, subject, guard, self._timers, request["alias"], request["imports"])
         found: dict[str, Any] = {"points": self._sources.points}
         try:
             self._load(fresh=False)
@@ -59,17 +63,32 @@ class Session:
         gc.freeze()
         return f'{{"tree":{self._sources.tree_json},{json.dumps(found)[1:]}'
 
-    def show(self, hidden: list[str], computed: list[str]) -> None:
-        Scene(self._subject.name, self._subject.file, hidden=hidden, computed=computed).show()
+    def serve(self, request: dict[str, Any]) -> Iterator[object]:
+        """Yields an answer for each scenario, or one with the recorded calls."""
+        if "tests" in request:
+            from .recorder import Recorder
 
-    def reorder_sets(self) -> None:
-        self._sources.reorder_sets()
-        self._player.reorder = True
-        self._load(fresh=True)
+            self._timers.start(RECORDING_SECONDS)
+            yield Recorder(self._module, self._subject.project, self._timers).record(
+                request["tests"], request["hasPytest"]
+            )
+            return
+        # Another fork may have left files behind.
+        self._world.folder.touched = True
+        View.hidden, View.computed = frozenset(request["hidden"]), frozenset(request["computed"])
+        if request["reorder"]:
+            self._sources.reorder_sets()
+            self._player.reorder = True
+            self._load(fresh=True)
+        most_turns, seconds = PATIENT if request["patient"] else HASTY
+        self._timers.start(seconds)
+        for scenario in request["scenarios"]:
+            yield self._play(scenario, most_turns, detailed=request["detailed"])
+        self._timers.stop()
 
-    def play(self, scenario: list[list[Any]], *, patient: bool, detailed: bool) -> dict[str, Any]:
-        self._alarms = 0
-        steps = self._player.play(self._module, scenario, patient=patient, detailed=detailed)
+    def _play(self, scenario: list[list[Any]], most_turns: int, *, detailed: bool) -> dict[str, Any]:
+        steps = self._player.play(self._module, scenario, most_turns, detailed=detailed)
+        self._timers.next_step()
         trace.most_turns = 10**9
         replaced = sys.modules.get(self._subject.name) is not self._module
         if self._state.restorable and replaced:
@@ -80,7 +99,9 @@ class Session:
         return {"steps": steps, "stateful": stateful}
 
     def _load(self, *, fresh: bool) -> None:
+        self._world.folder.is_watched, self._world.folder.touched = False, True
         self._module = self._world.load(fresh=fresh)
+        self._world.folder.is_watched = True
         self._modules = self._own_modules()
         self._state = State([self._module, *self._modules.values()])
 
@@ -91,12 +112,6 @@ class Session:
 
     def _own_modules(self) -> dict[str, Any]:
         return {name: module for name, module in sys.modules.items() if name.partition(".")[0] == self._subject.package}
-
-    def _on_alarm(self, *_: object) -> None:
-        self._alarms += 1
-        if self._alarms > 3:  # the code swallows every exception
-            os.kill(os.getpid(), signal.SIGPROF)
-        trace.stop("slow")
 
 
 def _explain(error: BaseException, project: str) -> str:

@@ -30,7 +30,8 @@ class Chance:
         self._untouched = seed == 0
 
     def reset(self) -> None:
-        if not self._untouched or random.getstate() != self._state:
+        self.change()
+        if not self._untouched:
             self.seed(0)
 
     def change(self) -> str | None:

@@ -17,8 +17,12 @@ class Folder:
         os.mkdir(self.path)
         os.mkdir(self.temporary)
         self._known: dict[str, str] = {}
+        # Looking is slow. Whoever sees every file operation can say when there is no need.
+        self.is_watched = False
+        self.touched = True
 
     def write(self, name: str, content: str | bytes) -> str:
+        self.touched = True
         path = os.path.join(self.path, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "wb") as file:
@@ -28,6 +32,8 @@ class Folder:
 
     def changes(self) -> list[str]:
         """Since the last time that this was asked."""
+        if not self.touched:
+            return []
         before, now = self._known, self._read()
         self._known = now
         return [
@@ -37,6 +43,9 @@ class Folder:
         ]
 
     def clear(self) -> None:
+        if not self.touched:
+            return
+        self.touched = not self.is_watched
         if not os.path.isdir(self.path):
             os.mkdir(self.path)
         for entry in list(os.scandir(self.path)):
@@ -44,6 +53,7 @@ class Folder:
                 shutil.rmtree(entry.path, ignore_errors=True)
             else:
                 os.unlink(entry.path)
+        os.chdir(self.path)
         self._known = {}
 
     def remove(self) -> None:

@@ -28,6 +28,7 @@ class _Pipe(io.BytesIO):
 
 class Console:
     def __init__(self) -> None:
+        self._is_fed = False
         self._pipes = {name: _Pipe() for name in ("stdin", "stdout", "stderr")}
         self._streams = {
             name: io.TextIOWrapper(pipe, "utf-8", "backslashreplace", "\n", write_through=True)
@@ -41,9 +42,11 @@ class Console:
     def reset(self) -> None:
         for name, stream in self._streams.items():
             setattr(sys, name, stream)
-        self.feed("")
+        if self._is_fed:
+            self.feed("")
 
     def feed(self, text: str) -> None:
+        self._is_fed = bool(text)
         pipe = self._pipes["stdin"]
         pipe.seek(0)
         pipe.truncate()

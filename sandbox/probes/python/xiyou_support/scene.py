@@ -31,12 +31,9 @@ class Scene:
         self._fresh = fresh
         self._hidden, self._computed = frozenset(hidden), frozenset(computed)
 
-    def show(self) -> None:
-        View.hidden, View.computed = self._hidden, self._computed
-
     def __call__(self, test: Callable[..., None]) -> Callable[..., None]:
         def run(*case: object) -> None:
-            self.show()
+            View.hidden, View.computed = self._hidden, self._computed
             with World(self.subject) as world:
                 module = world.load(fresh=self._fresh)
                 world.deadline(DEADLINE_SECONDS)

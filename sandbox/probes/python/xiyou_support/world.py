@@ -93,7 +93,6 @@ class World:
         self._close_loop()
         self.folder.clear()
         self._cwd = self.folder.path
-        os.chdir(self._cwd)
         if _variables() != self._base_variables:
             _set_environment(self._base_environment)
         self._variables = self._base_variables
@@ -126,10 +125,11 @@ class World:
             found["environment"] = tidy(
                 "; ".join(f"{name.decode()}={os.environ.get(name.decode())!r}" for name in changed)
             )
-        with contextlib.suppress(OSError):
-            if os.getcwd() != self._cwd:
-                self._cwd = os.getcwd()
-                found["working folder"] = tidy(self._cwd)
+        if self.folder.touched:
+            with contextlib.suppress(OSError):
+                if os.getcwd() != self._cwd:
+                    self._cwd = os.getcwd()
+                    found["working folder"] = tidy(self._cwd)
         arithmetic = _decimal_settings()
         if arithmetic != self._arithmetic:
             self._arithmetic = arithmetic

@@ -18,7 +18,7 @@ const UNORDERED = /\b(frozen)?set\b|Set\b|\.keys\(\) *[-&|^]|\{[^{}:\n]+(,| for 
 export async function openPython(
   context: JobContext,
   file: ProjectPath,
-  _tests: ProjectPath[],
+  tests: ProjectPath[],
   candidate?: Sources,
 ): Promise<Specimen | string> {
   const { workspace } = context;
@@ -63,6 +63,8 @@ export async function openPython(
       ...(after && changed && { candidate: probeOf(after, changed) }),
       catalog,
       hasUnorderedParts: UNORDERED.test(text),
+      realCalls: async () =>
+        tests.length > 0 || text.includes(">>>") ? before.record(tests, workspace.python.hasPytest) : [],
       script,
       show: (scenario) => pasteable(script(scenario) ?? []),
       writeSuite: (pins, stateful) =>

@@ -3,8 +3,9 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { asset } from "../../../run/assets.ts";
 import { Channel, ProbeEnded } from "../../probing/channel.ts";
+import type { SavedStep } from "../../probing/inputs.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
-import type { JobContext, Sources } from "../../types.ts";
+import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import type { Opened } from "./answers.ts";
 import { IMPORTS } from "./script/values.ts";
 import type { Target } from "./target.ts";
@@ -60,6 +61,12 @@ export class PythonProbe {
       );
     }
     return played.slice(0, scripts.length);
+  }
+
+  async record(tests: ProjectPath[], hasPytest: boolean): Promise<SavedStep[][]> {
+    const [calls] = await this.channel.ask<unknown[]>(`apart ${JSON.stringify({ tests, hasPytest })}`);
+    // Tests that kill their process leave an ending in place of the calls.
+    return Array.isArray(calls) ? calls : [];
   }
 
   async close(): Promise<void> {

@@ -34,7 +34,7 @@ export function checksOf(
     ...dotted.map((name) => `interface({module}, ${literal(name)})`),
     ...documented.map((name) => `({module}.${name}.__name__, {module}.${name}.__doc__)`),
     ...(survey.exported.length > 0
-      ? [`sorted(set([${survey.exported.map(literal).join(", ")}]) - set(getattr({module}, "__all__", dir({module}))))`]
+      ? [`{${survey.exported.map(literal).join(", ")}} - set(getattr({module}, "__all__", dir({module})))`]
       : []),
   ];
   const steps = templates.map((template, id) => ({

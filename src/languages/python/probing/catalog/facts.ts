@@ -165,3 +165,13 @@ export function attributeView(original: Py, candidate: Py | undefined): Attribut
 function isStoredOn(tree: Py, attribute: string): boolean {
   return descendants(tree).some((node) => node.ctx === "Store" && node.attr === attribute);
 }
+
+/** Attributes that methods assign after construction. Those are the object's own state, which callers leave alone. */
+export function stateAttributes(tree: Py): Set<string> {
+  const methods = descendants(tree).filter((node) => isFunction(node) && !/^__(post_)?init__$/.test(node.name ?? ""));
+  return new Set(
+    methods
+      .flatMap((method) => descendants(method))
+      .flatMap((node) => (node.ctx === "Store" && node.value?.id === "self" ? (node.attr ?? []) : [])),
+  );
+}

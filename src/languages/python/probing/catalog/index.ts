@@ -6,7 +6,15 @@ import type { Guess } from "../infer/uses.ts";
 import { descendants, isMainGuard, isPrivate, type Py } from "../tree.ts";
 import { checksOf } from "./checks.ts";
 import { Classes } from "./classes.ts";
-import { attributesOf, errorsOf, incidentalNames, literalsOf, oddNumbersOf, samplesOf } from "./facts.ts";
+import {
+  attributesOf,
+  errorsOf,
+  incidentalNames,
+  literalsOf,
+  oddNumbersOf,
+  samplesOf,
+  stateAttributes,
+} from "./facts.ts";
 import { type ClassContext, makerOf, memberActions, scopeAt } from "./members.ts";
 import { closureParameters, parametersOf } from "./parameters.ts";
 import { only, protocolActions, settingsFor } from "./protocols.ts";
@@ -49,7 +57,7 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
   ]);
   const names = publicNames(request);
   const literals = trees.flatMap((tree) => literalsOf(tree));
-  const attributes = attributesOf(original);
+  const [attributes, state] = [attributesOf(original), stateAttributes(original)];
 
   const actions = names.flatMap((member): Action[] => {
     const { name, kind, line } = member;
@@ -63,7 +71,7 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
   const makers = new Map<string, Action[]>();
   for (const [key, found] of Object.entries(survey.classes)) {
     const inherited = found.bases.flatMap((base) => attributes.get(base.split(":")[1] ?? "") ?? []);
-    const context: ClassContext = { key, found, walker, shapes, attributes: [...new Set(inherited)] };
+    const context: ClassContext = { key, found, walker, shapes, state, attributes: [...new Set(inherited)] };
     const isExported = names.some(({ type, kind }) => kind === "class" && type === key);
     if (found.own) actions.push(...memberActions(context));
     const made = found.choices ? [memberOf(key, found.name, classes)] : [makerOf(context)];
@@ -81,7 +89,6 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
     actions,
     makers,
     checks: checksOf(names, survey, original, candidate, request.computed),
-    examples: [],
     literals,
     samples: samplesOf(original, text),
     oddNumbers: oddNumbersOf(text),

@@ -59,6 +59,7 @@ export interface ClassContext {
   shapes: Shapes;
   /** Public attributes that the original's code sets on instances. */
   attributes: string[];
+  state: ReadonlySet<string>;
 }
 
 /** The call that makes an instance. A class with abstract methods gets a subclass that fills them in. */
@@ -93,7 +94,7 @@ export function memberActions(context: ClassContext): Action[] {
   for (const name of context.attributes.filter((attribute) => !names.has(attribute))) {
     actions.push(
       { ...on(context, name, `{on}.${name}`), role: "look" },
-      assignment(context, name, instance?.parts.get(`.${name}`)),
+      ...setting(context, name, instance?.parts.get(`.${name}`)),
     );
   }
   // A class gains or loses these by becoming a dataclass, with no method to show for it.
@@ -128,7 +129,13 @@ function actionsOfMember(member: Member, context: ClassContext, twin: Shape): Ac
     const read: Action = { ...on(context, name, `{on}.${name}`), scopes, role: "look" };
     const isConstant = kind === "value" ? name === name.toUpperCase() || !member.value : !member.setter;
     const slot = walker.instances.get(found.name)?.parts.get(`.${name}`);
-    return isConstant ? [read] : [read, { ...assignment(context, name, slot), scopes }];
+    if (isConstant) return [read];
+    return [
+      read,
+      ...(member.setter
+        ? [{ ...assignment(context, name, slot), scopes, role: undefined }]
+        : setting(context, name, slot)),
+    ];
   }
   const parameters = parametersOf(member, walker, shapes);
   if (kind === "static") {
@@ -157,6 +164,13 @@ function withStrangers(twin: Shape, declared: Parameter | undefined): Shape {
     ...twin,
     forms: [...twin.forms, ...others, ...(declared ? [{ kind: "int" as const, weight: 0.1, doubtful: true }] : [])],
   };
+}
+
+/** An assignment to an attribute that holds a plain option. */
+function setting(context: ClassContext, name: string, slot: Slot | undefined): Action[] {
+  const action = assignment(context, name, slot);
+  const isPlain = action.parameters[0]?.shape.forms.every(({ item, fields, types }) => !item && !fields && !types);
+  return isPlain && !context.state.has(name) ? [action] : [];
 }
 
 function assignment(context: ClassContext, name: string, slot: Slot | undefined): Action {

@@ -237,7 +237,12 @@ export class Shapes {
 
   private textForms(slot: Slot, name: string): Form[] {
     const { marks } = slot;
-    if (marks.has("path")) return [{ kind: "file", weight: 1, item: this.content(slot.part("content")) }];
+    const isAlsoText = slot.marked("maybe ").length > 0 || slot.kin.uses.has("textual") || slot.kin.fragments.size > 0;
+    if (marks.has("path"))
+      return [
+        { kind: "file", weight: 1, item: this.content(slot.part("content")) },
+        ...(isAlsoText ? [{ kind: "text" as const, weight: 1 }] : []),
+      ];
     const looks = {
       numeral: "numeral",
       pattern: "pattern",

@@ -2,6 +2,7 @@ import type { Mask, Pin, Report, Script } from "../../../probing/specimen.ts";
 import { quoted } from "./values.ts";
 
 const ENDLESS_AFTER_SECONDS = 0.3;
+const LONG = 80;
 const ABOUT_THE_CALL = /^(result|raises|message|termination)$|^(after|shares) /;
 const STRINGS = /b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"/g;
 
@@ -16,9 +17,12 @@ export function testBody(pin: Pin, script: Script): string[] {
     const exposed = isLast ? pin.exposes : undefined;
     const aspects = [...new Set([...Object.keys(report.seen), ...(exposed ? [exposed] : [])])];
     const later = JSON.stringify(script.slice(index + 1));
-    const isKept = later.includes(target ?? "\0") || aspects.some((aspect) => aspect.startsWith("shares "));
+    const isKept =
+      new RegExp(`(?<![\\w.])${target}(?!\\w)`).test(later) || aspects.some((aspect) => aspect.startsWith("shares "));
     lines.push(...bindings.map(([name, value]) => `${name} = ${value}`));
-    lines.push(...call(report, masks, target, source, isKept));
+    // A long description of an object that is only a means to an end would bury the point of the test.
+    const isMeans = isKept && !isLast && (report.seen.result?.length ?? 0) > LONG;
+    lines.push(...call(report, isMeans ? { ...masks, result: "all" } : masks, target, source, isKept));
     lines.push(...aspects.flatMap((aspect) => aftermath(aspect, report, masks[aspect], target)));
     if (pin.scenario[index]?.action.role !== "setting") lines.push(...effects(aspects, report, masks));
   });
@@ -50,7 +54,9 @@ function call(
 
 function aftermath(aspect: string, { seen, state }: Report, mask: Mask | undefined, target: string | null): string[] {
   const [relation, name = ""] = aspect.split(" ");
-  if (relation === "after") return isValue(name, seen[aspect] ?? state?.[name] ?? "", mask);
+  const now = seen[aspect] ?? state?.[name] ?? "missing";
+  if (relation === "after" && now === "missing") return [`assert not hasattr(${name.replace(/\.(.*)/, ', "$1"')})`];
+  if (relation === "after") return isValue(name, now, mask);
   if (relation !== "shares" || mask) return [];
   return [`assert shared(${name === target ? name : `${target}, ${name}`}) == ${seen[aspect] ?? "[]"}`];
 }
@@ -72,7 +78,11 @@ function isValue(source: string, description: string, mask: Mask | undefined): s
   if (mask || !isLiteral(description)) return check(`describe(${source})`, description, mask);
   const isSimple = /^[\w.]+(\(.*\))?$/s.test(source);
   if (/^(None|True|False)$/.test(description)) return [`assert ${isSimple ? source : `(${source})`} is ${description}`];
-  return [`assert_exactly(${source}, ${description})`];
+  const literal = description.replace(STRINGS, (text) =>
+    /^b?'[^"'\\]*'$/.test(text) ? text.replaceAll("'", '"') : text,
+  );
+  if (source.startsWith("interface(")) return [`assert ${source} == ${literal}`];
+  return [`assert_exactly(${source}, ${literal})`];
 }
 
 function check(source: string, expected: string, mask: Mask | undefined): string[] {
