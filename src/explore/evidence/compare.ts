@@ -37,7 +37,8 @@ export function compare(
     const original = before.steps[step];
     if (!original || original.cut) return { agreed: step, ...obstacleOf(original?.cut ?? before.ended) };
     if (original.misuse || original.exhausted || original.unmade !== undefined) return { agreed: step };
-    if (!original.own && partsOf(args).some(breaksAssurance)) return { agreed: step };
+    const complaint = original.own ? original.seen.message : undefined;
+    if (partsOf(args).some((value) => breaksAssurance(value, complaint))) return { agreed: step };
     const mask = masks[step] ?? {};
     if (mask.raises || mask.result === "all")
       return { agreed: step, obstacle: "gives a result that differs from run to run" };

@@ -1,13 +1,15 @@
+import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Assurance, Value } from "../../languages/probing/inputs.ts";
 import { isNumeric, keyOf } from "./values.ts";
 
-/** Whether a value goes against what the docs promise of it. */
-export function breaksAssurance(value: Value): boolean {
-  return (
-    value.shape?.assurances?.some(
-      (assurance) => keyOf(honoured(value, assurance)) !== keyOf(value) || isWronglyEmpty(value, assurance),
-    ) ?? false
-  );
+/** Whether a value goes against what the docs promise of it. Code that checks the promise, and says so in `complaint`, may be given it. */
+export function breaksAssurance(value: Value, complaint: string | undefined): boolean {
+  return (value.shape?.assurances ?? []).some((assurance) => {
+    const isAboutOrder = assurance === "sorted" || assurance === "distinct";
+    if (complaint !== undefined && (!isAboutOrder || /sort|order|ascend|duplicate|unique/i.test(complaint)))
+      return false;
+    return keyOf(honoured(value, assurance)) !== keyOf(value) || isWronglyEmpty(value, assurance);
+  });
 }
 
 export function withAssurances(value: Value): Value {
@@ -27,10 +29,30 @@ function honoured(value: Value, assurance: Assurance): Value {
     return { ...value, atom: kind === "decimal" ? String(-amount || 1) : -amount || 1 };
   }
   if (!items || (kind !== "list" && kind !== "stream")) return value;
-  if (assurance === "sorted") return { ...value, items: items.toSorted(inOrder) };
-  return assurance === "distinct"
-    ? { ...value, items: [...new Map(items.map((item) => [keyOf(item), item])).values()] }
-    : value;
+  if (assurance === "sorted") return { ...value, items: sortedWhicheverWay(items) };
+  if (assurance !== "distinct") return value;
+  // Pairs are told apart by what comes first.
+  return {
+    ...value,
+    items: [
+      ...new Map(items.map((item) => [keyOf(item.kind === "tuple" ? (item.items?.[0] ?? item) : item), item])).values(),
+    ],
+  };
+}
+
+/** The docs may mean any field of a record, so each is put in order by itself. */
+function sortedWhicheverWay(items: Value[]): Value[] {
+  if (!items.every(({ kind }) => kind === "map" || kind === "made")) return items.toSorted(inOrder);
+  const nameOf = (field: Value): unknown => field.name ?? field.items?.[0]?.atom;
+  const columns = groupBy(
+    items.flatMap((item) => item.items ?? []),
+    nameOf,
+  );
+  for (const column of columns.values()) column.sort(inOrder);
+  return items.map((item) => ({
+    ...item,
+    items: item.items?.map((field) => columns.get(nameOf(field))?.shift() ?? field),
+  }));
 }
 
 function inOrder(one: Value, other: Value): number {

@@ -1,7 +1,8 @@
 import type { Action, Link, Scenario, Step } from "../../languages/probing/inputs.ts";
 import { Draft, type Tools } from "./draft.ts";
 
-export const MOST_STEPS = 14;
+const MOST_STEPS = 14;
+export const LONGEST_WALK = 26;
 const ROLE_WEIGHTS: Partial<Record<NonNullable<Action["role"]>, number>> = { adjust: 0.25, look: 0.5, close: 0.1 };
 
 /** Builds scenarios: a call, what leads up to it, and what a caller would do with its result. */
@@ -18,6 +19,7 @@ export class Composer {
     const draft = new Draft(this.tools);
     const action = this.pick(this.actions);
     if (!action) return [];
+    if (experience.hasMemory(action) && random.chance(0.3)) return this.walk(draft, action);
     if (experience.settings.length > 0)
       for (let count = random.pick([0, 0, 1, 1, 2, 3]); count > 0; count--) this.addSetting(draft);
     if (random.chance(experience.stateful ? 0.6 : 0.08))
@@ -40,7 +42,7 @@ export class Composer {
     const draft = new Draft(this.tools, [...scenario]);
     draft.echo = 0.9;
     for (let count = this.tools.random.between(2, 6); count > 0; count--) this.addAnything(draft, false);
-    return draft.steps.slice(0, MOST_STEPS * 2);
+    return draft.steps.slice(0, LONGEST_WALK + 6);
   }
 
   /** One more thing that this caller might do. */
@@ -79,7 +81,7 @@ export class Composer {
   /** A result that is lazy, or is itself a function, has shown nothing yet. */
   followUp(draft: Draft, step: Step, depth = 0): void {
     const { random, experience } = this.tools;
-    if (depth > 3 || draft.steps.length > MOST_STEPS) return;
+    if (depth > 3 || draft.steps.length > LONGEST_WALK) return;
     const held = this.handlesIn(step).filter(({ type }) => type !== "container");
     for (const { link, type } of held.filter(() => random.chance(1.5 / held.length))) {
       const actions = experience.actionsOn(type);
@@ -110,6 +112,22 @@ export class Composer {
       (0.15 + experience.trust(action));
     // A big module has hundreds, and weighing a few of them at a time does just as well.
     return random.weighted(actions.length > 40 ? random.times(40, () => random.pick(actions)) : actions, weight);
+  }
+
+  /** Many calls about a few things. A cache or a history goes wrong only some way in. */
+  private walk(draft: Draft, start: Action): Scenario {
+    const { random, experience } = this.tools;
+    const on = start.on ? draft.obtain([start.on], 1) : undefined;
+    const options = start.on ? experience.actionsOn(start.on) : this.actions.filter((action) => !action.on);
+    // Leaving some actions out lets the others pile up.
+    const chosen = [start, ...random.times(random.between(2, 6), () => this.pick(options, 0.5) ?? start)];
+    for (let count = random.between(6, LONGEST_WALK); count > 0 && draft.steps.length < LONGEST_WALK; count--) {
+      draft.echo = draft.steps.length < 5 ? 0.2 : 0.75;
+      if (experience.settings.length > 0 && random.chance(0.15)) this.addSetting(draft);
+      const step = draft.add(random.pick(chosen), on);
+      if (step && step.action.role !== "open" && random.chance(0.7)) this.followUp(draft, step, 2);
+    }
+    return draft.steps;
   }
 
   private addOn(draft: Draft, link: Link, type: string, careful: boolean, depth = 0): void {

@@ -20,7 +20,13 @@ import type { Vocabulary } from "./vocabulary.ts";
 
 const DEEPEST = 4;
 const MOST_ITEMS = 130;
-const FILE_NAMES: string[] = ["data.txt", "data.txt", "data.txt", "other.txt", "out/data.txt"];
+const FILE_NAMES: string[] = [
+  ...Array<string>(8).fill("data.txt"),
+  "other.txt",
+  "other.txt",
+  "out/data.txt",
+  "folder/",
+];
 const SHAREABLE: ReadonlySet<string> = new Set(["list", "map", "set", "made", "stub", "callback", "stream"]);
 
 export interface Tools {
@@ -234,8 +240,10 @@ export class Draft {
     const { kind } = form;
     const earlier = this.atoms.filter((atom) => atom.kind === kind);
     const related = earlier.filter((atom) => atom.shape?.kin === shape.kin);
-    if (related.length > 0 && random.chance(kind === "bool" ? 0 : this.echo))
-      return { kind, atom: random.pick(related).atom };
+    if (related.length > 0 && random.chance(kind === "bool" ? 0 : this.echo)) {
+      const { atom } = random.pick(related);
+      return { kind, atom: kind === "text" && random.chance(0.12) ? texts.respelt(String(atom)) : atom };
+    }
     if (earlier.length > 0 && random.chance(this.echo ** 2)) return { kind, atom: random.pick(earlier).atom };
     const constants = shape.constants.filter((constant) => constant.kind === kind);
     if (

@@ -33,6 +33,7 @@ export class Experience {
   private readonly goodArguments = new Map<Action, Value[][]>();
   private readonly actionsByType = new Map<string, Action[]>();
   private readonly answered = new Set<string>();
+  private readonly changing = new Set<string>();
   private readonly widened = new Set<Shape>();
 
   constructor(
@@ -51,6 +52,11 @@ export class Experience {
   successOf(action: Action): number {
     const { tried = 0, returned = 0 } = this.tallies.get(action) ?? {};
     return (returned + 1) / (tried + 1);
+  }
+
+  /** Whether what it is done to, be it an object or the module, was seen to change from call to call. */
+  hasMemory({ on }: Action): boolean {
+    return on ? this.changing.has(on) : this.stateful;
   }
 
   handlesOf(action: Action): Handle[] {
@@ -92,6 +98,8 @@ export class Experience {
       for (const asked of report.asked ?? []) this.answer(asked, scenario.slice(0, index + 1));
       // An earlier step failed, so this one had nothing to work on.
       if (report.seen.raises === "NameError") continue;
+      if (step.action.on && !step.action.role && hasChanged(report, reports[index - 1]))
+        this.changing.add(step.action.on);
       this.weigh(step, scenario, !report.misuse && !report.cut, !report.seen.raises);
       if (!report.seen.raises && !report.cut) this.keepResult(step, report);
     }
@@ -176,4 +184,11 @@ export class Experience {
         this.producers.set(type, [...(this.producers.get(type) ?? []), action]);
     }
   }
+}
+
+function hasChanged({ seen, inner = {} }: Report, previous: Report | undefined): boolean {
+  return (
+    Object.keys(seen).some((aspect) => /^after \w+\./.test(aspect)) ||
+    Object.keys(previous?.inner ?? {}).some((name) => inner[name] !== previous?.inner?.[name])
+  );
 }

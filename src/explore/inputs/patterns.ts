@@ -6,7 +6,16 @@ const ALPHABET: string[] = [
   ...Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index)),
   ..."\t\n\r\0\x0b\x1b\x7fé٣中",
 ];
-const classes = new Map<string, { test: RegExp; plain: string[]; all: string[] }>();
+const AWKWARD = '\n\t "\\é٣_-';
+
+interface Members {
+  test: RegExp;
+  plain: string[];
+  awkward: string[];
+  all: string[];
+}
+
+const classes = new Map<string, Members>();
 
 /** Text that a pattern matches. Where it allows a run of almost anything, `filler` offers the module's own words. */
 export function matching(pattern: Pattern, random: Random, filler: () => string): string {
@@ -16,8 +25,9 @@ export function matching(pattern: Pattern, random: Random, filler: () => string)
       case "text":
         return part[1];
       case "class": {
-        const { plain, all } = membersOf(part[1]);
-        return random.pick(plain.length > 0 && random.chance(0.8) ? plain : all) ?? "";
+        const { plain, awkward, all } = membersOf(part[1]);
+        const members = random.chance(0.75) ? plain : random.chance(0.4) ? awkward : all;
+        return random.pick(members.length > 0 ? members : all) ?? "";
       }
       case "all":
         return part[1].map(make).join("");
@@ -47,7 +57,7 @@ export function matching(pattern: Pattern, random: Random, filler: () => string)
   return make(pattern);
 }
 
-function membersOf(source: string): { test: RegExp; plain: string[]; all: string[] } {
+function membersOf(source: string): Members {
   const known = classes.get(source);
   if (known) return known;
   const test = new RegExp(source, "u");
@@ -58,6 +68,7 @@ function membersOf(source: string): { test: RegExp; plain: string[]; all: string
   const members = {
     test,
     all,
+    awkward: all.filter((character) => AWKWARD.includes(character)),
     plain: source === "[\\s]" ? [" "] : all.filter((character) => PLAIN.includes(character)),
   };
   classes.set(source, members);

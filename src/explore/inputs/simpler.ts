@@ -2,6 +2,9 @@ import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
 import { isCollection, isTextual, sizeOf, sizeOfValue, valuesIn, withoutStep, withReplaced } from "./values.ts";
 
+/** Only the checks of a public interface are longer, and each of those stands alone. */
+const LONGEST = 40;
+
 /** A simplification that is only built if it is tried, since a long scenario has hundreds. */
 export interface Simplification {
   saves: number;
@@ -14,7 +17,7 @@ export function simpler(scenario: Scenario): Simplification[] {
   const last = scenario.at(-1);
   const shorter = [
     ...(last && scenario.length > 2 && !last.on ? [[last]] : []),
-    ...(scenario.length > 20 ? [] : scenario.map(({ id }) => withoutStep(scenario, id))),
+    ...(scenario.length > LONGEST ? [] : scenario.map(({ id }) => withoutStep(scenario, id))),
   ].filter((option) => option.length > 0);
   const withoutArgument = (step: Step, arg: Value): Simplification => ({
     saves: sizeOfValue(arg),
@@ -28,11 +31,34 @@ export function simpler(scenario: Scenario): Simplification[] {
       step.args.filter(({ required }) => !required).map((arg) => withoutArgument(step, arg)),
     ),
     ...values.slice(0, 60).flatMap((value) => replacements(scenario, [value])),
+    ...trimmedTogether(scenario, values),
     // Equal values often have to stay equal.
     ...equalAtoms(values).flatMap((equal) => replacements(scenario, equal).slice(0, 4)),
   ]
     .filter(({ saves }) => saves > 0)
     .sort((one, other) => other.saves - one.saves);
+}
+
+/** Two spellings of one text have to lose the same words. */
+function trimmedTogether(scenario: Scenario, values: Value[]): Simplification[] {
+  const texts = values.filter((value) => isTextual(value) && value.shape && String(value.atom).length > 3);
+  const alike = [...groupBy(texts, ({ atom }) => String(atom).trim().toUpperCase()).values()].filter(
+    (group) => group.length > 1,
+  );
+  return alike.flatMap((group) => {
+    const options = group.map(({ atom }) =>
+      withoutRuns(String(atom).match(/\p{L}+|./gsu) ?? []).map((words) => words.join("")),
+    );
+    return (options[0] ?? []).map((shorter, index) => ({
+      saves: (String(group[0]?.atom).length - shorter.length) * group.length,
+      make: () =>
+        group.reduce(
+          (changed, value, member) =>
+            withReplaced(changed, value, { ...value, atom: options[member]?.[index] ?? shorter }),
+          scenario,
+        ),
+    }));
+  });
 }
 
 function equalAtoms(values: Value[]): Value[][] {
@@ -89,6 +115,8 @@ function simplerValues(value: Value): Value[] {
     );
   if (kind === "decimal")
     return atoms([...smaller.map((option) => String(Math.trunc(option))), String(atom).replace(/\d(?=\d+\.)/, "")]);
+  if (kind === "datetime" || kind === "duration")
+    return atoms([86_400, 3600, 60, 1].map((unit) => Math.floor(amount / unit) * unit));
   const list = kind === "stream" && shape.forms.find((other) => other.kind === "list");
   if (list) return [{ ...value, kind: "list", form: list }, ...fewer(value, items)];
   return isCollection(value) || /^(map|made|callback|file)$/.test(kind) ? fewer(value, items) : [];

@@ -59,6 +59,12 @@ export class Texts {
       [formats === FORMATS ? 0.5 : 5, () => random.pick(formats)[1](random, () => this.word(shape))],
       [0.3, () => "x".repeat(this.numbers.length(LONGEST / 3))],
     );
+    // Much that goes wrong with text goes wrong at its ends.
+    if (random.chance(0.08))
+      return random
+        .pick([(vocabulary.text() ?? " ") + text, text + (vocabulary.text() ?? " ")])
+        .slice(0, LONGEST)
+        .toWellFormed();
     return random.chance(0.15) ? this.change(text, shape) : text.slice(0, LONGEST);
   }
 
@@ -86,6 +92,18 @@ export class Texts {
       [0.3, () => text.repeat(random.between(2, 4))],
     );
     return changed.slice(0, LONGEST).toWellFormed();
+  }
+
+  /** What a person would call the same text. */
+  respelt(text: string): string {
+    return this.random.pick([
+      text.toUpperCase(),
+      text.toUpperCase(),
+      text.toLowerCase(),
+      ` ${text}`,
+      `${text} `,
+      text.normalize("NFD"),
+    ]);
   }
 
   resized(text: string, length: number): string {

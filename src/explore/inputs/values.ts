@@ -60,6 +60,9 @@ export function sizeOf(scenario: Scenario): number {
 export function sizeOfValue({ kind, atom, items, form }: Value): number {
   let size = form?.doubtful ? 8 : 2;
   if (items) for (const item of items) size += sizeOfValue(item);
+  else if (kind === "datetime" || kind === "duration")
+    size += [86_400, 3600, 60, 1].filter((unit) => Number(atom) % unit).length + 4;
+  else if (kind === "date") size += 4;
   // An empty text or a zero looks like the point of a test even where it is not, so "a" and 1 come first.
   else if (atom === "" || atom === 0) size += 1.2;
   else if (typeof atom === "number")

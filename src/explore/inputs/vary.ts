@@ -1,6 +1,6 @@
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
 import type { Compared } from "../../languages/probing/specimen.ts";
-import { type Composer, MOST_STEPS } from "./compose.ts";
+import { type Composer, LONGEST_WALK } from "./compose.ts";
 import { Draft, distinctKeys, type Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
 import { towards } from "./towards.ts";
@@ -35,7 +35,7 @@ export class Varier {
         [0.7, () => this.otherAction(current)],
       );
     }
-    return varied.slice(0, MOST_STEPS + 4);
+    return varied.slice(0, LONGEST_WALK + 4);
   }
 
   private around(scenario: Scenario, index: number, work: (draft: Draft) => void, dropped = 0): Scenario {

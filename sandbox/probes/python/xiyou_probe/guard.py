@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import stat
 import sys
 from typing import Any
 
@@ -88,14 +89,14 @@ class Guard:
     def _note_read(self, path: Any) -> None:
         if isinstance(path, int):
             # A number taken for a path would read, and then close, one of the probe's own files.
-            if not _is_called_by_library():
+            if not _is_own_descriptor(path):
                 trace.stop("invalid")
         elif not os.path.isabs(path) and not os.path.exists(path) and ".." not in str(path):
             journal.asked.add(f"file:{os.fsdecode(path)}")
 
     def _inside(self, path: Any, folders: tuple[str, ...]) -> bool:
         if isinstance(path, int):
-            return _is_called_by_library()
+            return _is_own_descriptor(path)
         return (os.path.realpath(os.fsdecode(path or ".")) + os.sep).startswith(folders)
 
 
@@ -110,5 +111,12 @@ def _is_importing() -> bool:
     return "importlib" in _first_frame_outside().f_code.co_filename
 
 
-def _is_called_by_library() -> bool:
-    return bool(_first_frame_outside().f_globals.get("__name__", "").partition(".")[0] != View.package)
+def _is_own_descriptor(descriptor: int) -> bool:
+    """Whether the code opened it. The probe's own are pipes, and one file without a name."""
+    if _first_frame_outside().f_globals.get("__name__", "").partition(".")[0] != View.package:
+        return True
+    try:
+        status = os.fstat(descriptor)
+    except (OSError, OverflowError):
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_nlink > 0

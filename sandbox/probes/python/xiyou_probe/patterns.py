@@ -25,7 +25,8 @@ def _item(name: str, detail: Any) -> list[Any]:
     if name == "NOT_LITERAL":
         return ["class", f"[^{_escaped(detail)}]"]
     if name == "ANY":
-        return ["class", "."]
+        # With line ends, whatever the flags say: text that just fails to match is as telling.
+        return ["class", r"[\s\S]"]
     if name == "IN":
         return ["class", f"[{''.join(_member(str(kind), value) for kind, value in detail)}]"]
     if name == "BRANCH":

@@ -42,7 +42,7 @@ class _Names(dict[str, Any]):
 
     def __missing__(self, name: str) -> object:
         module = importlib.import_module(self._imports[name])
-        return module if module.__name__ == name else getattr(module, name)
+        return getattr(module, name, module)
 
 
 class Player:

@@ -68,7 +68,10 @@ def main() -> None:
         answers.flush()
 
     def serve(line: bytes, into: BinaryIO) -> None:
-        into.writelines(json.dumps(played, separators=(",", ":"), check_circular=False).encode() + b"\n" for played in session.serve(json.loads(line)))
+        into.writelines(
+            json.dumps(played, separators=(",", ":"), check_circular=False).encode() + b"\n"
+            for played in session.serve(json.loads(line))
+        )
 
     answer(session.open().encode())
     warm: Fork | None = None

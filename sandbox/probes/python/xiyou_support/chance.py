@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import random
 from typing import Any
 
 from .journal import journal
 from .patches import Patches
+
+# The first bytes of the global generator: where it stands, and the start of its state. `getstate` would copy all
+# 625 words after every call under test.
+_POSITION = (ctypes.c_char * 32).from_address(id(vars(random)["_inst"]) + object.__basicsize__)
 
 
 class Chance:
@@ -26,7 +31,7 @@ class Chance:
     def seed(self, seed: int) -> None:
         random.seed(seed)
         self._system.seed(f"system {seed}")
-        self._state = random.getstate()
+        self._state = _POSITION.raw
         self._untouched = seed == 0
 
     def reset(self) -> None:
@@ -36,13 +41,13 @@ class Chance:
 
     def change(self) -> str | None:
         """Where the global generator stands, if it has moved."""
-        state = random.getstate()
-        if state == self._state:
+        if _POSITION.raw == self._state:
             return None
-        self._state, self._untouched = state, False
         journal.asked.add("random")
+        state = random.getstate()
         upcoming = random.random()
         random.setstate(state)
+        self._state, self._untouched = _POSITION.raw, False
         return f"next draw {upcoming}"
 
     def _urandom(self, size: int) -> bytes:

@@ -91,10 +91,12 @@ def is_mutable(value: object) -> bool:
 
 def attributes(value: object) -> list[tuple[str, object]]:
     kind: type = type(value)
-    names = {*getattr(value, "__dict__", ()), *_slots(kind), *(name for name in View.computed if hasattr(kind, name))}
+    names = [*getattr(value, "__dict__", ()), *_slots(kind)]
+    if View.computed:
+        names = list({*names, *(name for name in View.computed if hasattr(kind, name))})
     found = []
-    for name in sorted(names - View.hidden):
-        if name[0] != "_":
+    for name in sorted(names):
+        if name[0] != "_" and name not in View.hidden:
             try:
                 found.append((name, getattr(value, name)))
             except Exception:  # an unset slot, or a property that refuses
@@ -104,7 +106,7 @@ def attributes(value: object) -> list[tuple[str, object]]:
 
 def class_name(kind: type) -> str:
     """A private class can be renamed freely, so it goes by its nearest public base."""
-    if not is_own(kind):
+    if kind.__name__[0] != "_" or not is_own(kind):
         return kind.__name__
     return next(base.__name__ for base in kind.__mro__ if base.__name__[0] != "_")
 
@@ -120,15 +122,25 @@ def _slots(kind: type) -> tuple[str, ...]:
 
 
 def _shows_attributes(value: object) -> bool:
-    kind = type(value)
-    if isinstance(value, (type, enum.Enum, BaseException, types.ModuleType, *_FUNCTIONS)) or _lazy_name(value):
+    return _is_record(type(value), View.package)
+
+
+@functools.lru_cache(maxsize=512)
+def _is_record(kind: Any, _package: str) -> bool:
+    if issubclass(kind, (type, enum.Enum, BaseException, types.ModuleType, *_FUNCTIONS)) or _lazy_name(kind):
         return False
     return is_own(kind) or kind.__repr__ is object.__repr__ or hasattr(kind, "__dataclass_fields__")
 
 
-def _lazy_name(value: object) -> str | None:
+@functools.lru_cache(maxsize=512)
+def _is_only_a_record(kind: Any, package: str) -> bool:
+    """The common case, which need not be tried against every other."""
+    special = any(base.__module__ in ("builtins", "collections", "_io") for base in kind.__mro__[:-1])
+    return _is_record(kind, package) and is_own(kind) and not special and "__call__" not in dir(kind)
+
+
+def _lazy_name(kind: type) -> str | None:
     """Which class of iterator, awaitable or wrapper it is, is the module's own business."""
-    kind = type(value)
     if is_own(kind) and kind.__name__[0] != "_":
         return None
     if hasattr(kind, "__next__"):
@@ -177,10 +189,12 @@ def _container(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
 
 def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     kind: Any = type(value)
+    if _is_only_a_record(kind, View.package):
+        return _record(value, mutables, inside)
     name = class_name(kind)
 
     def listed(pairs: Any) -> str:
-        return ", ".join(f"{key}={_text(item, mutables, inside)}" for key, item in pairs)
+        return _listed(pairs, mutables, inside)
 
     if isinstance(value, enum.Enum):
         return f"{name}.{value.name}" if value.name else f"{name}({value.value!r})"
@@ -203,10 +217,19 @@ def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
         return f"{name}({_text(_table(value), [], inside)})"
     if not _shows_attributes(value) or isinstance(value, (str, bytes, int, float)):
         return repr(value)
-    shown = attributes(value)
+    return _record(value, mutables, inside)
+
+
+def _record(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    kind: Any = type(value)
+    name, shown = class_name(kind), attributes(value)
     if not shown and kind.__repr__ is not object.__repr__ and name == kind.__name__:
         return f"<{value!r}>"
-    return f"{name}({listed(shown)})"
+    return f"{name}({_listed(shown, mutables, inside)})"
+
+
+def _listed(pairs: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    return ", ".join([f"{key}={_text(item, mutables, inside)}" for key, item in pairs])
 
 
 def _opaque(value: Any) -> str | None:
@@ -222,14 +245,14 @@ def _opaque(value: Any) -> str | None:
         return f"<match {value.group()!r} at {value.start()}, groups {value.groups()!r}>"
     if isinstance(value, re.Pattern):
         return "<pattern>"
-    if type(value).__module__ == "xiyou_support.doubles" and hasattr(value, "taken"):
+    if type(value).__module__ == "xiyou_support.doubles" and hasattr(type(value), "taken"):
         return f"<stream, {value.taken} taken>"
     private = is_own(type(value)) and type(value).__name__[0] == "_"
     if isinstance(value, _FUNCTIONS) or hasattr(value, "__wrapped__") or (private and callable(value)):
         # A closure's own name is private. The name of what it wraps is the caller's.
         wraps_a_double = getattr(value, "__module__", None) == "xiyou_support.doubles"
         return f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
-    return _lazy_name(value)
+    return _lazy_name(type(value))
 
 
 def _table(value: Any) -> dict[str, object]:

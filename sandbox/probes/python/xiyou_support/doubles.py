@@ -94,9 +94,10 @@ def _with_protocols(names: tuple[str, ...]) -> type[Stub]:
 class Stream:
     """Can be read once, and counts how far it was."""
 
+    taken = 0
+
     def __init__(self, items: Iterable[object]) -> None:
         self._items = iter(items)
-        self.taken = 0
 
     def __iter__(self) -> Stream:
         return self

@@ -25,10 +25,11 @@ class Folder:
         self.touched = True
         path = os.path.join(self.path, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb") as file:
-            file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        if not name.endswith("/"):
+            with open(path, "wb") as file:
+                file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
         self._known = self._read()
-        return name
+        return name.rstrip("/")
 
     def changes(self) -> list[str]:
         """Since the last time that this was asked."""

@@ -142,6 +142,7 @@ class World:
     # Setting the scene
 
     def file(self, name: str, content: str | bytes) -> str:
+        """Makes a file, or a folder if the name ends in a slash. Returns its path."""
         return self.folder.write(name, content)
 
     def set_env(self, name: str, value: str) -> None:

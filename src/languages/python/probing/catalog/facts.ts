@@ -2,6 +2,7 @@ import type { Literal, Value } from "../../../probing/inputs.ts";
 import { literalValue } from "../infer/literals.ts";
 import type { AttributeView } from "../probe.ts";
 import { childrenOf, descendants, dottedName, isFunction, isMainGuard, type Py, textOf } from "../tree.ts";
+import { pitfallsOf } from "./pitfalls.ts";
 
 const LONGEST_LITERAL = 60;
 const COMMON_ERRORS: string[] = ["ValueError", "OSError", "KeyError", "RuntimeError"];
@@ -24,6 +25,7 @@ export function literalsOf(node: Py, scope = "", owner = ""): Literal[] {
   const found = childrenOf(rest).flatMap((child) =>
     literalsOf(child, inner, node.type === "ClassDef" ? `${owner}${node.name}.` : owner),
   );
+  if (inner !== scope || (node.type === "Assign" && !scope)) found.push(...pitfallsOf(node, inner));
   const folded = node.type === "BinOp" ? fold(node) : undefined;
   return folded === undefined ? found : [...found, { value: folded, scope }];
 }
@@ -76,15 +78,19 @@ export function errorsOf(trees: Py[], own: string[]): string[] {
   const ownCaught = own.filter(
     (source) => caught.includes(source.replace("{module}.", "")) || caught.some((name) => source.includes(`"${name}"`)),
   );
-  const beyond =
+  const nodes = trees.flatMap((tree) => descendants(tree));
+  // What `except Exception` lets through, but `finally` and a bare `except` do not.
+  const cleansUp =
     caught.includes("BaseException") ||
-    trees.some((tree) => descendants(tree).some((node) => node.type === "ExceptHandler" && !node.catches));
+    nodes.some((node) => node.finalbody?.length || (node.type === "ExceptHandler" && !node.catches));
+  const interruption = nodes.some(({ type }) => type === "Await") ? "asyncio.CancelledError" : "KeyboardInterrupt";
+  const isMentioned = nodes.some(({ attr, id }) => (attr ?? id) === "CancelledError");
   return [
     ...new Set([
       ...caught.filter((name) => BUILTIN_ERRORS.test(name)),
       ...ownCaught,
+      ...(cleansUp || isMentioned ? [interruption] : []),
       ...COMMON_ERRORS,
-      ...(beyond ? ["KeyboardInterrupt"] : []),
     ]),
   ];
 }

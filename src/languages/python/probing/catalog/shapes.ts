@@ -188,6 +188,8 @@ export class Shapes {
         );
       }
     }
+    const optional = slot.marked("perhaps ");
+    if (optional.length > 0) forms.push(...this.ducks(slot, name, optional));
     // What a type test is there to tell apart.
     if (slot.marked("maybe ").length > 0) {
       for (const kind of ["int", "text", "none"] as const)
@@ -198,6 +200,18 @@ export class Shapes {
     if (slot.marks.has("nullable")) forms.push({ kind: "none", weight: 0.3, doubtful: true });
     else if (slot.marks.has("tested") && best !== "bool") forms.push({ kind: "none", weight: 0.05, doubtful: true });
     return forms;
+  }
+
+  /** The code asks whether it has some members, so objects with and without them are both expected. */
+  private ducks(slot: Slot, name: string, optional: string[]): Form[] {
+    const stubs = this.objectForms(slot, name).filter(({ kind }) => kind === "stub");
+    const fields = stubs[0]?.fields?.map((field) => ({ ...field, required: !optional.includes(field.name) }));
+    const isFile = optional.some((member) => /^(read|write|readline|seek)$/.test(member));
+    return [
+      { kind: "stub", weight: 1, fields },
+      ...(isFile ? this.formsOf("file", slot, name) : []),
+      { kind: "text", weight: 0.3, doubtful: true },
+    ];
   }
 
   /** The code only passes it on, so anything may be in it. */
@@ -221,7 +235,7 @@ export class Shapes {
         { kind: "list", weight, item: plain, doubtful: true },
         { kind: "map", weight, key: plain, item: plain, doubtful: true },
       );
-      forms.push({ kind: "none", weight: 0.1, doubtful: true });
+      if (!slot.marks.has("none means unset")) forms.push({ kind: "none", weight: 0.1, doubtful: true });
     }
     return forms;
   }

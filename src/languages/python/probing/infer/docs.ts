@@ -6,13 +6,13 @@ const ASSURANCES: [RegExp, Assurance][] = [
   [/non-?negative|(not|never)( be)? negative|>= ?0\b|zero or more/i, "non-negative"],
   [/(?<!non-?)\bpositive\b(?! or)|> ?0\b|>= ?1\b|at least (1|one)\b|greater than (0|zero)/i, "positive"],
   [/non-?empty|(not|never)( be)? empty/i, "non-empty"],
-  [/(?<!un|not |not be )\bsorted\b|ascending order|in order of/i, "sorted"],
-  [/\b(unique|distinct|no duplicates)\b/i, "distinct"],
+  [/(?<!un|not |not be )\bsorted\b|\bascending\b|in order of|chronological|(oldest|earliest) first/i, "sorted"],
+  [/\b(unique|distinct|no duplicates|strictly)\b/i, "distinct"],
 ];
 
 /** Notes what docstrings say of each parameter: its type, and what callers promise. */
-export function readDocs(own: string, classDocs: string, parameters: Map<string, Slot>): void {
-  const docs = `${own}\n${classDocs}`.replace(/^\s*(>>>|\.\.\.).*$/gm, "");
+export function readDocs(own: string, surrounding: string, parameters: Map<string, Slot>): void {
+  const docs = `${own}\n${surrounding}`.replace(/^\s*(>>>|\.\.\.).*$/gm, "");
   if (!docs.trim()) return;
   for (const [name, slot] of parameters) {
     if (name === "self" || name === "cls" || !/^\w+$/.test(name) || !docs.includes(name)) continue;
@@ -39,7 +39,7 @@ function descriptionOf(name: string, docs: string): string {
     `:type ${name}:(.*)`,
     `:param (\\S+) ${name}:`,
     `^\\s*(?::param |[-*] )?${quoted}\\s*(\\(.*|(?::|--?|=) .*)`,
-    `${quoted} (?:is|are|must be|should be|has to be|may be|can be) ([^.;]*)`,
+    `${quoted} (?:is|are|must be|should be|has to be|may be|can be|holds?|lists?|must) ([^.;]*)`,
     `${quoted} (maps [^.;]*)`,
   ];
   return forms

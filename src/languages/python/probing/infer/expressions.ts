@@ -125,6 +125,7 @@ function call(node: Py, walker: Walker): Slot {
   if (name === "super") return walker.self ?? new Slot();
   if ((name === "getattr" || name === "hasattr") && site.texts[1]) {
     const member = first.part(`.${site.texts[1]}`);
+    if (name === "hasattr" || site.args[2]) walker.mark(first, `perhaps ${site.texts[1]}`);
     return name === "hasattr" ? walker.use(new Slot(), "is bool") : member.unify(site.args[2]);
   }
   if (name && /(item|attr)getter$/.test(name)) return getter(name, args[0], walker);

@@ -235,7 +235,8 @@ function overCollections(name: string, { args, keywords }: CallSite, evidence: E
     case "bisect":
     case "bisect_left":
     case "bisect_right":
-      ordered(evidence.itemOf(evidence.mark(first, "reread"))).like(second);
+      ordered(evidence.itemOf(evidence.mark(first, "reread")));
+      (keywords.get("key")?.part("()") ?? first.part("item")).like(second);
       return evidence.use(new Slot(), "whole");
     default:
       return undefined;

@@ -42,6 +42,7 @@ export class Walker implements Evidence {
   private owner = "";
   private scope = "";
   private docs = "";
+  private moduleDocs = "";
 
   constructor(private readonly isOriginal: boolean) {}
 
@@ -50,7 +51,7 @@ export class Walker implements Evidence {
   }
 
   walk(tree: Py): this {
-    this.docs = docstringOf(tree) ?? "";
+    this.moduleDocs = docstringOf(tree) ?? "";
     this.block(tree.body);
     // Bodies wait until all names of the module are known, and may add more to wait for.
     for (const task of this.later) task();
@@ -100,7 +101,8 @@ export class Walker implements Evidence {
 
   testsForNone(node: Py | undefined, slot: Slot): void {
     const name = dottedName(node) ?? "";
-    if (!this.frame.placeholders.has(name) && !this.frames[0]?.placeholders.has(name)) this.mark(slot, "nullable");
+    const isPlaceholder = this.frame.placeholders.has(name) || this.frames[0]?.placeholders.has(name);
+    this.mark(slot, isPlaceholder ? "none means unset" : "nullable");
   }
 
   testsType(value: Py | undefined, types: Py | undefined): Slot {
@@ -193,7 +195,7 @@ export class Walker implements Evidence {
       node.firstLine ?? node.line ?? 0,
       this.functions.get(node.firstLine ?? node.line ?? 0) ?? { node, scope, parameters },
     );
-    if (isFunction(node)) readDocs(docstringOf(node) ?? "", node.name === "__init__" ? this.docs : "", parameters);
+    if (isFunction(node)) readDocs(docstringOf(node) ?? "", `${this.docs}\n${this.moduleDocs}`, parameters);
     const walkBody = (): void => {
       const saved = [this.frames, this.self, this.scope] as const;
       [this.frames, this.self, this.scope] = [[...outer, frame], self, scope || "lambda"];

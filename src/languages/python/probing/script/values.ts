@@ -15,6 +15,7 @@ export const IMPORTS: Record<string, string> = {
   Counter: "collections",
   OrderedDict: "collections",
   deque: "collections",
+  asyncio: "asyncio",
   logging: "logging",
   re: "re",
   numpy: "numpy",
