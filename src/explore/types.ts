@@ -78,6 +78,8 @@ export interface Findings {
   /** Changed code, counted in both versions. */
   changed: Coverage;
   gaps: Gap[];
+  /** Changed statements of the candidate that no caller can make run. They are not among the gaps. */
+  dead?: Gap[];
   /** What varied between two runs of the original, and so was not compared. */
   masked: string[];
 }

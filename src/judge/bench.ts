@@ -1,18 +1,20 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { encodeSource } from "../languages/python/project/index.ts";
 import type { Suite, TestRun, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath, Sources, TestFile } from "../languages/types.ts";
 import { hashFiles } from "../run/workspace/index.ts";
 import { isWithin } from "../run/workspace/paths.ts";
 import { removeFolder } from "../run/workspace/remove-folder.ts";
-import { copyEntries } from "../run/workspace/snapshot.ts";
+import { copySnapshot, type Listing, listSnapshot } from "./copy.ts";
 import { type Seal, seal } from "./seal.ts";
 
 /** A suite, and Bajie's files if it is his. */
 export interface Trial {
   suite: Suite;
   tests: TestFile[];
+  /** If set, only the folders above these files are copied. The others are links to the read-only snapshot. */
+  subjects?: ProjectPath[];
 }
 
 export interface Sitting extends Trial {
@@ -26,6 +28,8 @@ export interface Sitting extends Trial {
 export interface SealedRun extends TestRun {
   /** Files whose hash after the run is not the one before it. */
   altered: string[];
+  /** It executed the snapshot's version of a file under test. */
+  strayed: boolean;
 }
 
 export interface Bench extends JobContext {
@@ -38,14 +42,14 @@ export interface Bench extends JobContext {
 export function openBench(context: JobContext, runner: TestRunner): Bench {
   const { original, scratch } = context.workspace;
   const removals: Promise<unknown>[] = [];
-  let listing: ProjectPath[] | undefined;
+  let listing: Listing | undefined;
 
-  function fill(folder: string, { tests, candidate }: Sitting): Seal {
-    listing ??= filesUnder(original);
+  function fill(folder: string, { tests, candidate, subjects }: Sitting): Seal {
+    listing ??= listSnapshot(original);
     for (const part of ["project", "generated", "home"]) mkdirSync(join(folder, part));
-    copyEntries(original, join(folder, "project"), listing);
+    const copied = copySnapshot(listing, join(folder, "project"), subjects);
     for (const [file, text] of Object.entries(candidate)) {
-      const bytes = listing.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
+      const bytes = copied.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
       place(join(folder, "project"), file, encodeSource(text, bytes));
     }
     for (const { path, text } of tests) place(join(folder, "generated"), path, text);
@@ -55,7 +59,7 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
       ...Object.keys(candidate).map(inProject),
       ...tests.map(({ path }) => `generated/${path}`),
     ]);
-    const files = [...new Set([...listing.map(inProject), ...Object.keys(placed)])];
+    const files = [...new Set([...copied.map(inProject), ...Object.keys(placed)])];
     return seal(folder, files, (file) => placed[file] ?? Object.values(hashFiles(original, [withoutPart(file)]))[0]);
   }
 
@@ -69,7 +73,9 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
       const sealed = fill(staged, sitting);
       renameSync(staged, folder);
       const result = await runner.run({ suite, root, generated, home, skip, trace, patienceSeconds });
-      return withoutPaths({ ...result, altered: sealed.broken(folder).map(withoutPart) }, folder);
+      const underTest = sitting.subjects ?? Object.keys(sitting.candidate);
+      const strayed = underTest.some((file) => result.executedInSnapshot?.has(file));
+      return withoutPaths({ ...result, strayed, altered: sealed.broken(folder).map(withoutPart) }, folder);
     } finally {
       // No verdict waits for this. What cannot be removed now goes when the runner closes.
       removals.push(Promise.allSettled([staged, folder].map(removeFolder)));
@@ -86,14 +92,6 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
 
 function withoutPart(path: string): string {
   return path.slice(path.indexOf("/") + 1);
-}
-
-function filesUnder(folder: string, top: string = folder): ProjectPath[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.name === "__pycache__") return [];
-    return entry.isDirectory() ? filesUnder(path, top) : relative(top, path);
-  });
 }
 
 function place(folder: string, file: string, content: string | Uint8Array): void {

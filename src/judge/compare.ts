@@ -13,6 +13,7 @@ export interface Comparison {
   passed: string[];
   failures: TestFailure[];
   setAside: SetAside[];
+  missingNames: SetAside[];
   /** Reasons not to say `same`, short of a failure. */
   doubts: string[];
   notes: string[];
@@ -29,7 +30,17 @@ const confirmations = { generated: 1, project: 3, opaque: 2 } as const;
 const flickerRounds: number = 8;
 
 export function nothingCompared(): Comparison {
-  return { passed: [], failures: [], setAside: [], doubts: [], notes: [], executed: [], skip: [], log: "" };
+  return {
+    passed: [],
+    failures: [],
+    setAside: [],
+    missingNames: [],
+    doubts: [],
+    notes: [],
+    executed: [],
+    skip: [],
+    log: "",
+  };
 }
 
 export async function compare(
@@ -77,6 +88,7 @@ export async function compare(
       comparison.doubts.push(`${id} always passed on the original, but only sometimes on the candidate.`);
     else comparison.failures.push({ id, origin, message });
   }
+  if (run.strayed) comparison.doubts.push(`The ${origin} tests loaded the original in place of the candidate.`);
   const missed = Object.keys(candidate).filter((file) => executedBefore.includes(file) && !run.executed?.has(file));
   if (comparison.failures.length === 0 && removed.length === 0) {
     comparison.doubts.push(
@@ -85,6 +97,7 @@ export async function compare(
   }
   return {
     ...comparison,
+    missingNames: removed,
     passed: expected.filter((id) => passes(run, id)),
     executed: executedBefore.filter((file) => file in candidate && run.executed?.has(file)),
     log: run.log,

@@ -1,10 +1,11 @@
 import type { Gap } from "../explore/types.ts";
 import type { Suite, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath } from "../languages/types.ts";
-import { type Baseline, startSideBySide, takeBaseline } from "./baseline.ts";
+import { type Baseline, takeBaseline } from "./baseline.ts";
 import { openBench } from "./bench.ts";
 import { closeGaps } from "./close-gaps.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
+import { judgeGenerated } from "./generated.ts";
 import type { Judgement, JudgeRequest, SetAside } from "./types.ts";
 import { verdict } from "./verdict.ts";
 
@@ -31,14 +32,6 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     return baseline;
   }
 
-  async function judgeGenerated({ findings, candidate }: JudgeRequest): Promise<Comparison> {
-    const tests = [...new Map(findings.flatMap((each) => each.tests).map((file) => [file.path, file])).values()];
-    const files = runner.suitesAmong(tests);
-    if (files.length === 0) return nothingCompared();
-    const trial = { suite: { kind: "generated", files } as const, tests };
-    return compare(bench, trial, candidate, await startSideBySide(bench, trial, candidate));
-  }
-
   async function judgeByProject(suite: Suite, request: JudgeRequest, gaps: Gap[]): Promise<[Comparison, Gap[]]> {
     // The project's tests judge as they were, even when they are in scope themselves.
     const candidate = Object.fromEntries(
@@ -54,7 +47,7 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
   async function judge(request: JudgeRequest): Promise<Judgement> {
     const suite = projectSuite(request.projectTests, request.testCommand);
     const open = request.findings.flatMap(({ gaps }) => gaps);
-    const generated = await judgeGenerated(request);
+    const generated = await judgeGenerated(bench, request);
     const isSettled = generated.failures.length > 0;
     const [project, gaps] =
       suite && !isSettled ? await judgeByProject(suite, request, open) : [nothingCompared(), open];

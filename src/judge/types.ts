@@ -36,6 +36,10 @@ export interface Judgement {
   setAside: SetAside[];
   /** Changed code that neither Bajie nor the project's tests reached. */
   gaps: Gap[];
+  /** `unverified` for its gaps alone: other changed code ran and agreed, and there is no other doubt. */
+  lacksOnlyReach: boolean;
+  /** Those of `setAside` that ask for a private name which the candidate removed. */
+  missingNames: SetAside[];
   changed: Coverage;
   /** Whatever else the reader must know: a load failure, masked values, a test command that xiyou cannot see into. */
   notes: string[];

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Counterexample, Coverage, Findings, Gap, Tally } from "../explore/types.ts";
 import { readIfPresent } from "../languages/python/project/import-scan.ts";
 import type { TestRunner } from "../languages/test-runner.ts";
+import { count, someOf } from "../run/words.ts";
 import type { Comparison } from "./compare.ts";
 import { gist } from "./results.ts";
 import type { Judgement, JudgeRequest, TestFailure } from "./types.ts";
@@ -34,6 +35,8 @@ export function verdict(evidence: Evidence): Judgement {
     failures,
     setAside: [...generated.setAside, ...project.setAside],
     gaps,
+    lacksOnlyReach: doubts.length === 1 && gaps.length > 0 && changed.lines.reached > 0,
+    missingNames: [...generated.missingNames, ...project.missingNames],
     changed,
     notes: [...doubts.filter((doubt) => doubt !== unreached(gaps)), ...remarks(evidence)],
     passed,
@@ -75,7 +78,7 @@ function doubtsAbout(findings: Findings, { request, runner, generated, project }
   return [...doubts, ...edited.map(({ path }) => `The saved ${path} is not the test that was judged.`)];
 }
 
-function isAmong(ids: string[], runner: TestRunner, findings: Findings, name: string): boolean {
+export function isAmong(ids: string[], runner: TestRunner, findings: Findings, name: string): boolean {
   const suites = runner.suitesAmong(findings.tests);
   return ids.some((id) => {
     const parts = id.replace(/\[.*/s, "").split("::");
@@ -125,8 +128,7 @@ function difference(failure: TestFailure, counterexample: Counterexample | undef
 
 function unreached(gaps: Gap[]): string {
   const places = [...new Set(gaps.map(({ file, line, version }) => `${file}:${line} (${version})`))];
-  const more = places.length > 3 ? ` and ${places.length - 3} more` : "";
-  return `No difference was found, but changed code was not reached: ${places.slice(0, 3).join(", ")}${more}.`;
+  return `No difference was found, but changed code was not reached: ${someOf(places)}.`;
 }
 
 function agreement(request: JudgeRequest, passed: Judgement["passed"], { lines }: Coverage): string {
@@ -141,8 +143,4 @@ function agreement(request: JudgeRequest, passed: Judgement["passed"], { lines }
       ? "nothing that runs was changed"
       : `${lines.reached} of ${count(lines.total, "changed line")} ran`;
   return `No difference was found in ${inputs} and ${tests}; ${reach}.`;
-}
-
-function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -56,6 +56,8 @@ export interface TestRun {
   exitCode: number | null;
   /** The files of the copy whose code was executed. Unknown for an opaque command. */
   executed?: Set<ProjectPath>;
+  /** The files that were executed from the snapshot, to which a copy may link. */
+  executedInSnapshot?: Set<ProjectPath>;
   slowestSeconds: number;
   log: string;
 }

@@ -7,7 +7,6 @@ import { defaults } from "../../run/options.ts";
 import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run/record.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
-import { isReached } from "../tangseng/rule.ts";
 import { attemptFolder, attemptsOf, type History } from "./history.ts";
 
 export interface Outcome {
@@ -124,7 +123,7 @@ function stepsOf({ rounds, kept, fault }: History): StepRecord[] {
   for (const round of rounds) {
     for (const step of round.steps) {
       const { edits: _, ...described } = step;
-      const reached = round.judgement !== undefined && isReached(step, round.judgement.gaps);
+      const reached = round.judgement !== undefined && !round.unreached.includes(step.id);
       const isBlamed = round.blamed.includes(step.id);
       if (round === kept) records.set(step.id, { ...described, outcome: "kept", reached });
       // A step of an earlier attempt that was not at fault has been planned again, or has been overtaken.

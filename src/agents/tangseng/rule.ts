@@ -1,5 +1,4 @@
-import type { Gap } from "../../explore/types.ts";
-import type { Judgement, SetAside } from "../../judge/types.ts";
+import type { Judgement } from "../../judge/types.ts";
 import { readSource } from "../../languages/python/project/index.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Step } from "../../rewrite/types.ts";
@@ -8,6 +7,7 @@ import type { Announcement } from "../subagent.ts";
 import { readingOriginals, readNote, readNotes, useTool } from "../tools.ts";
 import { type Draft, replay } from "../wukong/draft.ts";
 import { broken, describeViolations, type Evidence, firstFailing, runGuardrails, runJudge } from "./checks.ts";
+import { touches, unreachedSteps } from "./reach.ts";
 import type { Batch, Ruling, Run } from "./run.ts";
 
 type Finding = Omit<Ruling, "attempt" | "draft" | "trial">;
@@ -15,9 +15,9 @@ type Finding = Omit<Ruling, "attempt" | "draft" | "trial">;
 /** Judges a draft by the test runner and then the guardrails, and names the steps at fault. */
 export async function examine(run: Run, batch: Batch, announced: Announcement<Draft>, trial?: Trial): Promise<Finding> {
   const { master } = run;
-  const clean = { violations: [], blamed: [] };
   if (announced.status !== "done" || !trial) {
-    return { ...clean, outcome: announced.status === "nothing" ? "unchanged" : "invalid", summary: announced.summary };
+    const outcome = announced.status === "nothing" ? "unchanged" : "invalid";
+    return { outcome, summary: announced.summary, violations: [], blamed: [], unreached: [] };
   }
   const candidate = await readNote(master, announced.paths.candidate);
   const { steps } = await readNote(master, announced.paths.account);
@@ -27,6 +27,11 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
 
   const judgement = await runJudge(run, candidate, evidence);
   const { summary } = judgement;
+  const unreached = unreachedSteps(steps, [...judgement.gaps, ...findings.flatMap(({ dead = [] }) => dead)], {
+    original: originalsOf(run, steps),
+    candidate,
+  });
+  const clean = { violations: [], blamed: [], unreached };
   if (judgement.status === "differs") {
     const differs = async (partial: Sources): Promise<boolean> =>
       (await runJudge(run, partial, evidence)).status === "differs";
@@ -34,10 +39,11 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
     return { ...clean, outcome: "rejected", summary, judgement, blamed };
   }
 
-  const missed = missedName(judgement);
+  // Losing a private name is no change of behaviour, but a refactor must not break the project's tests.
+  const [missed] = judgement.missingNames;
   if (missed) {
     const misses = async (partial: Sources): Promise<boolean> =>
-      missedName(await runJudge(run, partial, evidence)) !== undefined;
+      (await runJudge(run, partial, evidence)).missingNames.length > 0;
     const blamed = byRules ? await bisect(run, steps, misses) : [];
     return { ...clean, outcome: "rejected", summary: `${missed.id} ${missed.reason}.`, judgement, blamed };
   }
@@ -51,33 +57,16 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
     const violates = async (partial: Sources): Promise<boolean> =>
       broken(await runGuardrails(run, partial)).some(({ name }) => names.includes(name));
     const blamed = byRules && names.length > 0 ? await bisect(run, steps, violates) : [];
-    return { outcome: "invalid", summary: describeViolations(violations), judgement, violations, blamed };
+    return { outcome: "invalid", summary: describeViolations(violations), judgement, violations, blamed, unreached };
   }
 
-  if (judgement.status === "same") return { ...clean, outcome: "kept", summary, judgement };
-  if (!lacksOnlyReach(judgement)) return { ...clean, outcome: "unverified", summary, judgement };
+  if (judgement.status !== "same" && !judgement.lacksOnlyReach)
+    return { ...clean, outcome: "unverified", summary, judgement };
   // A rule checked its own preconditions. An agent's word is worth nothing without a test.
-  if (byRules) return { ...clean, outcome: "kept", summary, judgement };
-  const blamed = steps.filter((step) => !isReached(step, judgement.gaps)).map((step) => step.id);
-  return { ...clean, outcome: "unverified", summary, judgement, blamed };
-}
-
-export function isReached(step: Step, gaps: Gap[]): boolean {
-  return !gaps.some((gap) => gap.file === step.file && touches(step, gap.scope));
-}
-
-function touches(step: Step, scope: string): boolean {
-  return [step.scope, ...step.touches].some((name) => scope === name || (name !== "" && scope.startsWith(`${name}.`)));
-}
-
-/** Changed code ran and agreed. The judge's summary is its gravest doubt, and unreached code is the mildest. */
-function lacksOnlyReach({ summary, changed }: Judgement): boolean {
-  return summary.startsWith("No difference was found, but changed code was not reached") && changed.lines.reached > 0;
-}
-
-/** Losing a private name is no change of behaviour, but a refactor must not break the project's tests. */
-function missedName({ setAside }: Judgement): SetAside | undefined {
-  return setAside.find(({ reason }) => reason.startsWith("fails only because it uses the private name"));
+  if (byRules || (judgement.status === "same" && unreached.length === 0))
+    return { ...clean, outcome: "kept", summary, judgement };
+  const why = judgement.status === "same" ? "No difference was found, but new code can never run." : summary;
+  return { ...clean, outcome: "unverified", summary: why, judgement, blamed: unreached };
 }
 
 function onThePath(steps: Step[], { counterexamples }: Judgement): string[] {
@@ -89,11 +78,15 @@ function onThePath(steps: Step[], { counterexamples }: Judgement): string[] {
 }
 
 /** A rule's steps build on each other, so each run of the first few is a candidate too. */
-function bisect({ master }: Run, steps: Step[], fails: (candidate: Sources) => Promise<boolean>): Promise<string[]> {
-  const files = [...new Set(steps.map((step) => step.file))];
-  return useTool(master, "bisect", readingOriginals(master, files), async ({ stage }) => {
-    const originals = Object.fromEntries(files.map((file) => [file, readSource(stage.workspace, file)]));
+function bisect(run: Run, steps: Step[], fails: (candidate: Sources) => Promise<boolean>): Promise<string[]> {
+  const originals = originalsOf(run, steps);
+  return useTool(run.master, "bisect", readingOriginals(run.master, Object.keys(originals)), async () => {
     const guilty = await firstFailing(steps, (prefix) => fails(replay(originals, prefix)));
     return guilty ? [guilty.id] : [];
   });
+}
+
+function originalsOf({ master }: Run, steps: Step[]): Sources {
+  const files = [...new Set(steps.map((step) => step.file))];
+  return Object.fromEntries(files.map((file) => [file, readSource(master.stage.workspace, file)]));
 }

@@ -36,6 +36,8 @@ export interface Ruling {
   violations: GuardrailResult[];
   /** The steps at fault, by id. */
   blamed: string[];
+  /** The steps that hold code which no test ran, by id. */
+  unreached: string[];
 }
 
 export interface BatchResult {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync } from "node:fs";
 import { join, posix } from "node:path";
 import { readIfPresent } from "../../languages/python/project/import-scan.ts";
 import { locateModule } from "../../languages/python/project/index.ts";
@@ -67,7 +67,17 @@ async function areInstalled({ workspace, sandbox, signal }: JobContext, wanted: 
   if (wanted.length === 0) return [];
   const { executable, readPaths, env } = workspace.python;
   const stdin = JSON.stringify(wanted.map(({ module, name }) => [module, name]));
-  const { stdout } = await runScript("importable", { sandbox, executable, readPaths, env, flags: [], stdin, signal });
+  const scratch = mkdtempSync(join(workspace.scratch, "imports-"));
+  const { stdout } = await runScript("importable", {
+    sandbox,
+    executable,
+    readPaths,
+    scratch,
+    env,
+    flags: [],
+    stdin,
+    signal,
+  });
   signal?.throwIfAborted();
   return JSON.parse(/^\[.*\]$/m.exec(stdout.trim().split("\n").at(-1) ?? "")?.[0] ?? "[]") as boolean[];
 }

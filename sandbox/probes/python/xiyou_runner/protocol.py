@@ -18,6 +18,8 @@ class Request(TypedDict):
     id: int
     root: str
     """The copy of the project, and the working directory."""
+    snapshot: str
+    """The original, to which folders of the copy may be links."""
     testRoot: str
     """Test ids start from here."""
     home: str

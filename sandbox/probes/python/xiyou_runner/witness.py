@@ -16,6 +16,7 @@ class Witness:
     def __init__(self, request: Request, journal: Journal) -> None:
         self._journal = journal
         self._root = request["root"] + os.sep
+        self._snapshot = request["snapshot"] + os.sep
         self._folder = os.path.basename(os.path.dirname(request["root"]))
         self._skip = set(request["skip"])
         self._traced = set(request["trace"])
@@ -64,6 +65,10 @@ class Witness:
             file = self._project_file(arguments[0].co_filename)
             if file is not None:
                 self._journal.record_from_any_process("executed", file=file)
+            elif not arguments[0].co_filename.startswith("<"):
+                path = os.path.realpath(arguments[0].co_filename)
+                if path.startswith(self._snapshot):
+                    self._journal.record_from_any_process("executedInSnapshot", file=path[len(self._snapshot) :])
 
     def _trace_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         file = self._project_file(frame.f_code.co_filename)

@@ -4,18 +4,31 @@ import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { importedPaths, readIfPresent } from "./import-scan.ts";
 
+interface ImportGraph {
+  tests: Set<ProjectPath>;
+  users: Map<string, ProjectPath[]>;
+}
+
+/** A snapshot never changes, so it is scanned once. */
+const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
+
 /** The project's test files that reach any of `files`: directly, through other modules, or through a conftest.py. */
 export async function relatedTests(workspace: Workspace, files: ProjectPath[]): Promise<ProjectPath[]> {
+  const graph = graphs.get(workspace) ?? scan(workspace);
+  graphs.set(workspace, graph);
+  const { tests, users } = await graph;
+  const reached = new Set(files);
+  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
+  return [...reached].filter((file) => tests.has(file)).sort();
+}
+
+async function scan(workspace: Workspace): Promise<ImportGraph> {
   const entries = await readdir(workspace.original, { recursive: true, withFileTypes: true });
   const modules = entries
     .filter((entry) => entry.name.endsWith(".py") && !entry.isDirectory())
     .map((entry) => relative(workspace.original, join(entry.parentPath, entry.name)));
-  if (!modules.some(isTestFile)) return [];
-
-  const users = usersByModule(workspace, modules);
-  const reached = new Set(files);
-  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
-  return [...reached].filter((file) => isTestFile(file) && !isSaved(workspace, file)).sort();
+  const tests = new Set(modules.filter((file) => isTestFile(file) && !isSaved(workspace, file)));
+  return { tests, users: tests.size > 0 ? usersByModule(workspace, modules) : new Map() };
 }
 
 /** By the names that pytest, unittest and Django look for. */

@@ -25,6 +25,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
     const isolated = suite.kind === "generated";
     const answer = await server.ask({
       root,
+      snapshot: realpathSync(workspace.original),
       testRoot: isolated ? request.generated : root,
       home,
       importRoots: workspace.python.importRoots.map((each) => join(root, each)),

@@ -11,7 +11,7 @@ type Event = { seconds?: number } & (
       raisedIn: string | null;
       arcs: Arc[];
     }
-  | { event: "executed"; file: string }
+  | { event: "executed" | "executedInSnapshot"; file: string }
   | { event: "finished" }
 );
 
@@ -19,6 +19,7 @@ type Event = { seconds?: number } & (
 export function readJournal(answer: Answer): TestRun {
   const results = new Map<string, TestResult>();
   const executed = new Set<string>();
+  const executedInSnapshot = new Set<string>();
   let during: string | undefined;
   let finished = false;
   let slowestSeconds = 0;
@@ -26,6 +27,7 @@ export function readJournal(answer: Answer): TestRun {
   for (const event of answer.journal.split("\n").flatMap(parseEvent)) {
     slowestSeconds = Math.max(slowestSeconds, event.seconds ?? 0);
     if (event.event === "executed") executed.add(event.file);
+    if (event.event === "executedInSnapshot") executedInSnapshot.add(event.file);
     if (event.event === "finished") finished = true;
     if (event.event === "began") during = event.id;
     if (event.event !== "ended") continue;
@@ -35,7 +37,15 @@ export function readJournal(answer: Answer): TestRun {
     results.set(id, { outcome, message, arcs, raisedIn: raisedIn ?? undefined });
   }
   const interruption = finished && during === undefined ? undefined : { reason: whyItStopped(answer), during };
-  return { results, interruption, executed, slowestSeconds, exitCode: answer.exitCode, log: answer.log };
+  return {
+    results,
+    interruption,
+    executed,
+    executedInSnapshot,
+    slowestSeconds,
+    exitCode: answer.exitCode,
+    log: answer.log,
+  };
 }
 
 function whyItStopped({ hung, exitCode, serverStoppedBy }: Answer): string {

@@ -93,7 +93,7 @@ function launch({ workspace, sandbox, signal }: JobContext, folder: string): Run
     purpose: "tests",
     command: [python.executable, join(runner, "__main__.py"), testFramework],
     cwd,
-    read: [...python.readPaths, dirname(runner)],
+    read: [...python.readPaths, dirname(runner), workspace.original],
     write: [folder],
     env: testEnvironment(python),
     // The server lives as long as the run, and holds each suite to a limit of its own.

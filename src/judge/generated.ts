@@ -1,0 +1,42 @@
+import { type Start, startSideBySide, takeBaseline } from "./baseline.ts";
+import type { Bench, Trial } from "./bench.ts";
+import { type Comparison, compare, nothingCompared } from "./compare.ts";
+import type { JudgeRequest } from "./types.ts";
+import { isAmong } from "./verdict.ts";
+
+/** What Bajie's suites say about a candidate. */
+export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promise<Comparison> {
+  const { findings, candidate } = request;
+  const tests = [...new Map(findings.flatMap((each) => each.tests).map((file) => [file.path, file])).values()];
+  const files = bench.runner.suitesAmong(tests);
+  if (files.length === 0) return nothingCompared();
+
+  const hasWitness = findings.some(({ counterexample }) => counterexample);
+  const begin = async (trial: Trial): Promise<Start> =>
+    hasWitness ? { baseline: await takeBaseline(bench, trial) } : startSideBySide(bench, trial, candidate);
+  const subjects = [...findings.map(({ file }) => file), ...Object.keys(candidate)];
+  let trial: Trial = { suite: { kind: "generated", files }, tests, subjects };
+  let start = await begin(trial);
+  // Code that writes to a linked folder, or follows the link back to the snapshot, needs a whole copy.
+  if (start.baseline.setAside.length > 0 || start.baseline.run.strayed) {
+    trial = { ...trial, subjects: undefined };
+    start = await begin(trial);
+  }
+  return (await byWitnesses(bench, trial, request, start)) ?? compare(bench, trial, candidate, start);
+}
+
+/** A counterexample's test settles it alone. Where the candidate hangs, each other test would have to be waited for. */
+async function byWitnesses(
+  bench: Bench,
+  trial: Trial,
+  { findings, candidate }: JudgeRequest,
+  { baseline }: Start,
+): Promise<Comparison | undefined> {
+  const passed = baseline.passed.filter((id) =>
+    findings.some((each) => each.counterexample && isAmong([id], bench.runner, each, each.counterexample.test)),
+  );
+  if (passed.length === 0) return undefined;
+  const skip = [...baseline.skip, ...baseline.passed.filter((id) => !passed.includes(id))];
+  const comparison = await compare(bench, trial, candidate, { baseline: { ...baseline, passed, skip } });
+  return comparison.failures.length > 0 ? comparison : undefined;
+}
