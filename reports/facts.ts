@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import type { Counterexample, Coverage, Gap, Tally } from "../src/explore/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
-import { change, count, number, ranges, shellCommand } from "./text.ts";
+import { change, count, number, ranges, share, shellCommand } from "./text.ts";
 
 // What the terminal and the reports both say about a run, worked out once.
 
@@ -53,6 +54,16 @@ export function counterexamples({ counterexamples, status, attempts }: RunRecord
   return attempts.at(-1)?.counterexamples ?? [];
 }
 
+/** What the names in a call stand for, where Python alone would not know them. */
+export function callLegend(call: string): string | undefined {
+  if (!/(?<![\w.])world\./.test(call)) return undefined;
+  return "`world` stands for what surrounds the call: clock, files, environment, callbacks and stand-in objects. The saved test sets it up.";
+}
+
+export function survivors({ strength }: RunRecord): string[] {
+  return (strength?.survivors ?? []).map(({ file, line, was, now }) => `${file}:${line}: \`${was}\` → \`${now}\``);
+}
+
 export function keptSteps(record: RunRecord): StepRecord[] {
   return record.steps.filter((step) => step.outcome === "kept");
 }
@@ -80,7 +91,10 @@ export function sandboxWarning({ sandbox: { backend, widening } }: RunRecord): s
 export type Measure = Exclude<keyof Metrics, "functions">;
 
 export function measured({ files }: RunRecord, measure: Measure): [before: number, after: number] {
-  return [sum(files, (file) => file.metrics.before[measure]), sum(files, (file) => file.metrics.after[measure])];
+  return [
+    sum(files, (file) => file.metrics?.before[measure] ?? 0),
+    sum(files, (file) => file.metrics?.after[measure] ?? 0),
+  ];
 }
 
 /** Over the files that were measured; undefined when none was. */
@@ -117,6 +131,10 @@ export function figures(record: RunRecord): Figure[] {
     reach("branches"),
     ["inputs tried", record.inputsTried > 0 && number(record.inputsTried)],
     ["tests passed", generated + project > 0 && number(generated + project)],
+    [
+      "seeded faults caught",
+      !!record.strength && share({ reached: record.strength.caught, total: record.strength.seeded }),
+    ],
   ];
   return all.flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }
@@ -127,6 +145,12 @@ export function subject({ files }: RunRecord): string {
 
 export function applyCommand(workDir: string): string {
   return shellCommand(["xiyou", "apply", "--work-dir", workDir]);
+}
+
+/** The suites find their support package beside them, so the folder is copied whole. */
+export function copyCommand(workDir: string, root: string): string {
+  const into = join(root, "tests", "pinned");
+  return `${shellCommand(["mkdir", "-p", into])} && ${shellCommand(["cp", "-R", `${join(workDir, "tests")}/.`, into])}`;
 }
 
 export function sum<T>(items: T[], value: (item: T) => number): number {

@@ -30,7 +30,8 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
     ...firstOf(shown, 20).map((text) => [text]),
     listed("bad", "Failing tests", failures(record)),
     listed("bad", "Guardrails broken", violations(record)),
-    listed("warn", "Not verified", unverified(record)),
+    listed("warn", record.workflow === "pin" ? "Not pinned" : "Not verified", unverified(record)),
+    listed("warn", "Seeded faults that the saved tests missed", facts.survivors(record)),
     listed("plain", "Notes", record.notes),
     aligned(facts.figures(record), paint),
     aligned(whatNext(record), paint),
@@ -46,13 +47,14 @@ function counterexample({ file, call, aspect, before, after }: Counterexample, p
     call.includes("\n") ? visible(call.trimEnd()) : `  ${visible(call)}`,
     `  ${paint("dim", "before:")} ${outcome(before)}`,
     `  ${paint("dim", "after: ")} ${outcome(after)}`,
+    ...[facts.callLegend(call) ?? []].flat().map((legend) => `  ${paint("dim", legend)}`),
   ].join("\n");
 }
 
 function failures(record: RunRecord): string[] {
   if (facts.verdicts[record.status].tone !== "bad") return [];
   const explained = facts.counterexamples(record).length > 0;
-  return (record.attempts.at(-1)?.failures ?? [])
+  return (record.failures ?? record.attempts.at(-1)?.failures ?? [])
     .filter(({ origin }) => origin === "project" || !explained)
     .map(({ id, message }) => `${id}: ${message.trim().split("\n")[0]}`);
 }
@@ -80,9 +82,12 @@ function whatNext(record: RunRecord): facts.Figure[] {
   const inFolder = (label: string, path: string): facts.Figure => ({ label, value: oneLine(join(folder, path)) });
   const applicable = record.status === "delivered" && facts.hasPatch(record);
   return [
-    inFolder("report", "report.html"),
+    inFolder("report", record.workflow === "refactor" ? "report.html" : "restructuring-report.md"),
     ...(record.workflow !== "refactor" && record.inputsTried > 0 ? [inFolder("tests", "tests")] : []),
     ...(record.status === "needs-human" ? [inFolder("rejected attempts", "attempts")] : []),
+    ...(record.status === "passed"
+      ? [{ label: "to keep them, run", value: facts.copyCommand(folder, relative(process.cwd(), record.root)) }]
+      : []),
     ...(applicable ? [{ label: "review it, then run", value: facts.applyCommand(folder) }] : []),
   ];
 }

@@ -31,10 +31,10 @@ const mostRows: number = 8;
 /** A chart that would be empty is left out. */
 export function planCharts(record: RunRecord): ChartPlan[] {
   const functions = record.files.flatMap((file) => functionPairs(file, record.files.length > 1));
-  const duplicates = record.files.map(({ path, metrics: { before, after } }) => ({
+  const duplicates = record.files.map(({ path, metrics }) => ({
     label: path,
-    before: before.duplicatedLines,
-    after: after.duplicatedLines,
+    before: metrics?.before.duplicatedLines ?? 0,
+    after: metrics?.after.duplicatedLines ?? 0,
   }));
   return [
     coveragePlan(record),
@@ -67,6 +67,7 @@ function coveragePlan(record: RunRecord): ChartPlan {
 }
 
 function functionPairs({ path, metrics }: FileRecord, withFile: boolean): Pair[] {
+  if (!metrics) return [];
   // A property's getter and setter share a name, and so a row.
   const before = groupBy(metrics.before.functions, ({ name }) => name);
   const after = groupBy(metrics.after.functions, ({ name }) => name);

@@ -21,6 +21,10 @@ export function attempts(record: RunRecord): Block[] {
   return record.attempts.flatMap((attempt) => attemptBlocks(attempt, attempt === record.attempts.at(-1)));
 }
 
+export function failingTests(record: RunRecord): Block[] {
+  return foldedAfter(5, record.failures ?? [], (some) => some.flatMap(failure));
+}
+
 function attemptBlocks(attempt: AttemptRecord, last: boolean): Block[] {
   const { number, outcome, summary, counterexamples, failures, folder } = attempt;
   const title: Line = [

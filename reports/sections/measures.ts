@@ -2,8 +2,8 @@ import type { Coverage } from "../../src/explore/types.ts";
 import type { FileRecord, RunRecord } from "../../src/run/record.ts";
 import type { Chart } from "../charts/draw.ts";
 import { coverageRows } from "../charts/plan.ts";
-import { type Block, type Line, paragraph, table } from "../document.ts";
-import { type Measure, measured } from "../facts.ts";
+import { type Block, type Line, list, paragraph, prose, table } from "../document.ts";
+import { type Measure, measured, survivors } from "../facts.ts";
 import { change, count, number, share } from "../text.ts";
 
 const measures: [Measure, string][] = [
@@ -32,15 +32,30 @@ export function coverage(record: RunRecord, charts: Chart[]): Block[] {
   ];
 }
 
+export function strength(record: RunRecord): Block[] {
+  if (!record.strength) return [];
+  const { caught, seeded, possible } = record.strength;
+  const missed = survivors(record);
+  return [
+    paragraph(
+      `The saved tests caught ${number(caught)} of ${count(seeded, "seeded fault")}, drawn from ${number(possible)}.`,
+    ),
+    ...(missed.length > 0 ? [paragraph("These went unnoticed. Some may not change behaviour at all.")] : []),
+    ...list(missed.map(prose)),
+  ];
+}
+
 export function complexity(record: RunRecord, charts: Chart[]): Block[] {
-  if (record.files.length === 0) return [];
+  if (!record.files.some((file) => file.metrics)) return [];
   const rows = measures.map(([measure, label]) => {
     const [before, after] = measured(record, measure);
     return [label, number(before), number(after), trend(measure, after - before)];
   });
-  const ofFile = ({ path, metrics: { before, after } }: FileRecord): Line[] => [
+  const ofFile = ({ path, metrics }: FileRecord): Line[] => [
     { code: path },
-    ...measures.map(([measure]) => change(before[measure], after[measure])),
+    ...measures.map(([measure]) =>
+      metrics ? change(metrics.before[measure], metrics.after[measure]) : "not measured",
+    ),
   ];
   const labels = measures.map(([, label]) => label);
   return [

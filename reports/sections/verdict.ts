@@ -1,7 +1,7 @@
 import type { Counterexample } from "../../src/explore/types.ts";
 import type { RunRecord } from "../../src/run/record.ts";
 import { type Block, foldedAfter, list, paragraph, prose, table } from "../document.ts";
-import { figures, gapGroups, sandboxWarning, unreachedSteps, verdicts } from "../facts.ts";
+import { callLegend, figures, gapGroups, sandboxWarning, unreachedSteps, verdicts } from "../facts.ts";
 import { clip, count, place } from "../text.ts";
 
 export function opening(record: RunRecord): Block[] {
@@ -63,6 +63,7 @@ function difference({ file, call, aspect, before, after, test }: Counterexample)
   return [
     { kind: "heading", text: [{ code: file }, ": a difference in ", ...prose(aspect)] },
     { kind: "code", language: "python", text: call },
+    ...[callLegend(call) ?? []].flat().map(paragraph),
     ...table(["Before", "After"], [[{ code: clip(before, 2000) }, { code: clip(after, 2000) }]]),
     ...(test ? [{ kind: "paragraph", text: ["Shown by the test ", { code: test }, "."] } satisfies Block] : []),
   ];

@@ -14,6 +14,15 @@ export function withRunFlags(command: Command): Command {
     .option("--no-sandbox", "run the project's code unconfined; the report records it");
 }
 
+/** The flags of `verify` and `pin`. They fill `ExamineOptions`. */
+export function withExamineFlags(command: Command): Command {
+  return withRunFlags(
+    command
+      .option("--budget <time>", "the longest search, per file (default: 10s)", duration)
+      .option("--strength", "seed faults into the code, and report how many the saved tests catch"),
+  );
+}
+
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 3.");
   return Number(text);

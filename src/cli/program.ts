@@ -4,11 +4,20 @@ import { asset } from "../run/assets.ts";
 import { applyCommand } from "./apply.ts";
 import { doctorCommand } from "./doctor.ts";
 import { printError } from "./output.ts";
+import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
+import { verifyCommand } from "./verify.ts";
 
 /** Each imports its work only once it is chosen, so that the others cost nothing. */
-const commands: ((program: Command) => Command)[] = [refactorCommand, applyCommand, resumeCommand, doctorCommand];
+const commands: ((program: Command) => Command)[] = [
+  refactorCommand,
+  verifyCommand,
+  pinCommand,
+  applyCommand,
+  resumeCommand,
+  doctorCommand,
+];
 
 export async function runProgram(args: string[]): Promise<void> {
   const { version, description } = JSON.parse(readFileSync(asset("package.json"), "utf8")) as {

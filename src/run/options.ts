@@ -27,6 +27,23 @@ export interface RefactorOptions extends RunOptions {
   budget?: number;
 }
 
+/** What `verify` and `pin` take. */
+export interface ExamineOptions extends RunOptions {
+  /** The longest that Bajie searches one file, in milliseconds. */
+  budget?: number;
+  /** Also measure how many seeded faults the saved suite catches. */
+  strength?: boolean;
+}
+
+export interface VerifyOptions extends ExamineOptions {
+  before: string;
+  after: string;
+}
+
+export interface PinOptions extends ExamineOptions {
+  paths: string[];
+}
+
 /** How a caller follows a run, and stops it. */
 export interface RunHooks {
   signal?: AbortSignal;
@@ -39,4 +56,7 @@ export const defaults = {
   agentTimeout: 1_800_000,
   budget: 10_000,
   learningBudget: 1500,
+  /** Rounds spent on making saved tests smaller. */
+  pinPolish: 12,
+  refactorPolish: 2,
 } as const;

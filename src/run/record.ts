@@ -1,5 +1,6 @@
 import type { BackendName, Widening } from "../../sandbox/types.ts";
 import type { Counterexample, Coverage, Gap } from "../explore/types.ts";
+import type { Strength } from "../judge/strength/index.ts";
 import type { GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
 import type { Metrics, ProjectPath, TestFramework } from "../languages/types.ts";
 import type { Leftover, Step } from "../rewrite/types.ts";
@@ -19,7 +20,8 @@ export interface FileRecord {
   /** SHA-256 of the bytes that the run started from, and of those in code/. */
   originalHash: string;
   resultHash: string;
-  metrics: { before: Metrics; after: Metrics };
+  /** Only a refactor measures its code. */
+  metrics?: { before: Metrics; after: Metrics };
   coverage?: { before: Coverage; after?: Coverage };
 }
 
@@ -59,6 +61,9 @@ export interface RunRecord {
   gaps: Gap[];
   inputsTried: number;
   tests: { generated: number; project: number; setAside: SetAside[] };
+  /** Tests that pass on the original and fail on the candidate. A refactor lists them by attempt. */
+  failures?: TestFailure[];
+  strength?: Strength;
   guardrails: GuardrailResult[];
   notes: string[];
   /** Commands, as argument lists to run from the project's root, that check the result again. */

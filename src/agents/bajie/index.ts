@@ -1,10 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import pLimit from "p-limit";
 import * as explore from "../../explore/index.ts";
 import type { Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
+import { defaults } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
@@ -28,6 +30,16 @@ export interface AttackCard extends LearnCard {
   candidate: Note<Sources>;
 }
 
+export interface ExamineCard extends TaskCard, SearchOptions {
+  /** By file, the project's tests that reach it. */
+  targets: Record<ProjectPath, ProjectPath[]>;
+  /** Without one, the originals are pinned. */
+  candidate?: Note<Sources>;
+  polish: number;
+  /** How many files to search side by side. */
+  atOnce: number;
+}
+
 export interface GatherCard extends TaskCard {
   findings: Note<Findings>[];
 }
@@ -36,7 +48,7 @@ export interface PublishCard extends GatherCard {
   setAside: SetAside[];
 }
 
-export const bajie = subagent("bajie", { learn, attack, gather, publish });
+export const bajie = subagent("bajie", { learn, attack, examine, gather, publish });
 
 async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>> {
   const all = await search(agent, "learn", card, card.files, (request, { job }) => explore.learn(job, request));
@@ -51,11 +63,29 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
   const candidate = await readNote(agent, card.candidate);
   const files = Object.keys(candidate);
   const all = await search(agent, "attack", card, files, (request, { job }) =>
-    explore.attack(job, { ...request, candidate }),
+    explore.attack(job, { ...request, candidate, polish: defaults.refactorPolish }),
   );
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
   const summary = `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
   return { status: "done", summary, paths: await saveTrial(agent, card.name, all) };
+}
+
+/** One search of each file, with no lesson before it and no attempt after it. The suites go straight to tests/. */
+async function examine(card: ExamineCard, agent: Agent): Promise<Announcement<Trial>> {
+  const { files, seed, budgetMs, polish } = card;
+  const candidate = card.candidate && (await readNote(agent, card.candidate));
+  const inPool = pLimit(card.atOnce);
+  const searchOne = (file: ProjectPath): Promise<Findings> => {
+    const request = { file, seed, budgetMs, polish, projectTests: card.targets[file] ?? [] };
+    return useTool(agent, candidate ? "attack" : "learn", readingOriginals(agent, [file]), ({ job }) =>
+      candidate ? explore.attack(job, { ...request, candidate }) : explore.learn(job, request),
+    );
+  };
+  const all = await Promise.all(files.map((file) => inPool(searchOne, file)));
+  const paths = await saveTrial(agent, "examined", all, join(agent.stage.work.path, "tests"));
+  const unloaded = all.filter((findings) => findings.loadFailure).map(({ file }) => file);
+  if (unloaded.length > 0) return { status: "failed", summary: `${someOf(unloaded)} cannot be loaded.`, paths };
+  return { status: "done", summary: `Tried ${count(inputsOf(all), "input")} on ${someOf(files)}.`, paths };
 }
 
 /** Puts the suites of several trials in one folder, to be run together. */
@@ -98,8 +128,13 @@ async function search(
   return all;
 }
 
-async function saveTrial(agent: Agent, name: string, all: Findings[]): Promise<Trial> {
-  const trial: Trial = { findings: [], tests: ownPath(agent, name, "tests") };
+async function saveTrial(
+  agent: Agent,
+  name: string,
+  all: Findings[],
+  tests: string = ownPath(agent, name, "tests"),
+): Promise<Trial> {
+  const trial: Trial = { findings: [], tests };
   await saveSuites(agent, trial.tests, all, []);
   for (const [index, findings] of all.entries())
     trial.findings.push(await writeNote(agent, `${name}/findings-${index}`, findings));

@@ -6,6 +6,7 @@ import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { type Note, readOriginals, useTool, writeNote } from "../tools.ts";
 import { archive } from "./archive.ts";
+import { report } from "./report.ts";
 
 export type Measurements = Record<ProjectPath, Metrics>;
 
@@ -13,7 +14,7 @@ export interface MeasureCard extends TaskCard {
   name: string;
 }
 
-export const shaseng = subagent("shaseng", { measure, archive });
+export const shaseng = subagent("shaseng", { measure, archive, report });
 
 async function measure(
   { files, name }: MeasureCard,

@@ -1,0 +1,29 @@
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathWithin } from "../../../run/files.ts";
+import type { Change } from "./types.ts";
+
+/** Readies the snapshot, before any code runs in it, so that either version can be loaded from there. */
+export function placeChange(
+  root: string,
+  snapshot: string,
+  { candidate, addedData, location }: Change,
+  files: string[],
+): void {
+  const copy = pathWithin(root, location);
+  const holdsOriginals = files.some((file) => pathWithin(location, join(root, file)) !== undefined);
+  if (copy && !holdsOriginals && statSync(location).isDirectory()) {
+    rmSync(join(snapshot, copy), { recursive: true, force: true });
+  }
+  const vacancy = (file: string): string | undefined => {
+    const path = join(snapshot, file);
+    mkdirSync(dirname(path), { recursive: true });
+    return existsSync(path) ? undefined : path;
+  };
+  // An import finds a module by its file. The added text is served in its place, to the candidate alone.
+  for (const path of Object.keys(candidate).map(vacancy)) if (path) writeFileSync(path, "");
+  for (const [file, from] of Object.entries(addedData)) {
+    const path = vacancy(file);
+    if (path) copyFileSync(from, path);
+  }
+}

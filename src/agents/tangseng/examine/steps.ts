@@ -1,0 +1,137 @@
+import type { Strength } from "../../../judge/strength/index.ts";
+import type { Judgement } from "../../../judge/types.ts";
+import { readSource, relatedTests } from "../../../languages/python/project/index.ts";
+import { withSameTree } from "../../../languages/python/same-tree.ts";
+import type { ProjectPath, Sources } from "../../../languages/types.ts";
+import { defaults } from "../../../run/options.ts";
+import type { RunRecord } from "../../../run/record.ts";
+import { count, someOf } from "../../../run/words.ts";
+import { bajie, type Trial } from "../../bajie/index.ts";
+import { shaseng } from "../../shaseng/index.ts";
+import { type Note, reading, readingOriginals, readNote, readNotes, useTool, writeNote } from "../../tools.ts";
+import { poolSize } from "../plan.ts";
+import { unreadableFiles } from "../validate.ts";
+import { blankFindings } from "./blank-findings.ts";
+import type { Examination } from "./types.ts";
+
+/** What Tang Seng knows of an examination: names and paths. */
+export interface ExaminationState {
+  /** By file to search, the project's tests that reach it. */
+  targets: Record<ProjectPath, ProjectPath[]>;
+  /** The files whose code is as it was, whatever became of their comments and layout. */
+  cosmetic: ProjectPath[];
+  candidate?: Note<Sources>;
+  trial?: Trial;
+  judgement?: Note<Judgement>;
+  strength?: Note<Strength>;
+  record: Note<RunRecord>;
+}
+
+type Update = Promise<Partial<ExaminationState>>;
+
+export async function plan({ master, files, change }: Examination): Update {
+  const { workspace, events } = master.stage;
+  const cosmetic = change
+    ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
+        withSameTree(job, originals(master, files), change.candidate),
+      )
+    : [];
+  const targets: ExaminationState["targets"] = {};
+  const searched = files.filter((file) => !cosmetic.includes(file));
+  for (const file of searched) {
+    targets[file] = await useTool(master, "related_tests", reading(workspace.original), () =>
+      relatedTests(workspace, [file]),
+    );
+  }
+  if (searched.length > 0) {
+    const message = `Plan: Bajie ${change ? "attacks" : "pins"} ${someOf(searched)}, judged by ${workspace.testFramework} with ${count(testsOf(targets).length, "test file")} of yours.`;
+    events.emit({ type: "plan", message, files: searched, estimateSeconds: 2 * searched.length });
+  }
+  const changed = Object.entries(change?.candidate ?? {}).filter(([file]) => !cosmetic.includes(file));
+  return {
+    targets,
+    cosmetic,
+    candidate: change && (await writeNote(master, "candidate", Object.fromEntries(changed))),
+  };
+}
+
+export async function search(
+  { master, judge, options }: Examination,
+  { targets, candidate }: ExaminationState,
+): Update {
+  const { seed = defaults.seed, budget: budgetMs = defaults.budget } = options;
+  const files = Object.keys(targets);
+  // The project's tests run on the original meanwhile. The judge picks up the result.
+  if (candidate) void judge.baseline(testsOf(targets), options.testCommand);
+  const polish = candidate ? 0 : defaults.pinPolish;
+  const card = { files, targets, candidate, seed, budgetMs, polish, atOnce: poolSize };
+  const { status, paths } = await master.call(bajie.examine, card);
+  // An original that is not Python is the user's mistake, and no verdict on the change.
+  if (status === "failed") await unreadableFiles(master.job, files);
+  return { trial: paths };
+}
+
+export async function judge(examination: Examination, state: ExaminationState): Update {
+  const { master, options, change } = examination;
+  const { findings: notes = [], tests = "" } = state.trial ?? {};
+  const files = Object.keys(state.targets);
+  const candidate = state.candidate ? await readNote(master, state.candidate) : {};
+  const added = Object.keys(candidate).filter((file) => !files.includes(file));
+  const findings = [...(await readNotes(master, notes)), ...added.map(blankFindings)];
+  const byProject = change
+    ? { projectTests: testsOf(state.targets), testCommand: options.testCommand }
+    : { projectTests: [] };
+  const judgement = await useTool(master, "judge", [], () =>
+    examination.judge.judge({ candidate, findings, testsFolder: tests, ...byProject }),
+  );
+  const { setAside } = judgement;
+  if (setAside.length > 0) await master.call(bajie.publish, { files, findings: notes, setAside });
+  return { judgement: await writeNote(master, "judgement", judgement) };
+}
+
+export async function seedFaults({ master, options }: Examination, state: ExaminationState): Update {
+  // The search stops at the first difference, so its suite was never meant to be complete.
+  if (!state.judgement || (await readNote(master, state.judgement)).status === "differs") return {};
+  const { measureStrength } = await import("../../../judge/strength/index.ts");
+  const files = Object.keys(state.targets);
+  const request = {
+    original: originals(master, files),
+    candidate: state.candidate && (await readNote(master, state.candidate)),
+    findings: await readNotes(master, state.trial?.findings ?? []),
+    seed: options.seed ?? defaults.seed,
+  };
+  const strength = await useTool(master, "strength", readingOriginals(master, files), ({ job }) =>
+    measureStrength(job, request),
+  );
+  return { strength: await writeNote(master, "strength", strength) };
+}
+
+export async function archive(examination: Examination, state: ExaminationState): Update {
+  const { master, id, startedAt, began, files, change, options } = examination;
+  const { cosmetic, candidate, trial, judgement, strength } = state;
+  const card = {
+    files,
+    run: {
+      id,
+      startedAt,
+      seconds: Math.round((performance.now() - began) / 100) / 10,
+      seed: options.seed ?? defaults.seed,
+    },
+    cosmetic,
+    doubts: change?.doubts ?? [],
+    notes: change?.notes ?? [],
+    findings: trial?.findings ?? [],
+    candidate,
+    judgement,
+    strength,
+  };
+  return { record: (await master.call(shaseng.report, card)).paths.record };
+}
+
+function originals({ stage }: Examination["master"], files: ProjectPath[]): Sources {
+  return Object.fromEntries(files.map((file) => [file, readSource(stage.workspace, file)]));
+}
+
+function testsOf(targets: ExaminationState["targets"]): ProjectPath[] {
+  return [...new Set(Object.values(targets).flat())];
+}

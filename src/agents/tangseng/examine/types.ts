@@ -1,0 +1,37 @@
+import type { Judge } from "../../../judge/index.ts";
+import type { ProjectPath, Sources } from "../../../languages/types.ts";
+import type { ExamineOptions } from "../../../run/options.ts";
+import type { Agent } from "../../agent.ts";
+
+/** What is to be examined. Where it came from, two paths or two commits, makes no difference from here on. */
+export interface Subject {
+  /** The project that holds the original. */
+  root: string;
+  /** The original's files that Bajie searches. */
+  files: ProjectPath[];
+  /** Absent when the original is only pinned. */
+  change?: Change;
+}
+
+export interface Change {
+  /** The new text of each of the subject's files, and of each added module. */
+  candidate: Sources;
+  /** Added files that are not source: where to copy each from. */
+  addedData: Record<ProjectPath, string>;
+  /** Where the new version is kept. It is no part of the original, even if it lies in the same project. */
+  location: string;
+  /** Changes that cannot be checked and could matter. They rule out `same`. */
+  doubts: string[];
+  notes: string[];
+}
+
+/** A `verify` or a `pin` under way. */
+export interface Examination extends Subject {
+  id: string;
+  startedAt: string;
+  /** By `performance.now()`. */
+  began: number;
+  options: ExamineOptions;
+  master: Agent;
+  judge: Judge;
+}
