@@ -36,6 +36,11 @@ it("follows a step's code when a later step moves it", () => {
   expect(blamed(steps, "original", 6)).toEqual([0, 2]);
 });
 
+it("does not count code that is inserted next to a step's own", () => {
+  const steps = [{ "def f": "def _f" }, { "": "def g():\n    pass\n" }];
+  expect([2, 3].map((line) => blamed(steps, "candidate", line))).toEqual([[1], [0]]);
+});
+
 it("joins the lines of a statement, whatever its strings and comments hold", () => {
   const statements = ['a = "(" # [\r\n', "b = '''\n)'''\n", "c = 1 + \\\n  2\n", "d = [\n  ']',\n]\n", "e"];
   const text = statements.join("");

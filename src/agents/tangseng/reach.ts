@@ -58,16 +58,20 @@ function undone(steps: Move[][]): Move[][] {
 function extentAfter([first = [], ...later]: Move[][]): Range[] {
   let extent = first.map(({ to }) => to);
   for (const moves of later) {
-    const isEdited = extent.some((range) => moves.some(({ from }) => meets(from, range)));
-    const carried = extent.map(({ start, end }) => ({ start: carry(start, moves), end: carry(end, moves) }));
+    const isEdited = extent.some(({ start, end }) => moves.some(({ from }) => from.start < end && start < from.end));
+    const carried = extent.map((range) => carry(range, moves));
     extent = isEdited ? [...carried, ...moves.map(({ to }) => to)] : carried;
   }
   return extent;
 }
 
-function carry(offset: number, moves: Move[]): number {
-  const last = moves.findLast(({ from }) => from.start < offset);
-  return last ? last.to.end + Math.max(0, offset - last.from.end) : offset;
+/** What is inserted at either end of the range stays outside it. */
+function carry({ start, end }: Range, moves: Move[]): Range {
+  const past = (offset: number, last: Move | undefined): number =>
+    last ? last.to.end + Math.max(0, offset - last.from.end) : offset;
+  const beforeStart = moves.findLast(({ from }) => from.start < start || from.end <= start);
+  const beforeEnd = moves.findLast(({ from }) => from.start < end);
+  return { start: past(start, beforeStart), end: past(end, beforeEnd) };
 }
 
 /** An empty range stands for the character after it. */
