@@ -16,6 +16,9 @@ import { afterAll } from "vitest";
 export const cli = process.env.XIYOU_CLI ?? resolve("dist/cli.js");
 export const hasPytest = spawnSync("python3", ["-c", "import pytest"]).status === 0;
 
+/** These tests are about the run. Their modules are so small that a short search reaches all of them. */
+export const quick = ["--budget", "300ms"];
+
 const top = realpathSync(mkdtempSync(join(tmpdir(), "e2e-")));
 afterAll(() => rmSync(top, { recursive: true, force: true }));
 
@@ -74,7 +77,13 @@ export function project(files: Record<string, string | Uint8Array>) {
   function start(args: string[], env: Record<string, string> = {}) {
     const child = spawn(process.execPath, [cli, ...args], {
       cwd: root,
-      env: { ...process.env, TMPDIR: temp, XDG_CACHE_HOME: join(top, "cache"), ...env },
+      env: {
+        ...process.env,
+        TMPDIR: temp,
+        XDG_CACHE_HOME: join(top, "cache"),
+        NODE_COMPILE_CACHE: join(top, "compiled"),
+        ...env,
+      },
     });
     let [stdout, stderr] = ["", ""];
     child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
@@ -97,8 +106,7 @@ export function project(files: Record<string, string | Uint8Array>) {
     has: (path: string) => existsSync(resolve(root, path)),
     leftovers: () => readdirSync(temp).filter((name) => name.startsWith("xiyou-")),
     xiyou: (...args: string[]) => start(args).ended,
-    refactor: (...args: string[]) =>
-      start(["refactor", "--work-dir", "out", "--budget", "2s", "--json", ...args]).ended,
+    refactor: (...args: string[]) => start(["refactor", "--work-dir", "out", ...quick, "--json", ...args]).ended,
     events: (folder = "out") =>
       read(`${folder}/events.jsonl`)
         .trim()

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { grades, project } from "./cli.ts";
+import { grades, project, quick } from "./cli.ts";
 
 it("runs from the packed tarball, installed elsewhere with no install script", { timeout: 300_000 }, () => {
   const { home, run, read } = project({ "package.json": "{}", "src/utils.py": grades });
@@ -12,7 +12,17 @@ it("runs from the packed tarball, installed elsewhere with no install script", {
   const installed = run("npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", tarball);
   expect(installed.status, installed.stderr).toBe(0);
 
-  const { status, stderr } = run("npx", "--no", "--", "xiyou", "refactor", "src/utils.py", "--work-dir", "out");
+  const { status, stderr } = run(
+    "npx",
+    "--no",
+    "--",
+    "xiyou",
+    "refactor",
+    "src/utils.py",
+    "--work-dir",
+    "out",
+    ...quick,
+  );
   expect(status, stderr).toBe(0);
   expect(read("out/code/src/utils.py")).toContain("for number in numbers if");
   expect(read("out/report.html")).toContain("data:image/png");

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { grades, gradesTest, hasPytest, project } from "./cli.ts";
+import { grades, gradesTest, hasPytest, project, quick } from "./cli.ts";
 
 describe.concurrent("xiyou refactor", () => {
   it("delivers the example, with evidence that checks out without xiyou", async () => {
@@ -168,9 +168,7 @@ describe.concurrent("xiyou refactor", () => {
       LANGCHAIN_ENDPOINT: endpoint,
     };
     const { start } = project({ "random.py": grades });
-    const runs = await Promise.all(
-      [1, 2].map(() => start(["refactor", "random.py", "--budget", "2s", "--json"], env).ended),
-    );
+    const runs = await Promise.all([1, 2].map(() => start(["refactor", "random.py", ...quick, "--json"], env).ended));
     server.close();
 
     expect(

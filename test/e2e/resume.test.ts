@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { flatEvens, flatGrade, grades, project } from "./cli.ts";
+import { flatEvens, flatGrade, grades, project, quick } from "./cli.ts";
 
 const patience = { timeout: 90_000, interval: 50 };
 
@@ -12,7 +12,7 @@ describe.concurrent("xiyou resume", () => {
       [ -e "$H/go" ] || { echo $$ > "$H/pid"; mv "$H/pid" "$H/waiting"; sleep 600; }
       cp "$H/good" grades.py`;
     const flags = agent(script, { good: `${flatGrade}\n\n${flatEvens}` });
-    const { child, ended } = start(["refactor", "grades.py", "--budget", "2s", ...flags]);
+    const { child, ended } = start(["refactor", "grades.py", ...quick, ...flags]);
     await vi.waitUntil(() => has("../waiting"), patience);
     expect((await xiyou("resume")).stderr).toMatch(/another run is using it/);
     child.kill(signal);
@@ -45,7 +45,7 @@ describe.concurrent("xiyou resume", () => {
     async (signal) => {
       const tidy = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`${name}.py`, "LIMIT = 1\n"]));
       const { start, has, read, xiyou, events } = project({ ...tidy, "z.py": grades });
-      const { child, ended } = start(["refactor", ".", "--budget", "2s", "--work-dir", "out"]);
+      const { child, ended } = start(["refactor", ".", ...quick, "--work-dir", "out"]);
       await vi.waitUntil(() => has("out/events.jsonl") && read("out/events.jsonl").includes('"verdict"'), patience);
       child.kill(signal);
       await ended;
