@@ -100,6 +100,18 @@ describe.concurrent("--agent-command", () => {
     });
   });
 
+  it("voids the attempt of one that edits the snapshot, and judges the next against the real original", async () => {
+    const { refactor, agent, read } = project(files);
+    const script = `[ $XIYOU_ATTEMPT = 1 ] && find .. -name grades.py -exec sed -i.old 's/>= 50/> 50/' {} +
+      rm -f grades.py.old; cp "$H/broken" grades.py`;
+    const { json } = await refactor("grades.py", "--max-retries", "1", ...agent(script, answers));
+    expect(json).toMatchObject({
+      status: "needs-human",
+      attempts: [{ summary: expect.stringMatching(/outside its working copy/) }, { outcome: "rejected" }],
+    });
+    expect(read("out/code/grades.py")).toBe(grades);
+  });
+
   it("holds an agent to the guardrails of xiyou.yaml", async () => {
     const config = "version: 1\nmax_retries: 0\nsensitive_words: [bluebird]\n";
     const { refactor, agent, read } = project({ "grades.py": grades, "xiyou.yaml": config });

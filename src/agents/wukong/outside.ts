@@ -11,7 +11,7 @@ import { runAgentCommand } from "./agent-process.ts";
 import type { Answer } from "./draft.ts";
 import { applyRules } from "./embedded.ts";
 import type { RewriteCard } from "./index.ts";
-import { editedFiles, makeWorkingCopy, readEdits } from "./working-copy.ts";
+import { editedFiles, fingerprints, makeWorkingCopy, readEdits, restoreSnapshot } from "./working-copy.ts";
 
 type Outside = NonNullable<RewriteCard["outside"]>;
 
@@ -55,6 +55,7 @@ async function attemptInCopy(
   const copy = await mkdtemp(join(workspace.scratch, "..", "working-copy-"));
   try {
     await makeWorkingCopy(workspace.original, copy, previous);
+    const before = await fingerprints(workspace.original);
     const input = taskCardText(agent.role.prompt, card, wishes);
     const { log, failure } = await runAgentCommand({
       command,
@@ -64,7 +65,10 @@ async function attemptInCopy(
       timeoutMs,
       signal,
     });
-    const edited = await editedFiles(workspace.original, copy);
+    const tampered = await restoreSnapshot(workspace, before);
+    if (tampered.length > 0)
+      return { candidate: previous, fault: `The agent changed ${someOf(tampered)} outside its working copy.`, log };
+    const edited = await editedFiles(before, copy);
     const scope = card.files.map((file) => join(copy, file));
     const refused = edited.filter((file) => agent.refusal({ kind: "write", target: join(copy, file) }, { scope }));
     const edits = await readEdits(

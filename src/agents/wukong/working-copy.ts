@@ -1,11 +1,13 @@
 import { execFile } from "node:child_process";
+import { rmSync } from "node:fs";
 import { cp, lstat, readFile, readlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
 import { decodeSource, encodeSource } from "../../languages/python/project/index.ts";
-import type { ProjectPath, Sources } from "../../languages/types.ts";
+import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
+import { copyEntries } from "../../run/workspace/snapshot.ts";
 import { envWithoutRepository } from "./agent-process.ts";
 
 /** Caches, and what agents keep of their own sessions. None of it is ever taken from the copy. */
@@ -30,14 +32,32 @@ export async function makeWorkingCopy(original: string, copy: string, previous: 
   }
 }
 
+export type Fingerprints = Map<ProjectPath, string>;
+
+export async function fingerprints(folder: string): Promise<Fingerprints> {
+  const found: Fingerprints = new Map();
+  for (const path of await filesUnder(folder, (name) => litter.test(name)))
+    found.set(relative(folder, path), await fingerprint(path));
+  return found;
+}
+
 /** What was added, changed or deleted. Told by content, since the agent controls the repository. */
-export async function editedFiles(original: string, copy: string): Promise<ProjectPath[]> {
-  const list = async (folder: string): Promise<ProjectPath[]> =>
-    (await filesUnder(folder, (name) => litter.test(name))).map((path) => relative(folder, path));
-  const edited: ProjectPath[] = [];
-  for (const file of new Set([...(await list(original)), ...(await list(copy))])) {
-    if ((await fingerprint(join(original, file))) !== (await fingerprint(join(copy, file)))) edited.push(file);
+export async function editedFiles(before: Fingerprints, folder: string): Promise<ProjectPath[]> {
+  const now = await fingerprints(folder);
+  return [...new Set([...before.keys(), ...now.keys()])].filter((file) => before.get(file) !== now.get(file));
+}
+
+/** The agent has the user's rights, so it can edit the snapshot that it is judged against. Undoes such edits. */
+export async function restoreSnapshot({ root, original }: Workspace, before: Fingerprints): Promise<ProjectPath[]> {
+  const edited = await editedFiles(before, original);
+  const lost = edited.filter((file) => before.has(file));
+  for (const file of lost) {
+    if ((await fingerprint(join(root, file))) !== before.get(file))
+      throw new UsageError(`The agent changed xiyou's copy of the original ${file}, which cannot be restored.`);
   }
+  // With no await between, so that the roles which read the snapshot meanwhile miss no file.
+  for (const file of edited) rmSync(join(original, file), { recursive: true, force: true });
+  copyEntries(root, original, lost);
   return edited;
 }
 
