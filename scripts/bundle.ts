@@ -1,40 +1,59 @@
-import { existsSync, readFileSync } from "node:fs";
-import { relative } from "node:path";
-import { build } from "esbuild";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
 import { chartFonts, fontPackage, prebuiltCanvas } from "./charts.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { writeDist } from "./write-dist.ts";
 
-const entryPoints: Record<string, string> = {
-  cli: "src/cli/main.ts",
-  "landlock-launcher": "sandbox/landlock/launcher.ts",
-};
-
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
-  const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
-  const { outputFiles, metafile } = await build({
-    entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, path]) => existsSync(path))),
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
+  // One plain script, since V8 can cache the compiled code of a script but Node 20 offers that for no module.
+  const product = await compile("src/cli/main.ts", {
+    format: "cjs",
+    banner: { js: '(function (require, importMetaUrl) { "use strict";' },
+    footer: { js: "})" },
+    define: { "import.meta.url": "importMetaUrl" },
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: "none",
+    plugins: [prebuiltCanvas],
+  });
+  const script = asAscii(product.text);
+  const name = `xiyou-${createHash("sha256").update(script).digest("hex").slice(0, 16)}.cjs`;
+  const launcher = await compile("src/cli/launch.ts", { format: "esm", define: { BUNDLE: JSON.stringify(name) } });
+  const landlock = await compile("sandbox/landlock/launcher.ts", {
     format: "esm",
-    platform: "node",
-    target: "node20",
-    external: Object.keys(manifest.dependencies).filter((name) => !/^(@langchain\/|zod$)/.test(name)),
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    plugins: [prebuiltCanvas],
+  });
+  const texts = {
+    [`chunks/${name}`]: script,
+    "cli.js": launcher.text,
+    "landlock-launcher.js": landlock.text,
+    "THIRD-PARTY-NOTICES.txt": licenceNotices([...product.inputs, ...landlock.inputs, `${fontPackage}/`]),
+  };
+  writeDist([...chartFonts(), ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))]);
+}
+
+async function compile(entry: string, options: BuildOptions): Promise<{ text: string; inputs: string[] }> {
+  const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    external: Object.keys(manifest.dependencies).filter((name) => !/^(@langchain\/|zod$)/.test(name)),
+    logLevel: "warning",
+    ...options,
     write: false,
     metafile: true,
-    logLevel: "warning",
   });
-  const notices = licenceNotices([...Object.keys(metafile.inputs), `${fontPackage}/`]);
-  writeDist([
-    ...chartFonts(),
-    ...outputFiles.map(({ path, contents }) => ({ path: relative("dist", path), bytes: contents })),
-    { path: "THIRD-PARTY-NOTICES.txt", bytes: Buffer.from(notices) },
-  ]);
+  return { text: outputFiles[0]?.text ?? "", inputs: Object.keys(metafile.inputs) };
+}
+
+/** ASCII is read without decoding. esbuild escapes strings and names itself, but not regular expressions. */
+function asAscii(script: string): string {
+  return script.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

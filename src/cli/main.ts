@@ -1,8 +1,3 @@
-#!/usr/bin/env node
-import module from "node:module";
+import { runProgram } from "./program.ts";
 
-// Node 22 and later can keep compiled code between starts.
-(module as { enableCompileCache?: () => void }).enableCompileCache?.();
-
-const { runProgram } = await import("./program.ts");
-await runProgram(process.argv.slice(2));
+void runProgram(process.argv.slice(2));
