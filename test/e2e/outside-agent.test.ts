@@ -102,7 +102,7 @@ describe.concurrent("--agent-command", () => {
 
   it("voids the attempt of one that edits the snapshot, and judges the next against the real original", async () => {
     const { refactor, agent, read } = project(files);
-    const script = `[ $XIYOU_ATTEMPT = 1 ] && find .. -name grades.py -exec sed -i.old 's/>= 50/> 50/' {} +
+    const script = `[ $XIYOU_ATTEMPT = 1 ] && find ../.. -name grades.py -exec sed -i.old 's/>= 50/> 50/' {} +
       rm -f grades.py.old; cp "$H/broken" grades.py`;
     const { json } = await refactor("grades.py", "--max-retries", "1", ...agent(script, answers));
     expect(json).toMatchObject({
