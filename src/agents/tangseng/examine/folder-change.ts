@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
+import { isSecretFile } from "../../../../sandbox/index.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { isPackage, isProject } from "../../../run/workspace/find-root.ts";
 import { findRoot, hashFiles } from "../../../run/workspace/index.ts";
 import { maxEntries, tooMany } from "../../../run/workspace/list-files.ts";
 import { isWithin, lineage } from "../../../run/workspace/paths.ts";
-import { walk } from "../../../run/workspace/walk.ts";
+import { childrenOf, walk } from "../../../run/workspace/walk.ts";
 import { sortChanges, type Tree } from "./sort-changes.ts";
 import type { Subject } from "./types.ts";
 
@@ -31,17 +32,27 @@ function rootAround(folder: string): string {
 }
 
 function treeOf(folder: string, prefix: string): Tree {
-  const entries = walk(folder, { under: ".", maxEntries });
-  if (!entries) throw tooMany(folder);
-  const hashes = hashFiles(
-    folder,
-    entries.map(({ path }) => path),
-  );
+  const listed = walk(folder, { under: ".", maxEntries })?.map(({ path }) => path);
+  if (!listed) throw tooMany(folder);
+  const withheld = withheldBeside(folder, new Set(listed));
+  const hashes = Object.entries(hashFiles(folder, [...listed, ...withheld]));
   const pathOf = (file: string): string => join(folder, posix.relative(prefix, file));
   return {
-    hashes: new Map(Object.entries(hashes).map(([path, hash]) => [posix.join(prefix, path), hash])),
+    hashes: new Map(hashes.map(([path, hash]) => [posix.join(prefix, path), hash])),
+    withheld: new Set(withheld.map((path) => posix.join(prefix, path))),
     prefix,
+    isPackage: isPackage(folder),
     pathOf,
     read: (file) => readFileSync(pathOf(file)),
   };
+}
+
+/** Secret files and links that lead outside are never copied, but a change to one must not go unseen. */
+function withheldBeside(folder: string, listed: Set<string>): string[] {
+  return [...new Set([...listed].flatMap((path) => lineage(posix.dirname(path))))].flatMap((parent) =>
+    childrenOf(join(folder, parent)).flatMap((child) => {
+      const path = posix.join(parent, child.name);
+      return !listed.has(path) && (child.isSymbolicLink() || isSecretFile(path)) ? path : [];
+    }),
+  );
 }
