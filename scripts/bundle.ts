@@ -1,14 +1,49 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { chartFonts, fontPackage, prebuiltCanvas } from "./charts.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { writeDist } from "./write-dist.ts";
 
+interface Compiled {
+  text: string;
+  inputs: string[];
+}
+
+/** A command imports its work only when it runs, so the help needs none of it. */
+const withoutWork: Plugin = {
+  name: "without-work",
+  setup(build): void {
+    build.onResolve({ filter: /./ }, ({ kind, importer }) =>
+      kind !== "import-statement" && importer.endsWith(".ts") ? { external: true } : undefined,
+    );
+  },
+};
+
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
-  // One plain script, since V8 can cache the compiled code of a script but Node 20 offers that for no module.
-  const product = await compile("src/cli/main.ts", {
+  const [product, help] = await Promise.all([compileScript(prebuiltCanvas), compileScript(withoutWork)]);
+  const define = { PRODUCT: JSON.stringify(product.name), HELP: JSON.stringify(help.name) };
+  const launcher = await compile("src/cli/launch.ts", { format: "esm", define });
+  const landlock = await compile("sandbox/landlock/launcher.ts", {
+    format: "esm",
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+  });
+  const texts = {
+    [`chunks/${product.name}`]: product.text,
+    [`chunks/${help.name}`]: help.text,
+    "cli.js": launcher.text,
+    "landlock-launcher.js": landlock.text,
+    "THIRD-PARTY-NOTICES.txt": licenceNotices([...product.inputs, ...landlock.inputs, `${fontPackage}/`]),
+  };
+  writeDist([...chartFonts(), ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))]);
+}
+
+/** One plain script, since V8 can cache the compiled code of a script but Node 20 offers that for no module. */
+async function compileScript(plugin: Plugin): Promise<Compiled & { name: string }> {
+  const { text, inputs } = await compile("src/cli/main.ts", {
     format: "cjs",
     banner: { js: '(function (require, importMetaUrl) { "use strict";' },
     footer: { js: "})" },
@@ -17,27 +52,13 @@ export async function bundle(): Promise<void> {
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
-    plugins: [prebuiltCanvas],
+    plugins: [plugin],
   });
-  const script = asAscii(product.text);
-  const name = `xiyou-${createHash("sha256").update(script).digest("hex").slice(0, 16)}.cjs`;
-  const launcher = await compile("src/cli/launch.ts", { format: "esm", define: { BUNDLE: JSON.stringify(name) } });
-  const landlock = await compile("sandbox/landlock/launcher.ts", {
-    format: "esm",
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
-  });
-  const texts = {
-    [`chunks/${name}`]: script,
-    "cli.js": launcher.text,
-    "landlock-launcher.js": landlock.text,
-    "THIRD-PARTY-NOTICES.txt": licenceNotices([...product.inputs, ...landlock.inputs, `${fontPackage}/`]),
-  };
-  writeDist([...chartFonts(), ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))]);
+  const name = `xiyou-${createHash("sha256").update(text).digest("hex").slice(0, 16)}.cjs`;
+  return { name, text: asAscii(text), inputs };
 }
 
-async function compile(entry: string, options: BuildOptions): Promise<{ text: string; inputs: string[] }> {
+async function compile(entry: string, options: BuildOptions): Promise<Compiled> {
   const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
   const { outputFiles, metafile } = await build({
     entryPoints: [entry],

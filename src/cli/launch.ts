@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 // Runs the bundle with the code that V8 compiled for it last time. Compiling it anew takes longer than a small search.
 
-/** The bundle's file name, which holds the hash of its text. The build fills it in. */
-declare const BUNDLE: string;
+/** The bundles' file names, which hold the hashes of their texts. The build fills them in. */
+declare const PRODUCT: string;
+declare const HELP: string;
 
 // An `import` of these would also load all that their lazy properties stand for.
 const fs = process.getBuiltinModule("node:fs");
@@ -11,12 +12,13 @@ const { Script } = process.getBuiltinModule("node:vm");
 const { createRequire } = process.getBuiltinModule("node:module");
 
 const mostCaches: number = 16;
-const bundle: string = join(import.meta.dirname, "chunks", BUNDLE);
+const name: string = /^(-h|--help|-V|--version)$/.test(process.argv.slice(2).join(" ")) ? HELP : PRODUCT;
+const bundle: string = join(import.meta.dirname, "chunks", name);
 const home: string = process.getBuiltinModule("node:os").homedir();
 const folder: string = join(process.env.XDG_CACHE_HOME || join(home, ".cache"), "xiyou", "code");
 // A cache holds the functions that ran, so each command has its own.
 const command: string = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "";
-const cache: string = join(folder, [BUNDLE, process.version, process.arch, command].join("_"));
+const cache: string = join(folder, [name, process.version, process.arch, command].join("_"));
 
 const cachedData: Buffer | undefined = attempt(() => fs.readFileSync(cache));
 const script = new Script(fs.readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
@@ -30,7 +32,7 @@ function saveCache(): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   fs.writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
   fs.renameSync(`${cache}.${process.pid}`, cache);
-  const paths = fs.readdirSync(folder).map((name) => join(folder, name));
+  const paths = fs.readdirSync(folder).map((file) => join(folder, file));
   const newestFirst = paths.sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs);
   for (const path of newestFirst.slice(mostCaches)) fs.rmSync(path);
 }
