@@ -86,6 +86,7 @@ async function search(
     changed: grounds.map((ground) => ground.coverage(ground.required)).reduce(sum),
     // With a difference in hand the search stops early, and what it did not reach says nothing.
     gaps: counterexample ? [] : grounds.flatMap((ground) => ground.gaps(file)),
+    dead: grounds[1]?.dead(file),
     masked: [...searching.masked],
   };
 }

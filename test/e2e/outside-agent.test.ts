@@ -81,6 +81,15 @@ describe.concurrent("--agent-command", () => {
     expect(json.steps).toContainEqual(expect.objectContaining({ scope: "unlock", outcome: "dropped", reached: false }));
   });
 
+  it("lets an agent delete dead code, but not add to it or edit it", async () => {
+    const unused = (name: string, value: number) => `\n\ndef ${name}():\n    return ${value}\n`;
+    const { refactor, agent, read } = project({ "grades.py": grades + unused("_edited", 1) + unused("_gone", 2) });
+    const answer = unused("_added", 4).trimStart() + "\n\n".concat(answers.good, unused("_edited", 3));
+    const { json, stderr } = await refactor("grades.py", ...agent('cp "$H/answer" grades.py', { answer }));
+    expect(json.status, stderr).toBe("delivered");
+    expect(read("out/code/grades.py").trimStart()).toBe(answers.good + unused("_edited", 1));
+  });
+
   it("judges the candidate, not the original that an editable install points to", async () => {
     const { refactor, agent, run, write, root } = project({
       "pyproject.toml": "",

@@ -48,7 +48,7 @@ export function compare(
     if (!candidate && after.ended && step < scenario.length - 1) continue;
     const found =
       !candidate || candidate.cut
-        ? stopped(original, candidate?.cut ?? after.ended ?? "")
+        ? stopped(original, candidate?.cut ?? after.ended ?? "", candidate?.turns)
         : firstDifference(original, candidate, mask);
     if (!found) continue;
     const isUnfair =
@@ -68,10 +68,10 @@ function obstacleOf(cut: string | undefined): { obstacle?: string } {
   return { obstacle: NOT_ENDING.has(cut) ? TOO_SLOW : cut };
 }
 
-function stopped(original: Report, cut: string): Finding {
+function stopped(original: Report, cut: string, turns = 0): Finding {
   const before = outcomeOf(original);
   if (NOT_ENDING.has(cut))
-    return (original.turns ?? 0) > QUICK_TURNS
+    return (original.turns ?? 0) > Math.max(QUICK_TURNS, turns / 5)
       ? "no evidence"
       : { aspect: "termination", before, after: "does not end" };
   if (cut === "invalid") return "no evidence";

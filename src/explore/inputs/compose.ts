@@ -1,5 +1,6 @@
 import type { Action, Link, Scenario, Step } from "../../languages/probing/inputs.ts";
 import { Draft, type Tools } from "./draft.ts";
+import { copyOf, valuesIn } from "./values.ts";
 
 const MOST_STEPS = 14;
 export const LONGEST_WALK = 26;
@@ -7,6 +8,8 @@ const ROLE_WEIGHTS: Partial<Record<NonNullable<Action["role"]>, number>> = { adj
 
 /** Builds scenarios: a call, what leads up to it, and what a caller would do with its result. */
 export class Composer {
+  private readonly decks = new WeakMap<Action[], Map<number, Action[]>>();
+
   constructor(
     private readonly tools: Tools,
     private readonly actions: Action[],
@@ -19,7 +22,8 @@ export class Composer {
     const draft = new Draft(this.tools);
     const action = this.pick(this.actions);
     if (!action) return [];
-    if (experience.hasMemory(action) && random.chance(0.3)) return this.walk(draft, action);
+    if (experience.hasMemory(action) && random.chance(this.actions.length > 40 ? 0.08 : 0.3))
+      return this.walk(draft, action);
     if (experience.settings.length > 0)
       for (let count = random.pick([0, 0, 1, 1, 2, 3]); count > 0; count--) this.addSetting(draft);
     if (random.chance(experience.stateful ? 0.6 : 0.08))
@@ -42,13 +46,16 @@ export class Composer {
     const draft = new Draft(this.tools, [...scenario]);
     draft.echo = 0.9;
     for (let count = this.tools.random.between(2, 6); count > 0; count--) this.addAnything(draft, false);
-    return draft.steps.slice(0, LONGEST_WALK + 6);
+    if (this.tools.random.chance(0.5)) this.sweep(draft);
+    return draft.steps.slice(0, LONGEST_WALK + 12);
   }
 
   /** One more thing that this caller might do. */
   addAnything(draft: Draft, careful: boolean): void {
     const { random, experience } = this.tools;
-    const held = draft.steps.flatMap((step) => this.handlesIn(step));
+    const held = draft.steps
+      .flatMap((step) => this.handlesIn(step))
+      .filter(({ type }) => type !== "container" || random.chance(0.15));
     if (experience.settings.length > 0 && random.chance(0.25)) this.addSetting(draft);
     else if (held.length > 0 && random.chance(0.75)) {
       const { link, type } = random.pick(held);
@@ -73,7 +80,7 @@ export class Composer {
       draft.push(tamper, { step: step.id, path: "", parameter: random.pick(given).name }, []);
     if (experience.settings.length > 0 && random.chance(0.6)) this.addSetting(draft);
     const repeated = random.chance(0.7)
-      ? draft.push(step.action, step.on, structuredArguments(step))
+      ? draft.push(step.action, step.on, step.args.map(copyOf))
       : draft.add(step.action, step.on);
     if (repeated) this.followUp(draft, repeated);
   }
@@ -103,31 +110,57 @@ export class Composer {
     return this.pick(this.actions);
   }
 
+  /** With a `floor`, even an action that has nothing to do with the change gets a turn: it may set the stage. */
   private pick(actions: Action[], floor = 0): Action | undefined {
     const { random, experience } = this.tools;
-    if (actions.length === 0) return undefined;
+    // Nobody can call the methods of a private class unless something hands one out.
+    const isPossible = ({ on }: Action): boolean =>
+      !on || actions !== this.actions || experience.producersOf(on).length > 0;
     const weight = (action: Action): number =>
       (this.interest(action) + floor) *
       (action.role ? (ROLE_WEIGHTS[action.role] ?? 1) : 1) *
-      (0.15 + experience.trust(action));
-    // A big module has hundreds, and weighing a few of them at a time does just as well.
-    return random.weighted(actions.length > 40 ? random.times(40, () => random.pick(actions)) : actions, weight);
+      (0.15 + experience.trust(action)) *
+      (isPossible(action) ? experience.cheapness(action) : 0);
+    const byFloor = this.decks.get(actions) ?? new Map<number, Action[]>();
+    this.decks.set(actions, byFloor);
+    const deck = byFloor.get(floor) ?? [];
+    byFloor.set(floor, deck);
+    // Weighing hundreds of actions for each draw would cost more than the call, so several are drawn at once.
+    if (deck.length === 0 && actions.length > 0)
+      deck.push(...random.several(actions, weight, Math.min(actions.length, 32)));
+    return deck.pop();
   }
 
   /** Many calls about a few things. A cache or a history goes wrong only some way in. */
   private walk(draft: Draft, start: Action): Scenario {
     const { random, experience } = this.tools;
     const on = start.on ? draft.obtain([start.on], 1) : undefined;
-    const options = start.on ? experience.actionsOn(start.on) : this.actions.filter((action) => !action.on);
+    const options = start.on ? experience.actionsOn(start.on) : this.actions;
+    const echo = random.pick([0.4, 0.6, 0.8]);
     // Leaving some actions out lets the others pile up.
-    const chosen = [start, ...random.times(random.between(2, 6), () => this.pick(options, 0.5) ?? start)];
+    const chosen = [start, ...random.times(random.between(3, 7), () => this.pick(options, 0.5) ?? start)];
     for (let count = random.between(6, LONGEST_WALK); count > 0 && draft.steps.length < LONGEST_WALK; count--) {
-      draft.echo = draft.steps.length < 5 ? 0.2 : 0.75;
+      draft.echo = draft.steps.length < 4 ? 0.15 : echo;
       if (experience.settings.length > 0 && random.chance(0.15)) this.addSetting(draft);
       const step = draft.add(random.pick(chosen), on);
       if (step && step.action.role !== "open" && random.chance(0.7)) this.followUp(draft, step, 2);
     }
+    this.sweep(draft);
     return draft.steps;
+  }
+
+  /** Asks one question about each key that the scenario has named. */
+  private sweep(draft: Draft): void {
+    const asking = this.tools.random.pick(
+      draft.steps.filter(({ args, action }) => args.length === 1 && !args[0]?.items && !action.role),
+    );
+    const [key] = asking?.args ?? [];
+    if (!asking || !key) return;
+    const named = valuesIn(draft.steps).filter(
+      ({ kind, shape }) => kind === key.kind && shape?.name === key.shape?.name,
+    );
+    for (const atom of [...new Set(named.map((value) => value.atom))].slice(0, 6))
+      draft.push(asking.action, asking.on, [{ ...key, atom }]);
   }
 
   private addOn(draft: Draft, link: Link, type: string, careful: boolean, depth = 0): void {
@@ -159,11 +192,4 @@ export class Composer {
   private handlesIn({ id, action }: Step): { link: Link; type: string }[] {
     return this.tools.experience.handlesOf(action).map(({ path, type }) => ({ link: { step: id, path }, type }));
   }
-}
-
-/** Copies, since a value is told from another by identity when it is changed later. */
-function structuredArguments({ args }: Step): Step["args"] {
-  const copy = (values: Step["args"]): Step["args"] =>
-    values.map((value) => ({ ...value, ...(value.items && { items: copy(value.items) }) }));
-  return copy(args);
 }

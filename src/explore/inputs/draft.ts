@@ -15,7 +15,7 @@ import { fitted } from "./fit.ts";
 import type { Numbers } from "./numbers.ts";
 import type { Random } from "./random.ts";
 import type { Texts } from "./texts.ts";
-import { keyOf, partsOf, valuesIn } from "./values.ts";
+import { copyOf, keyOf, partsOf, valuesIn } from "./values.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const DEEPEST = 4;
@@ -137,7 +137,11 @@ export class Draft {
     const optional = action.parameters.filter((parameter) => parameter.optional).length;
     const share = random.pick([0, 0.5, 1.2, 2, 3]) / Math.max(optional, 2);
     return action.parameters
-      .filter((parameter) => !parameter.optional || random.chance(share))
+      .filter(
+        ({ optional, shape }) =>
+          !optional ||
+          (random.chance(share) && random.chance(Math.max(...shape.forms.map((form) => experience.trust(form))))),
+      )
       .map((parameter) => this.argument(parameter, depth));
   }
 
@@ -213,7 +217,7 @@ export class Draft {
     for (let index = 0; index < count; index++) {
       const repeats = items.length > 0 && !form.key && this.tools.random.chance(count > 8 ? 0.6 : 0.08);
       const item = repeats ? this.tools.random.pick(items) : this.item(form, depth);
-      if (item) items.push({ ...item });
+      if (item) items.push(repeats ? copyOf(item) : item);
     }
     return items;
   }

@@ -1,7 +1,7 @@
 import type { Action, Catalog, Form, Pattern, Scenario, Shape, Step, Value } from "../../languages/probing/inputs.ts";
 import type { Report } from "../../languages/probing/specimen.ts";
 import type { Random } from "./random.ts";
-import { linksOf, partsOf } from "./values.ts";
+import { partsOf } from "./values.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const GIVE_UP_AFTER = 25;
@@ -16,6 +16,7 @@ interface Tally {
   tried: number;
   accepted: number;
   returned: number;
+  turns: number;
 }
 
 /** What running the original has taught: which inputs it accepts, what its calls hand back, what it looks at. */
@@ -46,6 +47,12 @@ export class Experience {
   trust(subject: Form | Action): number {
     const { tried = 0, accepted = 0 } = this.tallies.get(subject) ?? {};
     return (accepted + 1) / (tried + 1);
+  }
+
+  /** Near 1 for what is quick, and far less for what loops long. */
+  cheapness(action: Action): number {
+    const { tried = 0, turns = 0 } = this.tallies.get(action) ?? {};
+    return 1 / (1 + turns / (tried + 1) / 1000);
   }
 
   /** How often it returned, rather than raised. */
@@ -100,14 +107,14 @@ export class Experience {
       if (report.seen.raises === "NameError") continue;
       if (step.action.on && !step.action.role && hasChanged(report, reports[index - 1]))
         this.changing.add(step.action.on);
-      this.weigh(step, scenario, !report.misuse && !report.cut, !report.seen.raises);
+      this.weigh(step, scenario, report);
       if (!report.seen.raises && !report.cut) this.keepResult(step, report);
     }
   }
 
   learnImport(asked: string[]): void {
     for (const question of asked) this.answer(question);
-    if (this.settings.length > 0) this.reimport = this.catalog.checks[0]?.[0]?.action;
+    if (asked.some((question) => /^(env|file):/.test(question))) this.reimport = this.catalog.checks[0]?.[0]?.action;
   }
 
   answer(asked: string, scenario: Scenario = []): void {
@@ -119,19 +126,28 @@ export class Experience {
     else for (const setting of this.catalog.settingsFor(asked)) this.random.keep(this.settings, setting, MOST_SETTINGS);
   }
 
-  private weigh(step: Step, scenario: Scenario, accepted: boolean, returned: boolean): void {
-    const sources = new Set(linksOf(step).map((link) => link.step));
-    const values = partsOf([...step.args, ...scenario.flatMap(({ id, args }) => (sources.has(id) ? args : []))]);
+  private weigh(step: Step, scenario: Scenario, { misuse, cut, seen, turns = 0, blames = [] }: Report): void {
+    const [accepted, returned] = [!misuse && !cut, !seen.raises];
+    const values = partsOf(step.args);
+    // The fault may lie with what the receiver was made of.
+    const involved =
+      accepted && !step.on
+        ? values
+        : [...values, ...partsOf(scenario.find(({ id }) => id === step.on?.step)?.args ?? [])];
+    const named = involved.filter(({ kind }) => blames.includes(kind));
+    const suspects = named.length > 0 ? named : involved;
+    const subjects = new Set<Form | Action>([step.action]);
     // An empty collection gets through almost anything, and says little for its form.
-    const telling = values.filter(({ items, atom }) => !accepted || (items?.length !== 0 && atom !== ""));
-    for (const subject of new Set([step.action, ...telling.flatMap(({ form }) => form ?? [])])) {
-      const tally = this.tallies.get(subject) ?? { tried: 0, accepted: 0, returned: 0 };
-      this.tallies.set(subject, tally);
-      tally.tried++;
+    for (const { form, items, atom } of suspects)
+      if (form && (!accepted || (items?.length !== 0 && atom !== ""))) subjects.add(form);
+    for (const subject of subjects) {
+      const tally = this.tallies.get(subject) ?? { tried: 0, accepted: 0, returned: 0, turns: 0 };
+      if (tally.tried++ === 0) this.tallies.set(subject, tally);
+      tally.turns += turns;
       tally.accepted += Number(accepted);
       tally.returned += Number(accepted && returned);
     }
-    if (!accepted) for (const { shape } of values) if (shape) this.widenIfRefused(shape);
+    if (misuse) for (const { shape } of suspects) if (shape) this.widenIfRefused(shape);
   }
 
   /** Where all that the source suggested fails, anything is worth a try. */
@@ -171,7 +187,11 @@ export class Experience {
   private keepResult({ action, args }: Step, { handles = [], value }: Report): void {
     if (value) this.vocabulary.learnResult(value);
     if (value?.items?.length) this.results.set(action, value);
-    if (args.length > 0 && partsOf(args).every(({ link }) => !link)) {
+    if (
+      args.length > 0 &&
+      this.random.chance(this.goodArguments.get(action)?.length === 24 ? 0.2 : 1) &&
+      partsOf(args).every(({ link }) => !link)
+    ) {
       const good = this.goodArguments.get(action) ?? [];
       this.goodArguments.set(action, good);
       this.random.keep(good, args, 24);

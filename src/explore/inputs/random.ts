@@ -30,14 +30,20 @@ export class Random {
 
   /** From a list that is not empty. */
   weighted<Item>(items: readonly Item[], weightOf: (item: Item) => number): Item {
-    if (items.length === 1) return items[0] as Item;
-    const weights = items.map(weightOf);
-    let left = this.next() * weights.reduce((sum, weight) => sum + weight, 0);
-    for (const [index, weight] of weights.entries()) {
-      left -= weight;
-      if (left < 0) return items[index] as Item;
-    }
-    return this.pick(items);
+    return (items.length === 1 ? items[0] : this.several(items, weightOf, 1)[0]) as Item;
+  }
+
+  /** Each drawn by weight, on its own. */
+  several<Item>(items: readonly Item[], weightOf: (item: Item) => number, count: number): Item[] {
+    let total = 0;
+    const ends = items.map((item) => {
+      total += weightOf(item);
+      return total;
+    });
+    return this.times(count, () => {
+      const at = this.next() * total;
+      return items[ends.findIndex((end) => at < end)] ?? this.pick(items);
+    });
   }
 
   /** Runs one of the options, by their weights. */
@@ -46,7 +52,9 @@ export class Random {
   }
 
   times<Item>(count: number, make: (index: number) => Item): Item[] {
-    return Array.from({ length: count }, (_, index) => make(index));
+    const items: Item[] = [];
+    for (let index = 0; index < count; index++) items.push(make(index));
+    return items;
   }
 
   /** Keeps a list at no more than `most`, by putting the item in the place of a random one. */

@@ -40,8 +40,10 @@ export class Texts {
     private readonly numbers: Numbers,
   ) {}
 
-  make(shape: Shape, { look }: Form): string {
+  make(shape: Shape, { look, kind }: Form): string {
     const { random, vocabulary } = this;
+    if (kind === "bytes" && random.chance(0.4))
+      return random.times(this.numbers.length(300), () => this.byte()).join("");
     if (look === "character" && random.chance(0.8)) return [...this.piece(shape)][0] ?? "a";
     const formats = this.formatsFor(look === "json" || look === "path" ? look : shape.name);
     const isParsed = shape.fragments.length > 0;
@@ -87,11 +89,19 @@ export class Texts {
       [0.5, () => random.pick([text.toUpperCase(), text.toLowerCase(), head, middle + tail])],
       [/\d/.test(text) ? 3 : 0, () => this.withOtherNumber(text)],
       [text.includes("\n") ? 3 : 0.5, () => this.withOtherLine(text, shape)],
+      [shape?.fragments.length ? 5 : 1, () => this.withSeparatorTwice(text, shape)],
       [0.7, () => head + this.wrapped(middle) + tail],
       [0.4, () => head + this.line(shape) + tail],
       [0.3, () => text.repeat(random.between(2, 4))],
     );
     return changed.slice(0, LONGEST).toWellFormed();
+  }
+
+  changeBytes(text: string, shape: Shape | undefined): string {
+    const at = this.random.between(0, text.length);
+    return this.random.chance(0.6)
+      ? this.change(text, shape)
+      : text.slice(0, at) + this.byte() + text.slice(at + this.random.between(0, 1));
   }
 
   /** What a person would call the same text. */
@@ -111,6 +121,13 @@ export class Texts {
       .padEnd(Math.min(length, LONGEST), this.random.pick(["x", "ab ", text || "x"]))
       .slice(0, length)
       .toWellFormed();
+  }
+
+  private byte(): string {
+    const { random } = this;
+    return String.fromCharCode(
+      random.pick([0, 0, 1, 2, 0x7f, 0x80, 0xff, random.between(0, 255), this.numbers.int() & 0xff]),
+    );
   }
 
   private piece(shape: Shape | undefined): string {
@@ -234,6 +251,21 @@ export class Texts {
     return random.chance(0.3)
       ? template
       : template.replace(PLACEHOLDER, (hole) => (/[df]\}?$/.test(hole) ? this.numeral() : random.pick(WORDS)));
+  }
+
+  /** Code that splits on a separator tends to assume that there is just one. */
+  private withSeparatorTwice(text: string, shape: Shape | undefined): string {
+    const { random } = this;
+    const present = (shape?.fragments ?? []).filter((fragment) => fragment && text.includes(fragment));
+    const separator = random.pick(present.length > 0 ? present : (text.match(/[^\p{L}\d]/gu) ?? [" "]));
+    const pieces = text.split(separator);
+    return pieces
+      .toSpliced(
+        random.between(Math.min(1, pieces.length - 1), pieces.length - 1),
+        0,
+        random.pick(["", "a", this.word(shape)]),
+      )
+      .join(separator);
   }
 
   private withOtherNumber(text: string): string {

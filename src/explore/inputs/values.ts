@@ -96,3 +96,8 @@ export function isCollection({ kind, form }: Value): boolean {
 export function keyOf({ kind, atom, items }: Value): string {
   return `${kind} ${atom} ${items?.map(keyOf).join() ?? ""}`;
 }
+
+/** A value is told from another by identity when it is changed, so one that stands twice must be copied. */
+export function copyOf(value: Value): Value {
+  return value.items ? { ...value, items: value.items.map(copyOf) } : { ...value };
+}

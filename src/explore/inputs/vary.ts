@@ -4,7 +4,7 @@ import { type Composer, LONGEST_WALK } from "./compose.ts";
 import { Draft, distinctKeys, type Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
 import { towards } from "./towards.ts";
-import { isCollection, isTextual, partsOf, replaced, withoutStep } from "./values.ts";
+import { copyOf, isCollection, isTextual, partsOf, replaced, withoutStep } from "./values.ts";
 
 const SECONDS: Partial<Record<Value["kind"], number[]>> = {
   date: [86_400],
@@ -23,7 +23,7 @@ export class Varier {
   vary(scenario: Scenario, compared: Compared[]): Scenario {
     const { random } = this.tools;
     let varied = scenario;
-    for (let count = random.pick([1, 1, 1, 2, 2, 3, 4]); count > 0 && varied.length > 0; count--) {
+    for (let count = random.pick([1, 1, 1, 1, 1, 2, 2, 3]); count > 0 && varied.length > 0; count--) {
       const current = varied;
       const hasValues = current.some(({ action }) => action.parameters.length > 0);
       varied = random.oneOf(
@@ -35,7 +35,7 @@ export class Varier {
         [0.7, () => this.otherAction(current)],
       );
     }
-    return varied.slice(0, LONGEST_WALK + 4);
+    return varied.slice(0, LONGEST_WALK + 8);
   }
 
   private around(scenario: Scenario, index: number, work: (draft: Draft) => void, dropped = 0): Scenario {
@@ -96,7 +96,7 @@ export class Varier {
     }
     if (changeable.length === 0) return args;
     const target = random.weighted(changeable, (value) =>
-      isTextual(value) ? 1 + Math.min(String(value.atom).length / 8, 4) : 1,
+      isTextual(value) ? 1 + Math.min(String(value.atom).length / 8, 4) : isCollection(value) ? 2.5 : 1,
     );
     return replaced(args, target, this.changeValue(target, draft, args.includes(target) ? 0 : 1));
   }
@@ -104,8 +104,10 @@ export class Varier {
   private changeValue(value: Value, draft: Draft, depth: number): Value {
     const { random, texts, numbers } = this.tools;
     const { kind, atom, shape, form, items = [] } = value;
-    if (shape && (random.chance(0.25) || form?.choices || !form)) return draft.value(shape, depth);
-    if (isTextual(value)) return { ...value, atom: texts.change(String(atom), shape) };
+    if (shape && (random.chance(items.length > 0 || isTextual(value) ? 0.1 : 0.25) || form?.choices || !form))
+      return draft.value(shape, depth);
+    if (kind === "bytes") return { ...value, atom: texts.changeBytes(String(atom), shape) };
+    if (kind === "text") return { ...value, atom: texts.change(String(atom), shape) };
     if (kind === "bool") return { ...value, atom: !atom };
     if (kind === "int") return { ...value, atom: Math.round(numbers.near(Number(atom), 1)) };
     if (kind === "float") return { ...value, atom: numbers.near(Number(atom), random.pick([1, 0.5, 0.1, 0.01])) };
@@ -123,14 +125,24 @@ export class Varier {
     return shape ? draft.value(shape, depth) : value;
   }
 
+  /** An item, others that each differ from it in another part, and the item again: what only looks at neighbours misses that. */
+  private family(model: Value, twin: (model: Value, nth: number) => Value): Value[] {
+    const { random } = this.tools;
+    const first = random.between(0, 9);
+    const twins = random.times(random.between(1, 4), (index) => twin(model, first + index));
+    return [model, ...twins, ...(random.chance(0.7) ? [copyOf(model)] : [])];
+  }
+
   private changeItems({ kind, form, items = [] }: Value, draft: Draft, depth: number): Value[] {
     const { random } = this.tools;
     const at = (): number => random.between(0, items.length);
     const optional = items.filter(({ required }) => !required);
     const added = (item: Value | undefined): Value[] => (item ? items.toSpliced(at(), 0, item) : items);
-    const twin = (): Value => {
-      const item = { ...random.pick(items) };
-      const part = random.pick(partsOf(item.items ?? []).filter(({ shape }) => shape));
+    const twin = (model = random.pick(items), nth = random.between(0, 99)): Value => {
+      const item = copyOf(model);
+      if (!item.items) return random.chance(0.5) && form ? (draft.item(form, depth) ?? item) : item;
+      const parts = partsOf(item.items).filter(({ shape }) => shape);
+      const part = parts[nth % parts.length];
       // Alike in all but one part, which is what a tie looks like.
       return part && item.items
         ? { ...item, items: replaced(item.items, part, this.changeValue(part, draft, depth + 1)) }
@@ -144,6 +156,16 @@ export class Varier {
         () => items.toSpliced(items.indexOf(random.pick(optional)), 1),
       ],
       [items.length > 0 && kind !== "map" ? 3 : 0, () => added(twin())],
+      // Apart, so that what only looks at neighbours misses the repeat.
+      [
+        items.length > 0 && kind !== "map" ? 2.5 : 0,
+        () =>
+          [random.pick(items)].flatMap((model) => [
+            model,
+            twin(model),
+            random.chance(0.6) ? copyOf(model) : twin(model),
+          ]),
+      ],
       [
         items.length > 1 ? 1 : 0.01,
         () => (random.chance(0.5) ? items.toReversed() : [...items.slice(1), ...items.slice(0, 1)]),

@@ -49,7 +49,7 @@ export class Corpus {
       known.count++;
       if (entry.size < known.smallest.size) known.smallest = entry;
       const isWorthKeeping =
-        entry.size < known.smallest.size * 3 + 120 &&
+        entry.size < known.smallest.size * 2 + 80 &&
         random.chance(Math.max(entry.compared.length > 0 ? 0.25 : 0.01, 3 / known.count));
       if (isWorthKeeping) random.keep(known.others, entry, MOST_OTHERS);
     }
@@ -60,11 +60,11 @@ export class Corpus {
   pick(features: number[]): Entry | undefined {
     const { random } = this;
     const drawn = random
-      .times(Math.min(features.length, 4), () => this.holders.get(random.pick(features)))
+      .times(Math.min(features.length, 6), () => this.holders.get(random.pick(features)))
       .filter((known) => known !== undefined);
     if (drawn.length === 0) return undefined;
-    const known = random.weighted(drawn, ({ count, picks }) => 1 / Math.sqrt((count + 3) * (picks + 3)));
+    const known = random.weighted(drawn, ({ count, picks }) => 1 / ((count + 3) ** 0.8 * (picks + 3) ** 0.3));
     known.picks++;
-    return random.chance(0.3) ? known.smallest : random.pick(known.others);
+    return random.chance(0.5) ? known.smallest : random.pick(known.others);
   }
 }

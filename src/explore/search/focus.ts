@@ -23,14 +23,21 @@ export class Focus {
   private readonly outcomes = new Map<string, number>();
   private readonly reachers = new Set<Action>();
   private readonly leads = new Map<string, { scenarios: Scenario[]; asked: number }>();
+  private readonly scopesSeen = new Map<Action, Set<string>>();
+  private readonly interests = new Map<Action, number>();
   private readonly firstOutcome: number;
+  /** For each point, the last trial that reached it. */
+  private readonly stamps: Uint32Array;
+  private trials = 0;
 
   constructor(
     private readonly grounds: Ground[],
+    private readonly checks: Scenario[],
     private readonly random: Random,
   ) {
     this.corpus = new Corpus(random);
     this.firstOutcome = grounds.reduce((sum, { visits }) => sum + visits.length, 0);
+    this.stamps = new Uint32Array(this.firstOutcome);
     this.toChange = this.distances((ground) => ground.required);
   }
 
@@ -38,50 +45,69 @@ export class Focus {
     return (this.toChange.get(scope) ?? 9) <= 1;
   }
 
+  /** How near an action gets to the changed code, and above all to what is still unreached. */
   interest(action: Action): number {
-    const weight = (distances: Map<string, number>): number =>
-      Math.max(
-        0,
-        ...(action.scopes ?? []).map((scope) => 1 / (1 + (distances.get(scope) ?? Number.POSITIVE_INFINITY) / 2)),
-      );
-    return 0.02 + weight(this.toChange) + 3 * weight(this.toGap) + (this.reachers.has(action) ? 1 : 0);
+    const known = this.interests.get(action);
+    if (known !== undefined) return known;
+    const seen = [...(this.scopesSeen.get(action) ?? [])];
+    const nearness = (distances: Map<string, number>): number => {
+      const least = (scopes: string[]): number =>
+        Math.min(...scopes.map((scope) => distances.get(scope) ?? Number.POSITIVE_INFINITY));
+      // Names alone suggest many calls that never happen.
+      return Math.max(0.7 / (1 + least(action.scopes ?? [])) ** 1.5, 1 / (1 + least(seen)) ** 2);
+    };
+    const interest = 0.003 + nearness(this.toChange) + 3 * nearness(this.toGap) + (this.reachers.has(action) ? 1.5 : 0);
+    this.interests.set(action, interest);
+    return interest;
   }
 
   /** Counts a trial's evidence. Returns whether it showed something new about the change. */
   credit(trial: Trial): boolean {
     const { scenario, agreed, obstacle } = trial;
-    const features = new Set<number>();
+    const features: number[] = [];
     const compared: Entry["compared"] = [];
+    const stamp = ++this.trials;
     for (const ground of this.grounds) {
+      const { offset, visits, isChanged } = ground;
       const reports = (ground.version === "original" ? trial.before : trial.after)?.steps ?? [];
-      for (const [step, report] of reports.entries()) {
-        if (step === agreed && obstacle) for (const point of report.hits) ground.obstacles.set(point, obstacle);
-        if (step >= agreed) break;
-        let isChanged = false;
+      if (obstacle) for (const point of reports[agreed]?.hits ?? []) ground.obstacles.set(point, obstacle);
+      for (let step = 0; step < agreed; step++) {
+        const [report, action] = [reports[step], scenario[step]?.action];
+        if (!report || !action) break;
+        let touchesChange = false;
         for (const point of report.hits) {
-          if (!features.has(point + ground.offset)) ground.visits[point] = (ground.visits[point] ?? 0) + 1;
-          features.add(point + ground.offset);
-          isChanged ||= ground.isChanged[point] === 1;
+          touchesChange ||= isChanged[point] === 1;
+          if (this.stamps[point + offset] === stamp) continue;
+          this.stamps[point + offset] = stamp;
+          visits[point] = (visits[point] ?? 0) + 1;
+          features.push(point + offset);
         }
-        for (const [left, right, point] of report.compared ?? []) compared.push([left, right, point + ground.offset]);
-        const action = scenario[step]?.action;
-        if (!isChanged || !action) continue;
+        if (report.compared) {
+          for (const [left, right, point] of report.compared) compared.push([left, right, point + offset]);
+          this.scopesSeen.set(
+            action,
+            new Set([...(this.scopesSeen.get(action) ?? []), ...ground.scopesOf(report.hits)]),
+          );
+        }
+        if (!touchesChange) continue;
         this.reachers.add(action);
-        if (ground.version === "original") features.add(this.outcomeFeature(action, report.seen, report.turns ?? 0));
+        if (ground.version === "original") features.push(this.outcomeFeature(action, report.seen, report.turns ?? 0));
       }
     }
-    if (features.size === 0) return false;
-    const kept = scenario.slice(0, agreed);
+    // Importing and reading the interface leave nothing to vary.
+    if (features.length === 0 || this.checks.includes(scenario)) return false;
+    const kept = agreed === scenario.length ? scenario : scenario.slice(0, agreed);
+    const turns = trial.before.steps.reduce((sum, report) => sum + (report.turns ?? 0), 0);
     const lead = leadIn(trial);
     if (lead) this.noteLead(trial, lead);
-    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept), features: [...features], compared });
-    this.recent.push(...fresh.slice(0, 3));
+    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept) + turns / 50, features, compared });
     return fresh.map((feature) => this.file(feature)).includes(true);
   }
 
   /** Called between batches. */
   review(): void {
     this.recent = this.recent.slice(-40);
+    this.interests.clear();
     this.toGap = this.distances((ground) => ground.unreached);
     this.frontier = this.grounds.flatMap((ground) => {
       const { unreached } = ground;
@@ -96,7 +122,7 @@ export class Focus {
     const lists: [number, number[]][] = [
       [4, this.changed],
       [4, this.frontier],
-      [1.5, this.near],
+      [0.7, this.near],
       [1, this.recent],
     ];
     const [, features] = this.random.weighted(lists, ([weight, list]) => (list.length > 0 ? weight : 0));
@@ -148,6 +174,7 @@ export class Focus {
     const [ground, point] = this.locate(feature);
     const isChanged = !ground || ground.isChanged[point] === 1;
     const isNear = isChanged || this.toChange.has(ground.statementAt(point)?.scope ?? "");
+    if (isChanged || (this.toChange.get(ground.statementAt(point)?.scope ?? "") ?? 9) <= 2) this.recent.push(feature);
     if (isNear) (isChanged ? this.changed : this.near).push(feature);
     return isNear && ground !== undefined && ground.outline.points[point]?.kind !== "hint";
   }

@@ -21,16 +21,18 @@ export class Ground {
   readonly obstacles: Map<number, string> = new Map();
   readonly required: number[] = [];
   private readonly pointsOf: Map<number, number[]>;
+  private readonly scopes: Set<string>;
   private readonly mentions = new Map<string, number[]>();
 
   constructor(
     readonly version: Version,
     readonly outline: Outline,
-    changed: ReadonlySet<Statement>,
+    private readonly changed: ReadonlySet<Statement>,
     /** Added to its points, to tell them from those of the other version. */
     readonly offset: number,
   ) {
     const { points, statements } = outline;
+    this.scopes = new Set(statements.map(({ scope }) => scope));
     this.visits = new Uint32Array(points.length);
     this.isChanged = Uint8Array.from(points, ({ statement }) =>
       Number(changed.has(statements[statement] as Statement)),
@@ -114,6 +116,19 @@ export class Ground {
     });
   }
 
+  /** The changed statements that no caller can make run. */
+  dead(file: string): Gap[] {
+    const changed = this.outline.statements.filter((statement) => statement.dead && this.changed.has(statement));
+    return changed.map(({ line, scope }) => ({
+      file,
+      version: this.version,
+      line,
+      kind: "line",
+      scope,
+      reason: "no caller can make it run",
+    }));
+  }
+
   /** What stopped calls on their way through the function. Any function has inputs that are slow, so that tells nothing. */
   private obstacleIn(scope: string | undefined): string | undefined {
     return [...this.obstacles].find(
@@ -124,6 +139,11 @@ export class Ground {
   private callersOf(scope: string): number[] {
     const names = scope.split(".");
     // A special method is called without being named, most plainly by naming its class.
-    return this.mentions.get((/^__/.test(names.at(-1) ?? "") ? names.at(-2) : names.at(-1)) ?? "") ?? [];
+    const mentions = this.mentions.get((/^__/.test(names.at(-1) ?? "") ? names.at(-2) : names.at(-1)) ?? "") ?? [];
+    // A class with a private method of that name means its own.
+    return mentions.filter((index) => {
+      const own = (this.outline.statements[index]?.scope ?? "").replace(/[^.]*$/, names.at(-1) ?? "");
+      return own === scope || !/\._[^_]/.test(own) || !this.scopes.has(own);
+    });
   }
 }

@@ -7,6 +7,7 @@ import type { Trial } from "../evidence/trials.ts";
  */
 export function leadIn({ before, after, agreed }: Trial): { step: number; kind: string } | undefined {
   for (let step = 0; after && step < agreed; step++) {
+    if (!before.steps[step]?.inner && !after.steps[step]?.inner) continue;
     const [old, now] = [before, after].map(({ steps }) => ({
       was: steps[step - 1]?.inner ?? {},
       is: steps[step]?.inner ?? {},

@@ -1,12 +1,12 @@
 import type { Ground } from "./ground.ts";
 
 /** Scenarios to try after the last new finding, once all changed code is reached. */
-const AFTER_SATURATION = 900;
+const AFTER_SATURATION = 2200;
 /** The same, while some is not. */
 const WITH_GAPS = 9000;
 /** How many scenarios must pass through each changed point. One visit shows little. */
 const VISITS = 25;
-const SUBTLE_FACTOR = 30;
+const SUBTLE_FACTOR = 15;
 
 /** Decides when more search is unlikely to find anything. It counts scenarios, not seconds, so that a seed gives one result. */
 export class Patience {
@@ -29,7 +29,7 @@ export class Patience {
     );
     const hasGaps = this.grounds.some(({ unreached }) => unreached.length > 0);
     const isThin = inFunctions.some((visits) => visits < VISITS);
-    const allowance = hasGaps ? WITH_GAPS : AFTER_SATURATION * (isThin ? 3 : 1);
+    const allowance = hasGaps ? WITH_GAPS : AFTER_SATURATION * (isThin ? 1.5 : 1);
     // What took long to find hints at more that is as hard.
     return (
       this.tried - this.lastFinding >=

@@ -7,6 +7,7 @@ import type { Tools } from "../inputs/draft.ts";
 import { Experience } from "../inputs/experience.ts";
 import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
+import { type Simplification, simpler } from "../inputs/simpler.ts";
 import { Texts } from "../inputs/texts.ts";
 import { sizeOf } from "../inputs/values.ts";
 import { Varier } from "../inputs/vary.ts";
@@ -19,6 +20,8 @@ import { Patience } from "./patience.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
+const SMALL = 40;
+const LONG_LOOP = 100_000;
 const REAL_CALLS_AFTER = 200;
 /** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
 const MOST_UNREPEATABLE = 5;
@@ -36,7 +39,9 @@ export class Search {
   private readonly composer: Composer;
   private readonly varier: Varier;
   private readonly played = new Set<string>();
+  private readonly simplifications = new WeakMap<Scenario, Simplification[]>();
   private unrepeatable = 0;
+  private extensions = 0;
 
   constructor(
     private readonly specimen: Specimen,
@@ -50,7 +55,7 @@ export class Search {
     if (candidate && changes)
       this.grounds.push(new Ground("candidate", candidate.outline, changes.candidate, original.outline.points.length));
     const random = new Random(seed);
-    this.focus = new Focus(this.grounds, random);
+    this.focus = new Focus(this.grounds, catalog.checks, random);
     this.patience = new Patience(this.grounds, changes?.isSubtle ?? false);
     const vocabulary = new Vocabulary(catalog, (scope) => this.focus.isNearTheChange(scope), random);
     const numbers = new Numbers(random, vocabulary);
@@ -119,9 +124,18 @@ export class Search {
     if (lead) return this.composer.questioned(lead);
     const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
     if (!entry) return this.composer.fresh();
+    // A change to a small scenario is more likely to hit the part that matters.
+    const simplified = entry.size > SMALL && random.chance(0.2) ? this.simplified(entry.scenario) : undefined;
+    if (simplified) return simplified;
     const varied = this.varier.vary(entry.scenario, entry.compared);
     const isStateful = this.tools.experience.stateful || varied.some(({ on }) => on);
     return isStateful && random.chance(0.15) ? this.composer.questioned(varied) : varied;
+  }
+
+  private simplified(scenario: Scenario): Scenario | undefined {
+    const options = this.simplifications.get(scenario) ?? simpler(scenario).slice(0, 24).reverse();
+    this.simplifications.set(scenario, options);
+    return options.pop()?.make();
   }
 
   private async digest(trials: Trial[]): Promise<void> {
@@ -133,6 +147,7 @@ export class Search {
       for (const report of after?.steps ?? [])
         for (const asked of report.asked ?? []) if (!/^(key|member):/.test(asked)) experience.answer(asked);
     }
+    await this.makeRoomForLoops(trials);
     const suspects = await withMasks(
       this.specimen,
       trials.filter(({ difference }) => difference),
@@ -146,6 +161,22 @@ export class Search {
       sizeOf(scenario) + 200 * doubtsIn(scenario) + (difference?.before.startsWith("raises") ? 100 : 0);
     const remaining = suspects.filter(({ difference }) => difference).sort((one, other) => rank(one) - rank(other));
     for (const suspect of remaining.slice(0, 2)) if (!this.witness) await this.examine(suspect);
+  }
+
+  /** Some modules loop long on any input, to build a table, say. Then the limit must give way. */
+  private async makeRoomForLoops(trials: Trial[]): Promise<void> {
+    const stopped = trials.filter(({ before }) => before.steps.at(-1)?.cut === "hang");
+    if (stopped.length < Math.max(4, trials.length / 6) || ++this.extensions > 2) return;
+    const smallest = stopped.toSorted((one, other) => sizeOf(one.scenario) - sizeOf(other.scenario)).slice(0, 2);
+    const played = await this.specimen.original.play(
+      smallest.map(({ script }) => script),
+      { turns: LONG_LOOP },
+    );
+    const needed = Math.max(
+      0,
+      ...played.flatMap(({ steps }) => (steps.some(({ cut }) => cut) ? [] : steps.map(({ turns = 0 }) => turns))),
+    );
+    if (needed > 0) this.specimen.allowTurns(needed * 3);
   }
 
   private async examine(suspect: Trial): Promise<void> {

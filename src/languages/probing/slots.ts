@@ -107,3 +107,30 @@ export function reachable(start: Iterable<Slot>): Set<Slot> {
   for (const slot of found) for (const part of slot.parts.values()) found.add(part.root);
   return found;
 }
+
+const DEEPEST_COPY = 5;
+
+/**
+ * Teaches `learner` what is known of `source`, and not the other way round. A function's needs bind each of its
+ * callers, but joining them would also give each caller the quirks of all the others.
+ */
+export function teach(learner: Slot, source: Slot, weight: number, passesOn: (mark: string) => boolean): void {
+  const taught = new Map<Slot, Slot>();
+  const visit = (to: Slot, from: Slot, depth: number): void => {
+    const earlier = taught.get(from.root);
+    // A part that is the whole again, as in a tree, must be so in the learner too.
+    if (earlier && from.parts.size > 0) to.unify(earlier);
+    if (to.root === from.root || (earlier && from.parts.size > 0)) return;
+    taught.set(from.root, to);
+    const { kin } = to;
+    for (const [use, known] of [...from.kin.uses]) to.use(use, known * weight);
+    for (const [key, value] of from.kin.constants) if (kin.constants.size < 60) kin.constants.set(key, value);
+    for (const fragment of from.kin.fragments) kin.fragments.add(fragment);
+    for (const mark of from.marks) if (passesOn(mark)) to.mark(mark);
+    const isOwnObject = from.marked("class ").length > 0;
+    if (depth < DEEPEST_COPY && !isOwnObject)
+      for (const [label, part] of [...from.parts]) visit(to.part(label), part, depth + 1);
+    if (earlier) to.like(earlier);
+  };
+  visit(learner, source, 0);
+}

@@ -1,5 +1,5 @@
 import type { TestFile } from "../types.ts";
-import type { Catalog, SavedStep, Scenario, Value } from "./inputs.ts";
+import type { Catalog, SavedStep, Scenario, Value, ValueKind } from "./inputs.ts";
 
 /** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
 export interface Specimen {
@@ -10,6 +10,8 @@ export interface Specimen {
   hasUnorderedParts: boolean;
   /** The calls that its doctests and the project's tests make. */
   realCalls(): Promise<SavedStep[][]>;
+  /** From now on, a step may take this many turns of loops before it counts as endless. */
+  allowTurns(turns: number): void;
   /** Undefined when a step needs one that is not there. */
   script(scenario: Scenario): Script | undefined;
   /** Source that a person can paste. */
@@ -35,6 +37,8 @@ export interface Manner {
   apart?: boolean;
   /** Waits much longer before it calls a step endless. */
   patient?: boolean;
+  /** How many turns of loops a step may take, if it is not patient. */
+  turns?: number;
   /** Also reports what did not change. */
   detailed?: boolean;
   /** With hash tables in another order. */
@@ -58,6 +62,8 @@ export interface Report {
   own?: boolean;
   /** The runtime refused a value for its type. */
   misuse?: boolean;
+  /** The kinds of value that its complaint names. */
+  blames?: ValueKind[];
   /** Out of stack or memory. */
   exhausted?: boolean;
   /** An argument could not be made. */

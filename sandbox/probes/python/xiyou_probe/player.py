@@ -7,6 +7,7 @@ import dis
 import errno
 import functools
 import importlib
+import re
 import traceback
 from types import CodeType, ModuleType
 from typing import Any
@@ -31,6 +32,11 @@ Report = dict[str, Any]
 TELLS_ALL_EVERY = 7
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
+_KINDS = {
+    **{name: name for name in ("int", "float", "bool", "bytes", "list", "tuple", "set", "date", "datetime")},
+    **{"str": "text", "dict": "map", "NoneType": "none", "Decimal": "decimal", "timedelta": "duration"},
+    **{"Stub": "stub", "Stream": "stream", "function": "callback", "StringIO": "file", "BytesIO": "file"},
+}
 _REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENETUNREACH)
 
 
@@ -140,6 +146,9 @@ class Player:
             report["own"] = True
         elif type(error) in _MISUSE:
             report["misuse"] = True
+            report["blames"] = [
+                _KINDS[name] for name in re.findall(r"\w+", report["seen"]["message"]) if name in _KINDS
+            ]
         elif isinstance(error, (RecursionError, MemoryError)):
             report["exhausted"] = True
         elif isinstance(error, OSError) and error.errno in _REFUSALS:

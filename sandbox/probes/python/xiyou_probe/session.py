@@ -24,7 +24,8 @@ from .survey import Survey
 from .timers import Timers
 
 # Turns of loops, and seconds on the processor, after which a step counts as not ending.
-HASTY, PATIENT = (5_000, 0.2), (2_000_000, 1.5)
+PATIENT = (2_000_000, 1.5)
+HASTY_SECONDS = 0.2
 RECORDING_SECONDS = 2.5
 
 
@@ -80,23 +81,25 @@ class Session:
             self._sources.reorder_sets()
             self._player.reorder = True
             self._load(fresh=True)
-        most_turns, seconds = PATIENT if request["patient"] else HASTY
+        most_turns, seconds = PATIENT if request["patient"] else (request["turns"], HASTY_SECONDS)
         self._timers.start(seconds)
         for scenario in request["scenarios"]:
-            yield self._play(scenario, most_turns, detailed=request["detailed"])
+            steps = self._player.play(self._module, scenario, most_turns, detailed=request["detailed"])
+            self._timers.next_step()
+            trace.most_turns = 10**9
+            is_last = scenario is request["scenarios"][-1]
+            yield {"steps": steps, "stateful": (is_last or not request["keepState"]) and self._start_over()}
         self._timers.stop()
 
-    def _play(self, scenario: list[list[Any]], most_turns: int, *, detailed: bool) -> dict[str, Any]:
-        steps = self._player.play(self._module, scenario, most_turns, detailed=detailed)
-        self._timers.next_step()
-        trace.most_turns = 10**9
+    def _start_over(self) -> bool:
+        """Returns whether the module's state had changed."""
         replaced = sys.modules.get(self._subject.name) is not self._module
         if self._state.restorable and replaced:
             self._put_modules_back()
         stateful = self._state.restore() or not self._state.restorable
         if not self._state.restorable:
             self._load(fresh=True)
-        return {"steps": steps, "stateful": stateful}
+        return stateful
 
     def _load(self, *, fresh: bool) -> None:
         self._world.folder.is_watched, self._world.folder.touched = False, True

@@ -49,6 +49,8 @@ class Survey:
         inner = inspect.unwrap(function.__init__ if isinstance(function, type) else function)  # type: ignore[misc]
         if isinstance(function, type) and not hasattr(inner, "__code__"):
             inner = function.__new__
+        if inner is object.__new__:
+            return {"line": None, "parameters": []}
         code = getattr(inner, "__code__", None)
         found: dict[str, Any] = {
             "line": code.co_firstlineno if code and code.co_filename == self._module.__file__ else None

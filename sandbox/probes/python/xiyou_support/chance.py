@@ -35,8 +35,7 @@ class Chance:
         self._untouched = seed == 0
 
     def reset(self) -> None:
-        self.change()
-        if not self._untouched:
+        if not self._untouched or _POSITION.raw != self._state:
             self.seed(0)
 
     def change(self) -> str | None:

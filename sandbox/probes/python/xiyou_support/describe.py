@@ -15,6 +15,7 @@ from typing import Any
 LONGEST = 1500
 DEEPEST = 24
 ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
+_TABLE_CELLS = ATOMS | {list, tuple}
 _FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial)
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
 _VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
@@ -33,7 +34,10 @@ class View:
 
 def describe(value: object, mutables: list[int] | None = None) -> str:
     """Plain data comes out as its own literal. `mutables` collects the ids of the parts that can be changed."""
-    return tidy(_text(value, [] if mutables is None else mutables, ()))
+    try:
+        return tidy(_text(value, [] if mutables is None else mutables, ()))
+    except ValueError:  # an integer with more digits than the interpreter will print
+        return "<too large to show>"
 
 
 def tidy(text: str) -> str:
@@ -165,6 +169,8 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     inside = (*inside, id(value))
     if kind is list or kind is dict or kind is set:
         mutables.append(id(value))
+        if kind is not set and _is_flat(value):
+            return repr(value)
     elif kind is not tuple:
         if is_mutable(value):
             mutables.append(id(value))
@@ -173,6 +179,14 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
         except Exception as error:  # a half-built object whose own repr fails
             return f"<{class_name(kind)}: {type(error).__name__}>"
     return _container(value, mutables, inside)
+
+
+def _is_flat(container: Any) -> bool:
+    """Whether the interpreter's own repr will do, which is many times quicker. A big table's rows are not looked into."""
+    kinds = set(map(type, container))
+    if type(container) is dict:
+        kinds.update(map(type, container.values()))
+    return kinds <= (_TABLE_CELLS if len(container) > 64 else ATOMS)
 
 
 def _container(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:

@@ -51,7 +51,11 @@ export async function openPython(
       computed: view.computed,
     });
     const typeSource = (key: string): string => classes.source(key).replace("{module}", target.alias);
-    const script = (scenario: Scenario): Script | undefined => scriptOf(scenario, target.alias, typeSource);
+    const scripts = new WeakMap<Scenario, Script | undefined>();
+    const script = (scenario: Scenario): Script | undefined => {
+      if (!scripts.has(scenario)) scripts.set(scenario, scriptOf(scenario, target.alias, typeSource));
+      return scripts.get(scenario);
+    };
     const probeOf = (probe: PythonProbe, opened: Opened): Probe => ({
       ...(opened.failure && { failure: opened.failure }),
       outline: outline(opened, usedElsewhere),
@@ -65,6 +69,9 @@ export async function openPython(
       hasUnorderedParts: UNORDERED.test(text),
       realCalls: async () =>
         tests.length > 0 || text.includes(">>>") ? before.record(tests, workspace.python.hasPytest) : [],
+      allowTurns: (turns) => {
+        for (const probe of [before, after]) if (probe) probe.turns = Math.max(probe.turns, turns);
+      },
       script,
       show: (scenario) => pasteable(script(scenario) ?? []),
       writeSuite: (pins, stateful) =>

@@ -10,6 +10,7 @@ import type { Opened } from "./answers.ts";
 import { IMPORTS } from "./script/values.ts";
 import type { Target } from "./target.ts";
 
+const USUAL_TURNS = 5000;
 const IMPORT_SECONDS = 60;
 const LIFETIME_SECONDS = 24 * 60 * 60;
 
@@ -22,6 +23,7 @@ export interface AttributeView {
 /** A Python process in the sandbox that holds one version of a module. */
 export class PythonProbe {
   view: AttributeView = { hidden: [], computed: [] };
+  turns: number = USUAL_TURNS;
   readonly opened: Promise<Opened>;
   private readonly channel: Channel;
   private readonly folder: string;
@@ -52,8 +54,18 @@ export class PythonProbe {
     const played: Played[] = [];
     // A scenario that kills its process cuts the answer short.
     while (played.length < scripts.length) {
-      const { patient = false, detailed = false, reordered: reorder = false } = manner;
-      const request = { scenarios: scripts.slice(played.length), patient, detailed, reorder, ...this.view };
+      const { turns = this.turns, patient = false, detailed = false, reordered: reorder = false } = manner;
+      // Long loops on every input are mostly a table built on first use, which is too dear to build for each scenario.
+      const keepState = this.turns > USUAL_TURNS && !manner.apart;
+      const request = {
+        scenarios: scripts.slice(played.length),
+        turns,
+        patient,
+        detailed,
+        reorder,
+        keepState,
+        ...this.view,
+      };
       played.push(
         ...(await this.channel.ask<Played[]>(
           `${manner.apart || reorder ? "apart" : "warm"} ${JSON.stringify(request)}`,

@@ -70,21 +70,29 @@ export interface Py {
   decorator_list?: Py[];
 }
 
+const flattened = new WeakMap<Py, Py[]>();
+
 export function childrenOf(node: Py): Py[] {
-  const children: Py[] = [];
-  for (const field of Object.values(node) as unknown[]) {
+  return addChildren(node, []);
+}
+
+function addChildren(node: Py, children: Py[]): Py[] {
+  for (const name in node) {
+    const field: unknown = node[name as keyof Py];
     if (typeof field !== "object") continue;
-    for (const child of Array.isArray(field) ? field : [field]) {
-      if (child && typeof child === "object") children.push(child as Py);
-    }
+    if (!Array.isArray(field)) children.push(field as Py);
+    else for (const child of field) if (child && typeof child === "object") children.push(child as Py);
   }
   return children;
 }
 
 /** The node and all below it, leaving out what `enter` refuses. */
-export function descendants(root: Py, enter: (node: Py) => boolean = () => true): Py[] {
+export function descendants(root: Py, enter?: (node: Py) => boolean): readonly Py[] {
+  const known = enter ? undefined : flattened.get(root);
+  if (known) return known;
   const found = [root];
-  for (const node of found) if (node === root || enter(node)) found.push(...childrenOf(node));
+  for (const node of found) if (node === root || !enter || enter(node)) addChildren(node, found);
+  if (!enter) flattened.set(root, found);
   return found;
 }
 

@@ -56,10 +56,7 @@ export class Classes {
       ]);
       return attributes.every((name) => names.has(name) || this.instances.get(found.name)?.parts.has(`.${name}`));
     });
-    return fitting
-      .slice(0, 4)
-      .flatMap(([key]) => this.forms(key) ?? [])
-      .map((form) => ({ ...form, doubtful: true }));
+    return fitting.slice(0, 4).flatMap(([key]) => this.forms(key) ?? []);
   }
 
   /** Source for the module's own public errors that can be raised with just a message. */

@@ -193,11 +193,16 @@ export class Shapes {
     // What a type test is there to tell apart.
     if (slot.marked("maybe ").length > 0) {
       for (const kind of ["int", "text", "none"] as const)
-        if (!forms.some((form) => form.kind === kind)) forms.push({ kind, weight: 0.35, doubtful: true });
+        if (!forms.some((form) => form.kind === kind))
+          forms.push({
+            kind,
+            weight: kind === "none" ? 0.08 : kind === "text" && slot.marks.has("stringified") ? 3 : 0.25,
+            doubtful: true,
+          });
       if (tested.some(({ kind }) => kind === "int"))
         forms.push({ kind: "bool", weight: 0.15, doubtful: true }, { kind: "float", weight: 0.15, doubtful: true });
     }
-    if (slot.marks.has("nullable")) forms.push({ kind: "none", weight: 0.3, doubtful: true });
+    if (slot.marks.has("nullable")) forms.push({ kind: "none", weight: 0.2, doubtful: true });
     else if (slot.marks.has("tested") && best !== "bool") forms.push({ kind: "none", weight: 0.05, doubtful: true });
     return forms;
   }
@@ -218,7 +223,7 @@ export class Shapes {
   private openForms(slot: Slot, name: string, hunch: Guess): Form[] {
     const isShown = slot.marks.has("stringified");
     const forms: Form[] = [
-      { kind: "text", weight: 1, doubtful: hunch !== "text" },
+      { kind: "text", weight: isShown ? 2 : 1, doubtful: hunch !== "text" && !isShown },
       { kind: "int", weight: hunch === "int" ? 2 : 0.5, doubtful: hunch !== "int" && !isShown },
     ];
     if (hunch !== "text" && hunch !== "int")
@@ -226,7 +231,7 @@ export class Shapes {
     if (isShown)
       forms.push({ kind: "float", weight: 0.1, doubtful: true }, { kind: "bool", weight: 0.1, doubtful: true });
     // It may well end up where the module tells types apart, by a way that cannot be traced.
-    if (this.testedTypes.length > 3 && slot.root !== this.assorted.root)
+    if (this.testedTypes.length > 3 && slot.marked("maybe ").length === 0)
       forms.push(...this.of(this.assorted, name).forms.map((form) => ({ ...form, weight: 0.3, doubtful: true })));
     if (!slot.kin.uses.has("hashable")) {
       const plain = this.of(PLAIN, "item");
@@ -318,7 +323,9 @@ export class Shapes {
 
   private formsOfType(type: string, slot: Slot, name: string): Form[] {
     const guess = guessFromTypeName(type);
-    return this.classes.formsNamed(type) ?? (guess ? this.formsOf(guess, slot, name) : []);
+    return (
+      this.classes.formsNamed(type) ?? (guess ? this.formsOf(guess, slot.parts.get(`?${type}`) ?? slot, name) : [])
+    );
   }
 
   private blank(slot: Slot, name: string): Shape {

@@ -130,28 +130,42 @@ function call(node: Py, walker: Walker): Slot {
   }
   if (name && /(item|attr)getter$/.test(name)) return getter(name, args[0], walker);
   if (name) return libraryCall(name, site, walker) ?? escapes(site, walker);
-  if (func?.type !== "Attribute") return apply(walker.use(evaluate(func, walker), "call"), site, node);
+  if (func?.type !== "Attribute") return apply(walker.use(evaluate(func, walker), "call"), site, node, walker);
   const on = walker.mark(evaluate(func.value, walker), "reread");
   const method = attribute(on, func.attr ?? "", "calls", walker).use("call");
+  // Built-in methods of these names take no keywords, so it is somebody's own object.
+  if (/^(get|items|keys|values|append|add|pop|write|read)$/.test(func.attr ?? "") && keywords.length > 0)
+    walker.use(on, "is object");
   const isOwn = on.marked("class ").length > 0;
   if (func.attr === "get" && site.texts[0] && !isOwn)
     walker.mark(named(on.part(`[${site.texts[0]}]`), site.texts[0]), "optional");
   if (/^(get|setdefault|pop)$/.test(func.attr ?? "") && site.texts[0])
     walker.mark(on, `${func.attr === "pop" && args.length === 1 ? "has" : "lacks"} ${site.texts[0]}`);
   const builtin = isOwn ? undefined : methodCall(on, func.attr ?? "", site, walker);
-  if (!builtin) return isOwn || !isBuiltinAttribute(func.attr ?? "") ? apply(method, site, node) : method.part("()");
+  if (!builtin)
+    return isOwn || !isBuiltinAttribute(func.attr ?? "") ? apply(method, site, node, walker) : method.part("()");
   if (site.texts[0] === undefined && !method.parts.has("()")) method.parts.set("()", builtin);
   return builtin;
 }
 
-function apply(callee: Slot, { args, keywords }: CallSite, node: Py): Slot {
+function apply(callee: Slot, { args, keywords }: CallSite, node: Py, walker: Walker): Slot {
   // `Base.method(self, x)` passes the receiver by hand.
   const skipped = node.args?.[0]?.id === "self" && /^_?[A-Z]\w*\.\w+$/.test(dottedName(node.func) ?? "") ? 1 : 0;
   const starred = node.args?.findIndex((arg) => arg.type === "Starred") ?? -1;
-  for (const [index, arg] of args.slice(skipped, starred < 0 ? undefined : starred).entries())
-    callee.part(`(${index})`).unify(arg);
-  for (const [name, arg] of keywords) if (name !== "**") callee.part(`(${name})`).unify(arg);
-  return callee.part("()");
+  const given = [...args.slice(skipped, starred < 0 ? undefined : starred).entries(), ...keywords].filter(
+    ([label]) => label !== "**",
+  );
+  const isKnown = callee.marks.has("defined here") && !walker.isInside(callee);
+  for (const [label, argument] of given) {
+    const parameter = callee.part(`(${label})`);
+    if (isKnown) walker.calls.push({ argument, parameter });
+    else parameter.unify(argument);
+  }
+  const returned = callee.part("()");
+  if (!isKnown || returned.marked("class ").length > 0) return returned;
+  const result = new Slot();
+  walker.returns.push({ returned, result });
+  return result;
 }
 
 /** Code that cannot be seen may do anything with them. */

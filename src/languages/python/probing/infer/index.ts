@@ -1,6 +1,6 @@
-import { reachable, type Slot } from "../../../probing/slots.ts";
+import { reachable, type Slot, teach } from "../../../probing/slots.ts";
 import type { Py } from "../tree.ts";
-import { bestGuess, joinContainerParts } from "./rank.ts";
+import { bestGuess, hasEvidence, joinContainerParts } from "./rank.ts";
 import { Walker } from "./walker.ts";
 
 export type { FunctionSlots, Walker } from "./walker.ts";
@@ -8,15 +8,37 @@ export type { FunctionSlots, Walker } from "./walker.ts";
 /** How a module uses its values. The candidate's uses are added to the original's wherever callers meet both. */
 export function inferUses(original: Py, candidate: Py | undefined): Walker {
   const walker = new Walker(true).walk(original);
-  if (candidate) addCandidate(walker, new Walker(false).walk(candidate));
+  const other = candidate && new Walker(false).walk(candidate);
+  if (other) addCandidate(walker, other);
   const roots = [...walker.functions.values()].flatMap(({ parameters }) => [...parameters.values()]);
   roots.push(...walker.globals.values(), ...walker.instances.values());
   // Each round makes more of the next one clear: a list's items may turn out to be dicts.
   for (let round = 0; round < 3; round++) {
+    for (const version of other ? [other, walker] : [walker]) followCalls(version);
     joinContainerParts(roots);
     matchClasses(roots, walker.instances);
   }
+  // Where a function's own code says nothing of a parameter, what its callers pass does.
+  for (const { argument, parameter } of walker.calls)
+    if (!hasEvidence(parameter)) teach(parameter, argument, 0.7, isAboutStructure);
   return walker;
+}
+
+function followCalls({ calls, returns }: Walker): void {
+  // Helpers are mostly written before their callers or after them, so one of the two orders goes all the way.
+  for (const { argument, parameter } of [...calls, ...calls.toReversed()]) {
+    if (argument.marked("class ").length === 0) teach(argument, parameter, 1, (mark) => mark !== "defined here");
+    if (parameter.parts.size === 0 && parameter.marked("maybe ").length === 0)
+      for (const value of argument.kin.constants.values()) parameter.holds(value);
+  }
+  for (const { returned, result } of returns) {
+    teach(returned, result, 0.5, isAboutStructure);
+    teach(result, returned, 1, isAboutStructure);
+  }
+}
+
+function isAboutStructure(mark: string): boolean {
+  return /^(has|lacks|class) |^(open|reread|awaited|is pattern)$/.test(mark);
 }
 
 function addCandidate(original: Walker, candidate: Walker): void {

@@ -34,10 +34,14 @@ export class Walker implements Evidence {
   /** The instances of each class, by its dotted name. */
   readonly instances: Map<string, Slot> = new Map();
   readonly testedTypes: Set<string> = new Set();
+  /** What flows through calls of the module's own functions. */
+  readonly calls: { argument: Slot; parameter: Slot }[] = [];
+  readonly returns: { returned: Slot; result: Slot }[] = [];
   self: Slot | undefined;
   private frames: Frame[] = [newFrame()];
   private readonly imports = new Map<string, string>();
   private readonly later: (() => unknown)[] = [];
+  private readonly narrowed = new Set<Slot | undefined>();
   private handlers: string[] = [];
   private owner = "";
   private scope = "";
@@ -88,6 +92,10 @@ export class Walker implements Evidence {
     return [this.imports.get(first) ?? first, ...rest].join(".");
   }
 
+  isInside(callee: Slot): boolean {
+    return this.frames.some(({ result }) => result.root === callee.parts.get("()")?.root);
+  }
+
   isGuarded(error: string): boolean {
     return this.handlers.includes(error);
   }
@@ -135,7 +143,7 @@ export class Walker implements Evidence {
     if (target?.id) {
       const { names, conditions } = this.frame;
       // Under a condition, the name may still hold what it held before.
-      if (conditions > 0 && !anew) value.unify(names.get(target.id));
+      if (conditions > 0 && !anew && !this.narrowed.has(names.get(target.id))) value.unify(names.get(target.id));
       names.set(target.id, value);
     } else if (target?.elts) {
       const isStarred = target.elts.some((element) => element.type === "Starred");
@@ -152,7 +160,7 @@ export class Walker implements Evidence {
 
   /** A function or lambda, as a slot whose parts are its parameters and its result. */
   define(node: Py): Slot {
-    const made = new Slot().use("call");
+    const made = new Slot().use("call").mark("defined here");
     const {
       posonlyargs = [],
       args = [],
@@ -214,7 +222,10 @@ export class Walker implements Evidence {
 
   private block(statements: Py[] = [], conditions = 0): void {
     this.frame.conditions += conditions;
+    const unset = [...this.frame.placeholders];
     for (const statement of statements) this.statement(statement);
+    // The block may not have run.
+    for (const name of unset) this.frame.placeholders.add(name);
     this.frame.conditions -= conditions;
   }
 
@@ -248,7 +259,9 @@ export class Walker implements Evidence {
     const caught = (node.handlers ?? []).flatMap(({ catches }) => catches?.elts ?? catches ?? []);
     for (const error of caught) if (error.id && /^[a-z]/.test(error.id)) this.use(evaluate(error, this), "is error");
     this.handlers = [...outer, ...caught.map((error) => error.id ?? "")];
+    const restore = this.narrow(node.type === "If" ? node.test : undefined);
     this.block(node.body, node.iter || node.type === "While" ? LOOP : Number(Boolean(node.test)));
+    restore();
     this.handlers = outer;
     const subject = evaluate(node.subject, this);
     for (const clause of [...(node.handlers ?? []), ...(node.cases ?? [])]) {
@@ -262,6 +275,29 @@ export class Walker implements Evidence {
     this.block(node.finalbody);
   }
 
+  /** Under `if isinstance(x, T)`, what is done with `x` speaks of its being a T and of nothing else. */
+  private narrow(test: Py | undefined): () => void {
+    const { names } = this.frame;
+    const tests = (test?.op === "And" ? (test.values ?? []) : [test]).filter((part) => part?.func?.id === "isinstance");
+    const narrowed = tests.flatMap((part): [string, Slot, Slot][] => {
+      const [{ id = "" } = {}, types] = part?.args ?? [];
+      const whole = names.get(id);
+      const parts = (types?.elts ?? [types]).map((type) => whole?.part(`?${dottedName(type)}`) ?? new Slot());
+      return whole ? [[id, whole, parts.reduce((all, one) => all.unify(one))]] : [];
+    });
+    for (const [name, , part] of narrowed) {
+      names.set(name, part);
+      this.narrowed.add(part);
+    }
+    return () => {
+      for (const [name, whole, part] of narrowed) {
+        // `x = [x]` under the test turns it into what the rest of the code expects.
+        const now = names.get(name);
+        names.set(name, now === part ? whole : whole.unify(now));
+      }
+    };
+  }
+
   private assignment(node: Py): void {
     const value = evaluate(node.value, this);
     this.annotate(value, node.annotation);
@@ -269,6 +305,7 @@ export class Walker implements Evidence {
       const name = dottedName(target) ?? "";
       if (literalValue(node.value)?.kind === "none")
         (name.includes(".") ? this.frames[0] : this.frame)?.placeholders.add(name);
+      else if (target?.id) this.frame.placeholders.delete(name);
       if (this.owner && !this.scope && target?.id) named(this.self?.part(`.${name}`) ?? value, name).unify(value);
       this.assign(target, value);
     }
@@ -309,7 +346,7 @@ export class Walker implements Evidence {
     if (!bases.some((base) => /Error|Exception/.test(base)))
       for (const base of bases) instance.unify(this.instances.get(base));
     this.instances.set(name, instance);
-    const made = new Slot().mark("class object");
+    const made = new Slot().mark("defined here");
     made.part("()").unify(instance);
     this.frame.names.set(name, made);
     const saved = [this.owner, this.self, this.docs] as const;

@@ -49,14 +49,23 @@ export function sourceOf(value: Value, around: Surroundings): string {
   return wrapper && value.kind !== "link" ? `${wrapper}(${source})` : source;
 }
 
+const templates = new WeakMap<Action, string[]>();
+
 export function fill(action: Action, args: Value[], sources: string[], on: string, module: string): string {
-  return action.template.replace(/\{(module|on|args|\d)\}/g, (_, hole: string) => {
-    if (hole === "args") return argumentList(action, args, sources);
-    return hole === "module" ? module : hole === "on" ? on : (sources[Number(hole)] ?? "None");
-  });
+  // Text and holes by turns.
+  const pieces = templates.get(action) ?? action.template.split(/\{(module|on|args|\d)\}/);
+  templates.set(action, pieces);
+  let source = "";
+  for (const [index, piece] of pieces.entries()) {
+    if (index % 2 === 0) source += piece;
+    else if (piece === "args") source += argumentList(action, args, sources);
+    else source += piece === "module" ? module : piece === "on" ? on : (sources[Number(piece)] ?? "None");
+  }
+  return source;
 }
 
 export function quoted(text: string): string {
+  if (/^[ !#-[\]-~]*$/.test(text)) return `"${text}"`;
   const quote = text.includes('"') && !text.includes("'") ? "'" : '"';
   // All that an editor or Python itself might take for a line end, or not show.
   const body = text.replace(/[\\"'\p{C}\p{Z}\p{M}]/gu, (character) => {
@@ -84,7 +93,7 @@ function plainSource(value: Value, around: Surroundings): string {
     case "bool":
       return atom ? "True" : "False";
     case "int":
-      return BigInt(Math.trunc(Number(atom))).toString();
+      return String(Math.trunc(Number(atom)));
     case "float":
       return /^-?\d+$/.test(String(atom)) ? `${atom}.0` : String(atom);
     case "text":
@@ -151,13 +160,12 @@ function moment({ kind, atom, form }: Value): string {
 /** By position for as long as none is left out, then by keyword. */
 function argumentList(action: Action, args: Value[], sources: string[]): string {
   const written: string[] = [];
+  if (args.length === 0) return "";
+  const rest = action.parameters.find(({ passed }) => passed === "rest");
+  const hasRest = rest !== undefined && args.some(({ name }) => name === rest.name);
   let inOrder = true;
   for (const { name, passed, optional } of action.parameters) {
-    const index = args.findIndex((arg) => arg.name === name);
-    const source = sources[index];
-    const hasRest = args.some((arg) =>
-      action.parameters.some((other) => other.passed === "rest" && other.name === arg.name),
-    );
+    const source = sources[args.findIndex((arg) => arg.name === name)];
     if (source === undefined) inOrder &&= passed === "rest";
     else if (passed === "keywords") written.push(`**${source}`);
     else if (passed === "rest") inOrder && written.push(`*${source}`);
