@@ -126,7 +126,7 @@ export class Experience {
     else for (const setting of this.catalog.settingsFor(asked)) this.random.keep(this.settings, setting, MOST_SETTINGS);
   }
 
-  private weigh(step: Step, scenario: Scenario, { misuse, cut, seen, turns = 0, blames = [] }: Report): void {
+  private weigh(step: Step, scenario: Scenario, { misuse, cut, seen, turns = 0, blames = [], wants }: Report): void {
     const [accepted, returned] = [!misuse && !cut, !seen.raises];
     const values = partsOf(step.args);
     // The fault may lie with what the receiver was made of.
@@ -134,7 +134,14 @@ export class Experience {
       accepted && !step.on
         ? values
         : [...values, ...partsOf(scenario.find(({ id }) => id === step.on?.step)?.args ?? [])];
-    const named = involved.filter(({ kind }) => blames.includes(kind));
+    const isNamed = ({ kind }: Value): boolean => blames.includes(kind);
+    // Or with something that an earlier step handed over, to be used only now.
+    const earlier =
+      misuse && step.on && !involved.some(isNamed)
+        ? partsOf(scenario.slice(0, scenario.indexOf(step)).flatMap(({ args }) => args))
+        : [];
+    const named = [...involved, ...earlier.filter(({ shape }) => shape?.unknown)].filter(isNamed);
+    if (wants) for (const { shape } of named) if (shape?.unknown) this.offer(wants, shape);
     const suspects = named.length > 0 ? named : involved;
     const subjects = new Set<Form | Action>([step.action]);
     // An empty collection gets through almost anything, and says little for its form.
@@ -148,6 +155,13 @@ export class Experience {
       tally.returned += Number(accepted && returned);
     }
     if (misuse) for (const { shape } of suspects) if (shape) this.widenIfRefused(shape);
+  }
+
+  private offer(kind: Form["kind"], shape: Shape): void {
+    if (shape.forms.some((form) => form.kind === kind)) return;
+    shape.forms.push(
+      ...this.catalog.guesses().flatMap((form) => (form.kind === kind ? { ...form, doubtful: true } : [])),
+    );
   }
 
   /** Where all that the source suggested fails, anything is worth a try. */

@@ -59,6 +59,7 @@ export class Numbers {
     const value = random.oneOf(
       [3, () => this.int(shape)],
       [3, () => this.constant(shape) + random.pick([0, 0, 0, 0.01, -0.01, 0.5, -0.5, 1e-9])],
+      [1.5, () => random.between(0, 100) / 100],
       [2, () => this.int(shape) + random.pick([0.5, 0.5, 0.25, 0.75])],
       [2, () => this.int(shape) / random.pick([10, 10, 100])],
       [2, () => random.between(0, 20_000) / random.pick([100, 1000])],

@@ -43,7 +43,9 @@ export class Texts {
   make(shape: Shape, { look, kind }: Form): string {
     const { random, vocabulary } = this;
     if (kind === "bytes" && random.chance(0.4))
-      return random.times(this.numbers.length(300), () => this.byte()).join("");
+      return (
+        random.times(this.numbers.length(300), () => this.byte()).join("") + "\0".repeat(random.pick([0, 0, 0, 8, 40]))
+      );
     if (look === "character" && random.chance(0.8)) return [...this.piece(shape)][0] ?? "a";
     const formats = this.formatsFor(look === "json" || look === "path" ? look : shape.name);
     const isParsed = shape.fragments.length > 0;

@@ -58,6 +58,8 @@ function textChange(value: Value, had: string, wanted: string, { random }: Tools
 
 function numberChange(value: Value, had: number, wanted: number, { random, texts }: Tools): (() => Value) | undefined {
   const { atom, items = [], kind } = value;
+  const packed = kind === "bytes" && repacked(String(atom), had, wanted, random);
+  if (packed) return () => ({ ...value, atom: packed });
   if (isNumeric(value)) {
     const now = Number(atom);
     const moved =
@@ -78,4 +80,19 @@ function numberChange(value: Value, had: number, wanted: number, { random, texts
   }
   if (!isCollection(value) || items.length === 0 || length < 0 || length > LONGEST_LIST) return undefined;
   return () => ({ ...value, items: random.times(length, (index) => ({ ...(items[index] ?? random.pick(items)) })) });
+}
+
+/** A number that was unpacked from bytes, in either order, is found in them and swapped for the wanted one. */
+function repacked(bytes: string, had: number, wanted: number, random: Tools["random"]): string | undefined {
+  if (![had, wanted].every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32)) return undefined;
+  const options = [4, 2, 1]
+    .filter((width) => Math.max(had, wanted) < 256 ** width)
+    .flatMap((width) => {
+      const big = [had, wanted].map((number) => Buffer.from(number.toString(16).padStart(width * 2, "0"), "hex"));
+      return [big, big.map((buffer) => Buffer.from(buffer).reverse())].map((pair) =>
+        pair.map((buffer) => buffer.toString("latin1")),
+      );
+    });
+  const [from, to] = random.pick(options.filter(([old = ""]) => bytes.includes(old))) ?? [];
+  return from && to && random.chance(0.8) ? bytes.replace(from, () => to) : undefined;
 }

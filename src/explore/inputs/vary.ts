@@ -156,16 +156,7 @@ export class Varier {
         () => items.toSpliced(items.indexOf(random.pick(optional)), 1),
       ],
       [items.length > 0 && kind !== "map" ? 3 : 0, () => added(twin())],
-      // Apart, so that what only looks at neighbours misses the repeat.
-      [
-        items.length > 0 && kind !== "map" ? 2.5 : 0,
-        () =>
-          [random.pick(items)].flatMap((model) => [
-            model,
-            twin(model),
-            random.chance(0.6) ? copyOf(model) : twin(model),
-          ]),
-      ],
+      [items.length > 0 && kind !== "map" ? 4 : 0, () => this.family(random.pick(items), twin)],
       [
         items.length > 1 ? 1 : 0.01,
         () => (random.chance(0.5) ? items.toReversed() : [...items.slice(1), ...items.slice(0, 1)]),

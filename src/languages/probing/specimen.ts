@@ -64,6 +64,8 @@ export interface Report {
   misuse?: boolean;
   /** The kinds of value that its complaint names. */
   blames?: ValueKind[];
+  /** The kind that it would have taken. */
+  wants?: ValueKind;
   /** Out of stack or memory. */
   exhausted?: boolean;
   /** An argument could not be made. */

@@ -8,6 +8,10 @@ const SOURCES: Record<string, string[]> = {
   UUID: ['UUID("12345678-1234-5678-1234-567812345678")', "UUID(int=0)"],
   complex: ["1j", "(2-3j)", "0j"],
   Pattern: ['re.compile(r"\\w+")', 're.compile(r"(\\d+)")', 're.compile("a")'],
+  SimpleNamespace: [
+    'world.find("types", "SimpleNamespace")(name="a" * 40, size=[1] * 20)',
+    'world.find("types", "SimpleNamespace")(a=1)',
+  ],
   Logger: ['logging.getLogger("caller")'],
   range: ["range(0)", "range(3)", "range(2, 9, 3)"],
   Random: ['world.find("random", "Random")(1)', 'world.find("random", "Random")(2)'],

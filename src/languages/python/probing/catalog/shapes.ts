@@ -82,7 +82,7 @@ export class Shapes {
       case "callback":
         return [this.callbackForm(slot, name)];
       case "file":
-        return [{ kind: "file", weight: 1, flavour: "open", item: this.content(slot) }];
+        return this.openFiles(this.content(slot));
       case "array":
         return [
           {
@@ -165,6 +165,17 @@ export class Shapes {
     };
   }
 
+  /** A form for text and one for bytes, so that each can be refused by itself, even when it is empty. */
+  private openFiles(content: Shape): Form[] {
+    return content.forms.map(({ kind, weight, doubtful }) => ({
+      kind: "file",
+      flavour: "open",
+      weight: Math.max(weight, 0.1),
+      doubtful,
+      item: { ...content, forms: [{ kind, weight: 1 }] },
+    }));
+  }
+
   private inferForms(slot: Slot, shape: Shape): Form[] {
     const { name } = shape;
     const tested = slot.marked("maybe ").flatMap((type) => this.formsOfType(type, slot, name));
@@ -188,6 +199,7 @@ export class Shapes {
         );
       }
     }
+    if (slot.marks.has("typed") && hasEvidence(slot)) forms.push(...this.assortedForms(slot, name));
     const optional = slot.marked("perhaps ");
     if (optional.length > 0) forms.push(...this.ducks(slot, name, optional));
     // What a type test is there to tell apart.
@@ -231,8 +243,7 @@ export class Shapes {
     if (isShown)
       forms.push({ kind: "float", weight: 0.1, doubtful: true }, { kind: "bool", weight: 0.1, doubtful: true });
     // It may well end up where the module tells types apart, by a way that cannot be traced.
-    if (this.testedTypes.length > 3 && slot.marked("maybe ").length === 0)
-      forms.push(...this.of(this.assorted, name).forms.map((form) => ({ ...form, weight: 0.3, doubtful: true })));
+    if (slot.marks.has("typed") || slot.marked("maybe ").length === 0) forms.push(...this.assortedForms(slot, name));
     if (!slot.kin.uses.has("hashable")) {
       const plain = this.of(PLAIN, "item");
       const weight = slot.marks.has("copied") ? 0.6 : 0.1;
@@ -243,6 +254,11 @@ export class Shapes {
       if (!slot.marks.has("none means unset")) forms.push({ kind: "none", weight: 0.1, doubtful: true });
     }
     return forms;
+  }
+
+  private assortedForms(slot: Slot, name: string): Form[] {
+    if (this.testedTypes.length <= 3 || slot.root === this.assorted.root) return [];
+    return this.of(this.assorted, name).forms.map((form) => ({ ...form, weight: 0.3, doubtful: true }));
   }
 
   private numberForms(slot: Slot): Form[] {
@@ -322,9 +338,13 @@ export class Shapes {
   }
 
   private formsOfType(type: string, slot: Slot, name: string): Form[] {
-    const guess = guessFromTypeName(type);
+    const narrowed = slot.parts.get(`?${type}`) ?? slot;
+    const guess = /frozenset|bytearray/.test(type) ? undefined : guessFromTypeName(type);
     return (
-      this.classes.formsNamed(type) ?? (guess ? this.formsOf(guess, slot.parts.get(`?${type}`) ?? slot, name) : [])
+      this.classes.formsNamed(type) ??
+      (guess
+        ? this.formsOf(guess, narrowed, name)
+        : formsOfHint({ name: type.replace(/.*\./, "") }, narrowed, name, this))
     );
   }
 

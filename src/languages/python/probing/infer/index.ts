@@ -15,6 +15,7 @@ export function inferUses(original: Py, candidate: Py | undefined): Walker {
   // Each round makes more of the next one clear: a list's items may turn out to be dicts.
   for (let round = 0; round < 3; round++) {
     for (const version of other ? [other, walker] : [walker]) followCalls(version);
+    if (!walker.usesArrays) for (const slot of reachable(roots)) slot.use("no arrays");
     joinContainerParts(roots);
     matchClasses(roots, walker.instances);
   }

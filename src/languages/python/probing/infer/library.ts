@@ -25,6 +25,7 @@ const SIGNATURES: [names: string, signature: string][] = [
   ["int", "numeral+numeral > int"],
   ["float", "numeral+numeral > float"],
   ["str repr format", "_+stringified > text"],
+  ["type", "_+typed > none"],
   ["bool callable hasattr", "_ > bool"],
   ["bytes bytearray memoryview", "binary > bytes"],
   ["Decimal", "numeral+numeral > decimal"],

@@ -19,6 +19,9 @@ export function combineSlots(op: string, left: Slot, right: Slot, walker: Walker
     return walker.use(right, use);
   };
   const result = new Slot();
+  // What meets a float in arithmetic may well be one.
+  if (/^(Add|Sub|Mult|Div)$/.test(op) && (is(left, "float") || is(right, "float")))
+    for (const side of [left, right]) walker.mark(side, "fractional");
   if (op === "Add" || op === "Sub") {
     const [span, other] = is(right, "duration") ? [right, left] : [left, right];
     if (is(span, "duration") && !is(other, "duration")) return result.like(walker.use(other, "moment"));

@@ -2,7 +2,7 @@ import { reachable, type Slot } from "../../../probing/slots.ts";
 import { fitOf, GUESSES, type Guess } from "./uses.ts";
 
 /** Uses that every type allows, or that are only a hunch. */
-const SAYS_LITTLE = /^(named|hashable|truth|contains text)/;
+const SAYS_LITTLE = /^(named|hashable|truth|contains text|no arrays)/;
 const GUESS_NAMES = Object.keys(GUESSES) as Guess[];
 
 /** The types that fit a slot's uses, best first, each with its likelihood next to the best. */

@@ -73,6 +73,7 @@ const FITS: Record<string, Fit> = {
   binary: { bytes: 1 },
   path: { text: 1, path: 1 },
   readable: { file: 1, list: 0.02 },
+  "no arrays": { array: 0, frame: 0, rest: 1 },
   "own class": { object: 50 },
 };
 
@@ -136,7 +137,7 @@ const NAMES: [RegExp, Guess][] = [
     /^(is|has|can|should|use|allow|with|include|skip|ignore)_|^(verbose|strict|force|debug|enabled|active|flag|dry_run|reverse)$/,
     "bool",
   ],
-  [/(^|_)(callback|cb|fn|func|function|handler|hook|predicate|listener|factory|on_\w+)$/, "callback"],
+  [/(^|_)(callback|cb|fn|\w+func|func|function|handler|hook|predicate|listener|factory|on_\w+)$/, "callback"],
   [/(^|_)(fp|fh|f|file|fileobj|stream|out|infile|outfile|instream|stdin|stdout)$/, "file"],
   [
     /(^|_)(client|store|db|conn|connection|session|service|gateway|repo|repository|logger|api|backend|mailer|cursor|lock)$/,

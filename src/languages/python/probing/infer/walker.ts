@@ -10,6 +10,11 @@ import { guessFromTypeName } from "./uses.ts";
 /** What the candidate's code says counts for less: it is the one on trial. */
 const CANDIDATE_WEIGHT = 0.35;
 
+const DATA_TYPES: string[] =
+  "str bytes bytearray int float list tuple set frozenset dict deque Counter OrderedDict SimpleNamespace Decimal datetime".split(
+    " ",
+  );
+
 export interface FunctionSlots {
   node: Py;
   /** The dotted name of the outermost function: itself, unless it is a closure. */
@@ -37,6 +42,7 @@ export class Walker implements Evidence {
   /** What flows through calls of the module's own functions. */
   readonly calls: { argument: Slot; parameter: Slot }[] = [];
   readonly returns: { returned: Slot; result: Slot }[] = [];
+  usesArrays = false;
   self: Slot | undefined;
   private frames: Frame[] = [newFrame()];
   private readonly imports = new Map<string, string>();
@@ -57,6 +63,11 @@ export class Walker implements Evidence {
   walk(tree: Py): this {
     this.moduleDocs = docstringOf(tree) ?? "";
     this.block(tree.body);
+    const named = new Set(descendants(tree).map(({ id, attr, name }) => id ?? attr ?? name));
+    // A module that dispatches on `type(x)` names the types that it knows in some other way.
+    if (named.has("type") || named.has("singledispatch"))
+      for (const type of DATA_TYPES) if (named.has(type)) this.testedTypes.add(type);
+    this.usesArrays = named.has("numpy") || named.has("pandas");
     // Bodies wait until all names of the module are known, and may add more to wait for.
     for (const task of this.later) task();
     return this;
