@@ -4,7 +4,7 @@ import { findChange } from "../src/agents/tangseng/examine/find-change.ts";
 import { placeChange } from "../src/agents/tangseng/examine/place-change.ts";
 import type { Subject } from "../src/agents/tangseng/examine/types.ts";
 import { findTargets } from "../src/agents/tangseng/validate.ts";
-import { openJudge } from "../src/judge/index.ts";
+import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { EventLog } from "../src/run/events.ts";
 import { readJson, realPath } from "../src/run/files.ts";
@@ -42,8 +42,7 @@ export async function examine(
 
   return withSession({ id, root, files, options, work, events, signal }, async (master) => {
     if (change) placeChange(root, master.stage.workspace.original, change, files);
-    // The test runner warms up while LangGraph loads.
-    const judge = openJudge(master.job);
+    const judge = warmUp(master, change ? 2 : 1);
     try {
       await work.claim([...files.map((file) => join(root, file)), ...(change ? [change.location] : [])], events);
       events.emit({ type: "start", id, workDir: work.path });

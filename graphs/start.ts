@@ -5,7 +5,7 @@ import type { Agent } from "../src/agents/agent.ts";
 import { withSession } from "../src/agents/session.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
 import { findTargets, unreadableFiles } from "../src/agents/tangseng/validate.ts";
-import { openJudge } from "../src/judge/index.ts";
+import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
@@ -89,8 +89,8 @@ export async function resume(choice: RunChoice, { signal, onEvent }: RunHooks = 
 async function drive(manifest: Manifest, master: Agent, began: number): Promise<RunRecord> {
   const { work, events, signal } = master.stage;
   forbidTracing();
-  // The test runner warms up while LangGraph loads.
-  const judge = openJudge(master.job);
+  // One probe to learn the original, and two for the first attack.
+  const judge = warmUp(master, 3);
   try {
     const [{ refactorGraph }, { openCheckpoints }] = await Promise.all([
       import("./refactor.ts"),

@@ -40,7 +40,7 @@ dt { color: var(--soft); font-size: 12.5px; }
 dd { margin: 0; font-size: 19px; font-weight: 650; }
 code, pre, .diff { font: 12.5px/1.6 var(--mono); tab-size: 4; }
 code { padding: 1px 5px; border-radius: 4px; background: var(--wash); white-space: pre-wrap; }
-td code { overflow-wrap: anywhere; }
+td code { display: inline-block; max-width: min(48ch, 70vw); }
 pre { padding: 12px 14px; overflow-x: auto; }
 pre.sh { white-space: pre-wrap; user-select: all; }
 .badge, .callout { background: color-mix(in srgb, var(--tone) 12%, var(--card)); }

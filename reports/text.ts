@@ -1,5 +1,8 @@
 import type { Tally } from "../src/explore/types.ts";
 import type { ProjectPath } from "../src/languages/types.ts";
+import { count, number } from "../src/run/words.ts";
+
+export { count, number };
 
 /** Characters that steer a terminal or reorder what is shown. Tabs and line feeds do neither. */
 const steering: RegExp = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
@@ -31,15 +34,6 @@ function shellWord(word: string, position: number): string {
   const quoted = `'${word.replaceAll("'", "'\\''")}'`;
   const asBytes = (character: string): string => Buffer.from(character).toString("hex").replace(/../g, "\\x$&");
   return quoted.replace(new RegExp(`[\\t\\n]|${steering.source}`, "gu"), (character) => `'$'${asBytes(character)}''`);
-}
-
-/** Not `toLocaleString`, whose first call costs more than a whole report. */
-export function number(value: number): string {
-  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function count(value: number, one: string, many: string = `${one}s`): string {
-  return `${number(value)} ${value === 1 ? one : many}`;
 }
 
 /** Rounded down, so that 100% means all. */

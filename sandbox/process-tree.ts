@@ -2,13 +2,19 @@ import { readdirSync, readFileSync } from "node:fs";
 
 /** Follows what a process started, through Linux's /proc. Each look reads only the processes that are new. */
 export class ProcessTree {
-  private belongs: Map<number, boolean> = new Map();
+  private belongs: Map<number, boolean>;
 
-  constructor(private readonly root: number) {}
+  /** `elders` were running before the root was, so they need no look. */
+  constructor(
+    private readonly root: number,
+    elders: number[] = [],
+  ) {
+    this.belongs = new Map(elders.map((pid) => [pid, false]));
+  }
 
   /** The root's descendants, and the members of its session. */
   descendants(): number[] {
-    const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
+    const pids = allProcesses();
     const before = this.belongs;
     const now = new Map<number, boolean>([[this.root, true]]);
     const decide = (pid: number): boolean | undefined => {
@@ -24,6 +30,10 @@ export class ProcessTree {
     this.belongs = now;
     return found;
   }
+}
+
+export function allProcesses(): number[] {
+  return process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Number.isInteger) : [];
 }
 
 /** Undefined when the process has gone. */

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import type { Invocation } from "./backend.ts";
 import type { Policy } from "./policy.ts";
-import { kill } from "./process-tree.ts";
+import { allProcesses, kill } from "./process-tree.ts";
 import type { Ending, Finished, Running } from "./types.ts";
 import { watchTree } from "./watchdog.ts";
 
@@ -19,6 +19,7 @@ const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 export function supervise(invocation: Invocation, policy: Policy, signal?: AbortSignal): Supervised {
   const [file = "", ...args] = invocation.command;
   const { settings, watchesLifeline } = invocation;
+  const elders = allProcesses();
   const child = spawn(file, args, {
     cwd: policy.cwd,
     env: invocation.env,
@@ -45,7 +46,7 @@ export function supervise(invocation: Invocation, policy: Policy, signal?: Abort
   };
   const abort = (): void => halt("signal");
   const deadline = setTimeout(halt, Math.min(policy.limits.seconds * 1000, LONGEST_TIMER_MS), "time");
-  const endWatch = pid ? watchTree(pid, policy.limits, halt) : undefined;
+  const endWatch = pid ? watchTree(pid, elders, policy.limits, halt) : undefined;
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
 

@@ -20,6 +20,20 @@ const withoutWork: Plugin = {
   },
 };
 
+/** LangGraph imports nearly all of LangChain in case a checkpoint holds one of its objects. That can wait until one does. */
+const lateReviver: Plugin = {
+  name: "late-reviver",
+  setup(build): void {
+    build.onResolve({ filter: /^@langchain\/core\/load$/ }, ({ path, importer }) =>
+      importer.endsWith("jsonplus.js") ? { path, namespace: "late" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
+      contents: `export const load = async (...args) => (await import("${path}")).load(...args);`,
+      resolveDir: ".",
+    }));
+  },
+};
+
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
   const [product, help] = await Promise.all([compileScript(prebuiltCanvas), compileScript(withoutWork)]);
@@ -52,7 +66,7 @@ async function compileScript(plugin: Plugin): Promise<Compiled & { name: string 
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
-    plugins: [plugin],
+    plugins: [plugin, lateReviver],
   });
   const name = `xiyou-${createHash("sha256").update(text).digest("hex").slice(0, 16)}.cjs`;
   return { name, text: asAscii(text), inputs };

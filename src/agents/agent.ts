@@ -51,9 +51,7 @@ export class Agent {
       const paths = needs.map((access) => access.target);
       stage.events.emit({ type: "tool", role: this.role.name, stack, tool: callee.name, paths });
     }
-    const actor = callee.role
-      ? new Agent(stage, loadRole(callee.role), [...this.ancestors, this.role], stack)
-      : new Agent(stage, this.role, this.ancestors, stack);
+    const actor = callee.role ? this.spawn(callee.role, stack) : new Agent(stage, this.role, this.ancestors, stack);
     const running = callee.run(input, actor);
     stage.pending.add(running);
     try {
@@ -64,6 +62,11 @@ export class Agent {
     } finally {
       stage.pending.delete(running);
     }
+  }
+
+  /** A subagent, which may do nothing that this one could not hand on. */
+  spawn(role: RoleName, stack: string[] = [...this.stack, role]): Agent {
+    return new Agent(this.stage, loadRole(role), [...this.ancestors, this.role], stack);
   }
 
   /** Logs the refusal, if there is one. `places` adds those that exist only for one task. */

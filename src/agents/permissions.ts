@@ -3,7 +3,7 @@ import type { Purpose } from "../../sandbox/types.ts";
 import type { RoleName } from "../run/events.ts";
 import { pathWithin, realPath } from "../run/files.ts";
 
-export const placeNames = ["original", "scope", "scratch", "work", "state", "toolchain", "temp"] as const;
+export const placeNames = ["original", "scope", "scratch", "work", "state", "toolchain"] as const;
 
 /** The real paths that each `{place}` of a matrix stands for in one run. */
 export type Places = Record<(typeof placeNames)[number], string[]>;

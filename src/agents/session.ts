@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { openSandbox } from "../../sandbox/index.ts";
-import { findPython } from "../languages/python/project/index.ts";
+import { compileProbes, findPython, probesFolder } from "../languages/python/project/index.ts";
 import type { ProjectPath, PythonToolchain, TestFramework } from "../languages/types.ts";
 import { asset } from "../run/assets.ts";
 import type { EventLog } from "../run/events.ts";
@@ -63,6 +62,7 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
     events.emit({ type: "warning", message: "--no-sandbox: the project's code runs with all of your rights." });
   }
   const python = await findPython({ root, python: interpreterAskedFor(options), sandbox });
+  python.compiledProbes = await compileProbes(python, sandbox);
   const testFramework = chooseFramework(options.testFramework, python, events);
   return {
     workspace: { root, original, scratch, python, testFramework },
@@ -75,8 +75,9 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
       scratch: [scratch],
       work: [work.path],
       state: [work.state],
-      toolchain: [python.executable, ...python.readPaths, asset("sandbox", "probes")].map(realPath),
-      temp: [realPath(tmpdir())],
+      toolchain: [python.executable, ...python.readPaths, asset("sandbox", "probes"), probesFolder(python)].map(
+        realPath,
+      ),
     },
   };
 }

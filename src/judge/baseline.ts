@@ -17,6 +17,8 @@ export interface Start {
   baseline: Baseline;
   /** Of the candidate, if it has run already. */
   firstRun?: SealedRun;
+  /** The second run of each version, if those were made ahead of need. */
+  secondRuns?: { original: SealedRun; candidate: SealedRun };
 }
 
 export const leastPatienceSeconds: number = 5;
@@ -51,11 +53,34 @@ export async function startSideBySide(bench: Bench, trial: Trial, candidate: Sou
     takeBaseline(bench, trial),
     bench.run({ ...trial, candidate, patienceSeconds: leastPatienceSeconds }),
   ]);
-  const { exitCode, altered, slowestSeconds } = baseline.run;
-  const isClean = exitCode === 0 && altered.length === 0 && baseline.setAside.length === 0;
-  if (!isClean) return { baseline: await takeBaseline(bench, trial) };
-  const wasRushed = firstRun.interruption !== undefined && slowestSeconds > leastPatienceSeconds / 10;
-  return wasRushed ? { baseline } : { baseline, firstRun };
+  if (!isClean(baseline)) return { baseline: await takeBaseline(bench, trial) };
+  return wasRushed(firstRun, baseline) ? { baseline } : { baseline, firstRun };
+}
+
+/**
+ * Makes all the runs that confirm a counterexample at once: the whole suite on the original, and the tests that
+ * `only` names on it again and twice on the candidate. At any trouble with the original, none of them counts.
+ */
+export async function startConfirming(bench: Bench, trial: Trial, candidate: Sources, only: string[]): Promise<Start> {
+  const run = (version: Sources): Promise<SealedRun> =>
+    bench.run({ ...trial, candidate: version, only, patienceSeconds: leastPatienceSeconds });
+  const [baseline, firstRun, original, again] = await Promise.all([
+    takeBaseline(bench, trial),
+    run(candidate),
+    run({}),
+    run(candidate),
+  ]);
+  if (!isClean(baseline) || original.exitCode !== 0) return { baseline: await takeBaseline(bench, trial) };
+  if (wasRushed(firstRun, baseline) || wasRushed(again, baseline)) return { baseline };
+  return { baseline, firstRun, secondRuns: { original, candidate: again } };
+}
+
+function isClean({ run, setAside }: Baseline): boolean {
+  return run.exitCode === 0 && run.altered.length === 0 && setAside.length === 0;
+}
+
+function wasRushed(run: SealedRun, baseline: Baseline): boolean {
+  return run.interruption !== undefined && baseline.run.slowestSeconds > leastPatienceSeconds / 10;
 }
 
 function whyItFails(bench: Bench, message: string): string {

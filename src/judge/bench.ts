@@ -22,6 +22,7 @@ export interface Sitting extends Trial {
   candidate: Sources;
   patienceSeconds: number;
   skip?: string[];
+  only?: string[];
   trace?: ProjectPath[];
 }
 
@@ -64,7 +65,7 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
   }
 
   async function run(sitting: Sitting): Promise<SealedRun> {
-    const { suite, patienceSeconds, skip = [], trace = [] } = sitting;
+    const { suite, patienceSeconds, skip = [], only, trace = [] } = sitting;
     // Filled where no test can reach, or one that is running could put a link in the way of our writes.
     const staged = mkdtempSync(join(scratch, "run-"));
     const folder = join(runner.folder, basename(staged));
@@ -72,7 +73,7 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
     try {
       const sealed = fill(staged, sitting);
       renameSync(staged, folder);
-      const result = await runner.run({ suite, root, generated, home, skip, trace, patienceSeconds });
+      const result = await runner.run({ suite, root, generated, home, skip, only, trace, patienceSeconds });
       const underTest = sitting.subjects ?? Object.keys(sitting.candidate);
       const strayed = underTest.some((file) => result.executedInSnapshot?.has(file));
       return withoutPaths({ ...result, strayed, altered: sealed.broken(folder).map(withoutPart) }, folder);

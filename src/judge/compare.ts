@@ -47,7 +47,7 @@ export async function compare(
   bench: Bench,
   trial: Trial,
   candidate: Sources,
-  { baseline, firstRun }: Start,
+  { baseline, firstRun, secondRuns }: Start,
 ): Promise<Comparison> {
   const { skip, passed: expected } = baseline;
   const comparison = { ...nothingCompared(), skip, setAside: [...baseline.setAside], log: baseline.run.log };
@@ -71,14 +71,15 @@ export async function compare(
   const flickering = new Set<string>();
   for (let round = 0; round < (flickering.size > 0 ? flickerRounds : confirmations[trial.suite.kind]); round++) {
     if (suspects.size === 0) break;
-    const again = complaints(baseline, await runOriginal());
+    const made = round === 0 ? secondRuns : undefined;
+    const again = complaints(baseline, made?.original ?? (await runOriginal()));
     for (const id of suspects) {
       if (!again.has(id)) continue;
       suspects.delete(id);
       comparison.setAside.push({ id, reason: "flickers on the original: it passed once and failed once" });
     }
     if (round >= confirmations[trial.suite.kind] || suspects.size === 0) continue;
-    const repeated = complaints(baseline, await runCandidate());
+    const repeated = complaints(baseline, made?.candidate ?? (await runCandidate()));
     for (const id of suspects) if (!repeated.has(id)) flickering.add(id);
   }
 

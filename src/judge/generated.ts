@@ -1,4 +1,4 @@
-import { type Start, startSideBySide, takeBaseline } from "./baseline.ts";
+import { type Start, startConfirming, startSideBySide } from "./baseline.ts";
 import type { Bench, Trial } from "./bench.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
 import type { JudgeRequest } from "./types.ts";
@@ -11,9 +11,11 @@ export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promi
   const files = bench.runner.suitesAmong(tests);
   if (files.length === 0) return nothingCompared();
 
-  const hasWitness = findings.some(({ counterexample }) => counterexample);
-  const begin = async (trial: Trial): Promise<Start> =>
-    hasWitness ? { baseline: await takeBaseline(bench, trial) } : startSideBySide(bench, trial, candidate);
+  const witnesses = findings.flatMap(({ counterexample }) => counterexample?.test ?? []);
+  const begin = (trial: Trial): Promise<Start> =>
+    witnesses.length > 0
+      ? startConfirming(bench, trial, candidate, witnesses)
+      : startSideBySide(bench, trial, candidate);
   const subjects = [...findings.map(({ file }) => file), ...Object.keys(candidate)];
   let trial: Trial = { suite: { kind: "generated", files }, tests, subjects };
   let start = await begin(trial);
@@ -22,7 +24,9 @@ export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promi
     trial = { ...trial, subjects: undefined };
     start = await begin(trial);
   }
-  return (await byWitnesses(bench, trial, request, start)) ?? compare(bench, trial, candidate, start);
+  if (witnesses.length === 0) return compare(bench, trial, candidate, start);
+  const { baseline } = start;
+  return (await byWitnesses(bench, trial, request, start)) ?? compare(bench, trial, candidate, { baseline });
 }
 
 /** A counterexample's test settles it alone. Where the candidate hangs, each other test would have to be waited for. */
@@ -30,13 +34,13 @@ async function byWitnesses(
   bench: Bench,
   trial: Trial,
   { findings, candidate }: JudgeRequest,
-  { baseline }: Start,
+  { baseline, ...runs }: Start,
 ): Promise<Comparison | undefined> {
   const passed = baseline.passed.filter((id) =>
     findings.some((each) => each.counterexample && isAmong([id], bench.runner, each, each.counterexample.test)),
   );
   if (passed.length === 0) return undefined;
   const skip = [...baseline.skip, ...baseline.passed.filter((id) => !passed.includes(id))];
-  const comparison = await compare(bench, trial, candidate, { baseline: { ...baseline, passed, skip } });
+  const comparison = await compare(bench, trial, candidate, { ...runs, baseline: { ...baseline, passed, skip } });
   return comparison.failures.length > 0 ? comparison : undefined;
 }

@@ -31,6 +31,8 @@ export interface RunRequest {
   generated: string;
   home: string;
   skip: string[];
+  /** The bare names of the only tests to run. */
+  only?: string[];
   /** Files whose arcs are recorded. */
   trace: ProjectPath[];
   /** How long one test may take before it counts as hung. */

@@ -17,6 +17,8 @@ export interface PythonToolchain {
   /** Folders of the project that belong on `sys.path`, such as "." and "src". */
   importRoots: ProjectPath[];
   hasPytest: boolean;
+  /** A copy of xiyou's own Python packages, with bytecode for this interpreter. */
+  compiledProbes?: string;
   hasBlack: boolean;
   /** For every launch of it. Set where packages were installed with `pip install --user`. */
   env?: Record<string, string>;

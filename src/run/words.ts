@@ -1,6 +1,11 @@
 /** "1 file", "2 files". */
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+export function count(amount: number, one: string, many: string = `${one}s`): string {
+  return `${number(amount)} ${amount === 1 ? one : many}`;
+}
+
+/** Not `toLocaleString`, whose first call costs more than a whole report. */
+export function number(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** The first few of a list that may be long. */

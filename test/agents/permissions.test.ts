@@ -20,7 +20,6 @@ const places = {
   work: [at("work")],
   state: [at("work/.state")],
   toolchain: [],
-  temp: [],
 };
 const master = loadRole("tangseng");
 

@@ -1,11 +1,10 @@
-import { warmUp } from "../../../reports/index.ts";
 import { measure as measureText } from "../../languages/python/syntax/index.ts";
 import type { Metrics, ProjectPath } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { type Note, readOriginals, useTool, writeNote } from "../tools.ts";
-import { archive } from "./archive.ts";
+import type * as archiving from "./archive.ts";
 import { report } from "./report.ts";
 
 export type Measurements = Record<ProjectPath, Metrics>;
@@ -13,6 +12,9 @@ export type Measurements = Record<ProjectPath, Metrics>;
 export interface MeasureCard extends TaskCard {
   name: string;
 }
+
+// Charts and the zip are slow to load, and only a refactoring has them.
+const archive: typeof archiving.archive = async (card, agent) => (await import("./archive.ts")).archive(card, agent);
 
 export const shaseng = subagent("shaseng", { measure, archive, report });
 
@@ -25,7 +27,7 @@ async function measure(
     Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(text)])),
   );
   // The others are waiting on their processes now, and the charts would keep the user waiting later.
-  await warmUp();
+  await (await import("../../../reports/index.ts")).warmUp();
   const total = (key: "lines" | "complexity"): number =>
     Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
   const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}, complexity ${total("complexity")}.`;

@@ -28,6 +28,8 @@ class Request(TypedDict):
     arguments: list[str]
     isolated: bool
     skip: list[str]
+    only: list[str]
+    """If it names any tests, without their files and classes, no others run."""
     trace: list[str]
     patience: float
     limit: float

@@ -19,8 +19,14 @@ LOG_TAIL_BYTES = 64 * 1024
 
 
 def serve(framework_name: str) -> None:
+    gc.disable()
     framework = load_framework(framework_name)
+    # Bajie's suites need these, which each fork would otherwise load for itself.
+    for name in ("ctypes", "decimal", "logging", "queue"):
+        with contextlib.suppress(ImportError):
+            __import__(name)
     gc.freeze()
+    gc.enable()
     woken, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake)

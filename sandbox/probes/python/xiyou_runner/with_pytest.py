@@ -19,6 +19,7 @@ pytest: Any = import_module("pytest")
 Hook = TypeVar("Hook")
 
 UNUSED_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "legacypath", "pastebin", "stepwise"]
+UNUSED_PLUGINS += ["monkeypatch", "recwarn", "setuponly", "setupplan", "subtests", "tmpdir"]
 ISOLATED = ["-c", os.devnull, "--noconftest", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
 # These come last, so that they win over a project's `addopts`.
 ALWAYS = ["-q", "--tb=short", "--color=no", "--maxfail=0", "--continue-on-collection-errors", "-pno:randomly"]

@@ -19,6 +19,7 @@ class Witness:
         self._snapshot = request["snapshot"] + os.sep
         self._folder = os.path.basename(os.path.dirname(request["root"]))
         self._skip = set(request["skip"])
+        self._only = set(request["only"])
         self._traced = set(request["trace"])
         self._files: dict[str, str | None] = {}
         self._arcs: set[tuple[str, int, int]] = set()
@@ -26,6 +27,9 @@ class Witness:
         sys.addaudithook(self._audit)
 
     def wants(self, test: str) -> bool:
+        _, in_file, name = test.rpartition("::")
+        if self._only and in_file and name not in self._only:
+            return False
         return self._stable(test) not in self._skip
 
     def began(self, test: str) -> None:

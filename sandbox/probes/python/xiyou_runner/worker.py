@@ -23,6 +23,8 @@ def work(request: Request, framework: Framework, journal_descriptor: int, log_de
     try:
         detach(log_descriptor)
         enter_project(request)
+        if request["isolated"]:
+            lend_bytecode(request["testRoot"])
         journal = Journal(journal_descriptor)
         code = framework(request, Witness(request, journal))
         journal.record("finished")
@@ -43,6 +45,14 @@ def detach(log_descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(log_descriptor, 1)
     os.dup2(log_descriptor, 2)
+
+
+def lend_bytecode(test_root: str) -> None:
+    """Spares the suite's copy of the support package from being compiled. Python checks it against the sources."""
+    caches = os.path.join("xiyou_support", "__pycache__")
+    packages = os.path.dirname(os.path.dirname(__file__))
+    with contextlib.suppress(OSError):
+        os.symlink(os.path.join(packages, caches), os.path.join(test_root, caches))
 
 
 def enter_project(request: Request) -> None:

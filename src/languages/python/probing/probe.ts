@@ -1,18 +1,15 @@
-import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import { asset } from "../../../run/assets.ts";
-import { Channel, ProbeEnded } from "../../probing/channel.ts";
+import { type Channel, ProbeEnded } from "../../probing/channel.ts";
 import type { SavedStep } from "../../probing/inputs.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import type { Opened } from "./answers.ts";
+import { takeProbeProcess } from "./process.ts";
 import { IMPORTS } from "./script/values.ts";
 import type { Target } from "./target.ts";
 
 const USUAL_TURNS = 5000;
 const IMPORT_SECONDS = 60;
-const LIFETIME_SECONDS = 24 * 60 * 60;
 
 /** Attributes that only one version has as such. */
 export interface AttributeView {
@@ -28,24 +25,9 @@ export class PythonProbe {
   private readonly channel: Channel;
   private readonly folder: string;
 
-  constructor({ workspace, sandbox, signal }: JobContext, target: Target, texts: Sources) {
-    const probes = asset("sandbox", "probes", "python");
-    this.folder = mkdtempSync(join(workspace.scratch, "probe-"));
-    // Files in memory are many times quicker, but only bubblewrap gives a process such a folder of its own.
-    const inMemory: Record<string, string> = sandbox.backend === "bubblewrap" ? { TMPDIR: "/dev/shm" } : {};
-    const start = "import sys; sys.path[0] = sys.argv[1]; from xiyou_probe.server import main; del sys.path[0]; main()";
-    this.channel = new Channel(
-      sandbox.start({
-        purpose: "probe",
-        command: [workspace.python.executable, "-B", "-c", start, probes],
-        cwd: this.folder,
-        read: [workspace.original, probes, ...workspace.python.readPaths],
-        write: [this.folder],
-        env: { ...workspace.python.env, PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1", ...inMemory },
-        limits: { seconds: LIFETIME_SECONDS },
-        ...(signal && { signal }),
-      }),
-    );
+  constructor(context: JobContext, target: Target, texts: Sources) {
+    const { workspace, sandbox } = context;
+    ({ channel: this.channel, folder: this.folder } = takeProbeProcess(context));
     const { network } = sandbox.widening;
     this.opened = this.open({ ...target, project: workspace.original, texts, imports: IMPORTS, allowNetwork: network });
   }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 interface Entry<T> {
   value: T;
@@ -11,7 +11,7 @@ interface Entry<T> {
 /** An answer kept in the user's cache folder, for as long as the paths that decide it stay untouched. */
 export async function remember<T>(key: unknown, decidedBy: (value: T) => string[], ask: () => Promise<T>): Promise<T> {
   const name = createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 32);
-  const path = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "xiyou", "python", `${name}.json`);
+  const path = cachePath("python", `${name}.json`);
   try {
     const entry = JSON.parse(readFileSync(path, "utf8")) as Entry<T>;
     if (entry.stamps === stamp(decidedBy(entry.value))) return entry.value;
@@ -27,6 +27,10 @@ export async function remember<T>(key: unknown, decidedBy: (value: T) => string[
     // A read-only home costs only time.
   }
   return value;
+}
+
+export function cachePath(...parts: string[]): string {
+  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "xiyou", ...parts);
 }
 
 function stamp(paths: string[]): string {

@@ -15,7 +15,10 @@ interface ScriptLaunch {
 }
 
 /** Puts one question to an interpreter, inside the sandbox, with a script that ships beside the test runner. */
-export async function runScript(name: "syntax" | "toolchain" | "importable", launch: ScriptLaunch): Promise<Finished> {
+export async function runScript(
+  name: "syntax" | "toolchain" | "importable" | "bytecode",
+  launch: ScriptLaunch,
+): Promise<Finished> {
   const { sandbox, executable, readPaths, flags, scratch, ...rest } = launch;
   const scripts = asset("sandbox/probes/python/xiyou_runner");
   return sandbox.run({

@@ -33,6 +33,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
       arguments: isolated ? [] : (suite.arguments ?? []),
       isolated,
       skip,
+      only: request.only ?? [],
       trace,
       patience: request.patienceSeconds,
       limit: suiteLimitSeconds,

@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Running } from "../../../../sandbox/types.ts";
-import { asset } from "../../../run/assets.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
+import { probesFolder } from "../project/index.ts";
 
 export interface Answer {
   /** Negative for a signal; null when the server itself ended. */
@@ -86,7 +86,7 @@ export function testEnvironment(python: PythonToolchain): Record<string, string>
 
 function launch({ workspace, sandbox, signal }: JobContext, folder: string): Running {
   const { python, testFramework } = workspace;
-  const runner = asset("sandbox/probes/python/xiyou_runner");
+  const runner = join(probesFolder(python), "xiyou_runner");
   const cwd = join(folder, "server");
   mkdirSync(cwd, { recursive: true });
   return sandbox.start({
