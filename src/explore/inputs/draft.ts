@@ -232,7 +232,7 @@ export class Draft {
   private instance(types: string[], depth: number): Value {
     const { random, experience } = this.tools;
     const makers = types.flatMap((type) => experience.producersOf(type)).filter(({ id }) => types.includes(id));
-    const link = makers.length === 0 || random.chance(depth === 0 ? 0.5 : 0.1) ? this.obtain(types, 0.6) : undefined;
+    const link = makers.length === 0 || random.chance(depth === 0 ? 0.5 : 0.15) ? this.obtain(types, 0.6) : undefined;
     if (link) return { kind: "link", link };
     if (makers.length === 0 || depth > DEEPEST + 1) return { kind: "none" };
     const action = random.weighted(makers, (maker) => experience.successOf(maker));
@@ -249,7 +249,9 @@ export class Draft {
       return { kind, atom: kind === "text" && random.chance(0.12) ? texts.respelt(String(atom)) : atom };
     }
     if (earlier.length > 0 && random.chance(this.echo ** 2)) return { kind, atom: random.pick(earlier).atom };
-    const constants = shape.constants.filter((constant) => constant.kind === kind);
+    const constants = shape.constants.filter(
+      (constant) => constant.kind === kind || (kind === "int" && constant.kind === "code"),
+    );
     if (
       constants.length > 0 &&
       random.chance(

@@ -101,3 +101,11 @@ export function keyOf({ kind, atom, items }: Value): string {
 export function copyOf(value: Value): Value {
   return value.items ? { ...value, items: value.items.map(copyOf) } : { ...value };
 }
+
+/** One step, and those that it needs. */
+export function withOnly(scenario: Scenario, kept: Step): Scenario {
+  const needed = new Set([kept.id]);
+  for (const step of scenario.toReversed())
+    if (needed.has(step.id)) for (const link of linksOf(step)) needed.add(link.step);
+  return scenario.filter(({ id }) => needed.has(id));
+}

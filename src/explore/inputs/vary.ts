@@ -19,15 +19,15 @@ export class Varier {
     private readonly composer: Composer,
   ) {}
 
-  /** `compared` holds the operands of comparisons that the scenario ran. */
-  vary(scenario: Scenario, compared: Compared[]): Scenario {
+  /** `compared` holds the operands of comparisons that the scenario ran. `key` is the id of the step that matters most. */
+  vary(scenario: Scenario, compared: Compared[], key?: number): Scenario {
     const { random } = this.tools;
     let varied = scenario;
     for (let count = random.pick([1, 1, 1, 1, 1, 2, 2, 3]); count > 0 && varied.length > 0; count--) {
       const current = varied;
       const hasValues = current.some(({ action }) => action.parameters.length > 0);
       varied = random.oneOf(
-        [hasValues ? 12 : 0, () => this.changeStep(current)],
+        [hasValues ? 12 : 0, () => this.changeStep(current, key)],
         [compared.length > 0 ? 3 : 0, () => towards(current, random.pick(compared), this.tools)],
         [current.length > 1 ? 2 : 0.7, () => this.insertStep(current)],
         [current.length > 1 ? 1 : 0, () => withoutStep(current, random.pick(current).id)],
@@ -72,10 +72,11 @@ export class Varier {
     });
   }
 
-  private changeStep(scenario: Scenario): Scenario {
+  private changeStep(scenario: Scenario, key: number | undefined): Scenario {
     const step = this.tools.random.weighted(
       scenario,
-      ({ action, args }) => Math.min(action.parameters.length, 2) * (args.length > 0 ? 1 : 0.5),
+      ({ id, action, args }) =>
+        Math.min(action.parameters.length, 2) * (args.length > 0 ? 1 : 0.5) * (id === key ? scenario.length : 1),
     );
     const change = (draft: Draft): void => {
       const args = this.changeArguments(step.args, step.action, draft);

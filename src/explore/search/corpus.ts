@@ -1,4 +1,4 @@
-import type { Scenario } from "../../languages/probing/inputs.ts";
+import type { Scenario, Step } from "../../languages/probing/inputs.ts";
 import type { Compared } from "../../languages/probing/specimen.ts";
 import type { Random } from "../inputs/random.ts";
 
@@ -9,11 +9,19 @@ export interface Entry {
   size: number;
   /** The points that it reached, and numbers for the outcomes that it had. */
   features: number[];
+  /** For each feature, the step at which it first showed. */
+  steps: number[];
   /** Their points are features. */
   compared: Compared[];
 }
 
+/** A scenario to vary, and the step in it that earned it the turn. */
+export interface Pick extends Entry {
+  key: Step | undefined;
+}
+
 interface Holders {
+  feature: number;
   smallest: Entry;
   /** Kept for variety: the smallest way to a place is seldom the one that shows a fault there. */
   others: Entry[];
@@ -42,7 +50,7 @@ export class Corpus {
     for (const feature of entry.features) {
       const known = this.holders.get(feature);
       if (!known) {
-        this.holders.set(feature, { smallest: entry, others: [entry], count: 1, picks: 0 });
+        this.holders.set(feature, { feature, smallest: entry, others: [entry], count: 1, picks: 0 });
         fresh.push(feature);
         continue;
       }
@@ -57,7 +65,7 @@ export class Corpus {
   }
 
   /** A scenario with one of these features, leaning to the rare and the little tried. */
-  pick(features: number[]): Entry | undefined {
+  pick(features: number[]): Pick | undefined {
     const { random } = this;
     const drawn = random
       .times(Math.min(features.length, 6), () => this.holders.get(random.pick(features)))
@@ -65,6 +73,7 @@ export class Corpus {
     if (drawn.length === 0) return undefined;
     const known = random.weighted(drawn, ({ count, picks }) => 1 / ((count + 3) ** 0.8 * (picks + 3) ** 0.3));
     known.picks++;
-    return random.chance(0.5) ? known.smallest : random.pick(known.others);
+    const entry = random.chance(0.5) ? known.smallest : random.pick(known.others);
+    return { ...entry, key: entry.scenario[entry.steps[entry.features.indexOf(known.feature)] ?? -1] };
   }
 }

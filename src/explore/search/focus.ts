@@ -3,7 +3,7 @@ import type { Statement } from "../../languages/probing/specimen.ts";
 import type { Trial } from "../evidence/trials.ts";
 import type { Random } from "../inputs/random.ts";
 import { sizeOf } from "../inputs/values.ts";
-import { Corpus, type Entry } from "./corpus.ts";
+import { Corpus, type Entry, type Pick } from "./corpus.ts";
 import type { Ground } from "./ground.ts";
 import { leadIn } from "./leads.ts";
 
@@ -65,6 +65,7 @@ export class Focus {
   credit(trial: Trial): boolean {
     const { scenario, agreed, obstacle } = trial;
     const features: number[] = [];
+    const steps: number[] = [];
     const compared: Entry["compared"] = [];
     const stamp = ++this.trials;
     for (const ground of this.grounds) {
@@ -81,6 +82,7 @@ export class Focus {
           this.stamps[point + offset] = stamp;
           visits[point] = (visits[point] ?? 0) + 1;
           features.push(point + offset);
+          steps.push(step);
         }
         if (report.compared) {
           for (const [left, right, point] of report.compared) compared.push([left, right, point + offset]);
@@ -91,7 +93,9 @@ export class Focus {
         }
         if (!touchesChange) continue;
         this.reachers.add(action);
-        if (ground.version === "original") features.push(this.outcomeFeature(action, report.seen, report.turns ?? 0));
+        if (ground.version === "candidate") continue;
+        features.push(this.outcomeFeature(action, report.seen, report.turns ?? 0));
+        steps.push(step);
       }
     }
     // Importing and reading the interface leave nothing to vary.
@@ -100,7 +104,7 @@ export class Focus {
     const turns = trial.before.steps.reduce((sum, report) => sum + (report.turns ?? 0), 0);
     const lead = leadIn(trial);
     if (lead) this.noteLead(trial, lead);
-    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept) + turns / 50, features, compared });
+    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept) + turns / 50, features, steps, compared });
     return fresh.map((feature) => this.file(feature)).includes(true);
   }
 
@@ -118,7 +122,7 @@ export class Focus {
     this.barriers = new Set(barred.map((feature) => this.statementOf(feature)));
   }
 
-  pick(): Entry | undefined {
+  pick(): Pick | undefined {
     const lists: [number, number[]][] = [
       [4, this.changed],
       [4, this.frontier],

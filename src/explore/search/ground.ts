@@ -4,8 +4,11 @@ import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Coverage, Gap, Tally, Version } from "../types.ts";
 
 const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
+/** A comparison has this many points on each side of the one for a tie. */
+const SIDES = 3;
 const REASONS: Partial<Record<Point["kind"], string>> = {
   line: "no input was found that reaches it",
+  edge: "no input was found that makes both sides of the comparison equal",
   operand: "no input was found that runs all of the expression",
   true: "no input was found that makes the condition true",
   false: "no input was found that makes the condition false",
@@ -21,6 +24,7 @@ export class Ground {
   readonly obstacles: Map<number, string> = new Map();
   readonly required: number[] = [];
   private readonly pointsOf: Map<number, number[]>;
+  private ties: number[] = [];
   private readonly scopes: Set<string>;
   private readonly mentions = new Map<string, number[]>();
 
@@ -45,7 +49,15 @@ export class Ground {
   }
 
   get unreached(): number[] {
-    return this.required.filter((point) => !this.visits[point]);
+    const isCompared = (tie: number): boolean => this.visits.subarray(tie - SIDES, tie + SIDES + 1).some(Boolean);
+    return [...this.required, ...this.ties.filter(isCompared)].filter((point) => !this.visits[point]);
+  }
+
+  /** Where only an operator or a number changed, the versions part where a comparison's sides are equal, so that must be tried. */
+  requireTies(): void {
+    const { points } = this.outline;
+    const isTie = (point: number): boolean => [-1, 0, 1].every((step) => points[point + step]?.kind === "edge");
+    this.ties = [...points.keys()].filter((point) => this.isChanged[point] && isTie(point));
   }
 
   statementAt(point: number): Statement | undefined {

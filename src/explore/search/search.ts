@@ -9,7 +9,7 @@ import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
 import { type Simplification, simpler } from "../inputs/simpler.ts";
 import { Texts } from "../inputs/texts.ts";
-import { sizeOf } from "../inputs/values.ts";
+import { sizeOf, withOnly } from "../inputs/values.ts";
 import { Varier } from "../inputs/vary.ts";
 import { Vocabulary } from "../inputs/vocabulary.ts";
 import { changesBetween } from "./changes.ts";
@@ -54,6 +54,7 @@ export class Search {
     ];
     if (candidate && changes)
       this.grounds.push(new Ground("candidate", candidate.outline, changes.candidate, original.outline.points.length));
+    if (changes?.isSubtle) for (const ground of this.grounds) ground.requireTies();
     const random = new Random(seed);
     this.focus = new Focus(this.grounds, catalog.checks, random);
     this.patience = new Patience(this.grounds, changes?.isSubtle ?? false);
@@ -127,7 +128,9 @@ export class Search {
     // A change to a small scenario is more likely to hit the part that matters.
     const simplified = entry.size > SMALL && random.chance(0.2) ? this.simplified(entry.scenario) : undefined;
     if (simplified) return simplified;
-    const varied = this.varier.vary(entry.scenario, entry.compared);
+    const { scenario, key, compared } = entry;
+    const start = key && scenario.length > 2 && random.chance(0.4) ? withOnly(scenario, key) : scenario;
+    const varied = this.varier.vary(start, compared, key?.id);
     const isStateful = this.tools.experience.stateful || varied.some(({ on }) => on);
     return isStateful && random.chance(0.15) ? this.composer.questioned(varied) : varied;
   }

@@ -1,7 +1,7 @@
 import { Slot } from "../../../probing/slots.ts";
 import { childrenOf, dottedName, type Py, textOf } from "../tree.ts";
 import { type CallSite, libraryCall } from "./library.ts";
-import { literalValue } from "./literals.ts";
+import { largeInteger, literalValue } from "./literals.ts";
 import { methodCall } from "./methods.ts";
 import { combine, compare } from "./operators.ts";
 import { guessFromName, isBuiltinAttribute } from "./uses.ts";
@@ -23,6 +23,12 @@ export function evaluate(node: Py | null | undefined, walker: Walker): Slot {
   const literal = node.type === "Constant" || node.type === "UnaryOp" ? literalValue(node) : undefined;
   if (literal)
     return literal.kind === "none" ? new Slot() : walker.use(new Slot().holds(literal), `is ${literal.kind}`);
+  const large = largeInteger(node);
+  if (large)
+    return [-1n, 0n, 1n].reduce(
+      (slot, step) => slot.holds({ kind: "code", atom: String(BigInt(large) + step) }),
+      walker.use(new Slot(), "is int"),
+    );
   switch (node.type) {
     case "Name":
       return walker.read(node.id ?? "");
