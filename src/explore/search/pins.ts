@@ -29,6 +29,8 @@ export async function pinsOf(specimen: Specimen, search: Search, polish: number)
 
 /** The corpus keeps the smallest way to each place, so offering it simpler scenarios is all that it takes. */
 async function makeSmaller(specimen: Specimen, search: Search, rounds: number): Promise<void> {
+  if (rounds > 0)
+    for (const trial of await tryAll(specimen, cover(search).flatMap(singleCalls))) search.focus.credit(trial);
   const untried = new Map<Scenario, Simplification[]>();
   for (let round = 0; round < rounds; round++) {
     const batch = cover(search).flatMap((scenario) => {
@@ -39,6 +41,12 @@ async function makeSmaller(specimen: Specimen, search: Search, rounds: number): 
     if (batch.length === 0) return;
     for (const trial of await tryAll(specimen, batch)) search.focus.credit(trial);
   }
+}
+
+/** Each step by itself, or with just the step that made its object. */
+function singleCalls(scenario: Scenario): Scenario[] {
+  if (scenario.length < 2) return [];
+  return scenario.map((step) => scenario.filter((other) => other === step || other.id === step.on?.step));
 }
 
 function pinOf({ scenario, before, masks = [] }: Trial, steps: number): Pin {

@@ -40,7 +40,7 @@ export async function projectStyle(context: JobContext): Promise<Style> {
   };
 }
 
-export async function bundledFormat(text: string, lineLength: number): Promise<string | undefined> {
+export function bundledFormat(text: string, lineLength: number): string | undefined {
   const { Workspace, PositionEncoding } = createRequire(import.meta.url)("@astral-sh/ruff-wasm-nodejs") as typeof Ruff;
   const options = { "line-length": Math.min(lineLength, 320), format: { "quote-style": "preserve" } };
   const workspace = new Workspace(options, PositionEncoding.Utf16);

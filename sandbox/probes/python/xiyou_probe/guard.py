@@ -14,6 +14,7 @@ import sys
 from typing import Any
 
 from xiyou_support.describe import View
+from xiyou_support.fence import CHANGES, PROCESSES, changed_paths, is_within
 from xiyou_support.folder import Folder
 from xiyou_support.journal import journal
 
@@ -21,26 +22,17 @@ from . import trace
 from .patterns import pattern_tree
 
 _NETWORK = frozenset(
-    f"socket.{name}" for name in ("connect", "bind", "sendto", "getaddrinfo", "gethostbyname", "gethostbyaddr")
+    f"socket.{name}"
+    for name in ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 )
-_PROCESSES = frozenset(
-    {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.fork", "os.forkpty", "os.kill", "os.killpg"}
-)
-# How many of an event's first arguments are paths that it changes.
-_CHANGES = {
-    **dict.fromkeys(["os.remove", "os.rmdir", "os.mkdir", "os.chmod", "os.chown", "os.utime", "os.truncate"], 1),
-    **dict.fromkeys(["shutil.rmtree", "sqlite3.connect"], 1),
-    **dict.fromkeys(["os.rename", "os.link", "os.symlink", "shutil.move"], 2),
-}
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _LISTINGS = frozenset({"os.listdir", "os.scandir"})
-_WATCHED = _NETWORK | _PROCESSES | _LISTINGS | {"open", "os.chdir", *_CHANGES}
+_WATCHED = _NETWORK | PROCESSES | _LISTINGS | {"open", "os.chdir", *CHANGES}
 
 
 class Guard:
     def __init__(self, folder: Folder, project: str, allow_network: bool) -> None:
         self.active = False
-        self._writable = (folder.path + os.sep, folder.temporary + os.sep, os.devnull + os.sep)
+        self._writable = folder.writable
         self._folder = folder
         self._project = project
         self._allow_network = allow_network
@@ -76,14 +68,14 @@ class Guard:
         if event in _NETWORK:
             if not self._allow_network:
                 trace.stop("uses the network, which the sandbox refuses without --allow-network")
-        elif event in _PROCESSES:
+        elif event in PROCESSES:
             trace.stop("starts or signals another process")
-        elif event in _CHANGES or (event == "open" and args[2] & _WRITING):
-            if not all(self._inside(path, self._writable) for path in args[: _CHANGES.get(event, 1)]):
+        elif changed := changed_paths(event, args):
+            if not all(self._inside(path, self._writable) for path in changed):
                 trace.stop("writes outside its own folder, which the sandbox refuses")
         elif event == "open":
             self._note_read(args[0])
-        elif not self._inside(args[0], (*self._writable, self._project + os.sep)) and not _is_importing():
+        elif not self._inside(args[0], (*self._writable, self._project)) and not _is_importing():
             trace.stop("lists a folder outside the project")
 
     def _note_read(self, path: Any) -> None:
@@ -97,7 +89,7 @@ class Guard:
     def _inside(self, path: Any, folders: tuple[str, ...]) -> bool:
         if isinstance(path, int):
             return _is_own_descriptor(path)
-        return (os.path.realpath(os.fsdecode(path or ".")) + os.sep).startswith(folders)
+        return is_within(path, folders)
 
 
 def _first_frame_outside() -> Any:

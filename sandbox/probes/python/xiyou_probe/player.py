@@ -34,9 +34,18 @@ _RAISE = dis.opmap["RAISE_VARARGS"]
 _MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
 _KINDS = {
     **{name: name for name in ("int", "float", "bool", "bytes", "list", "tuple", "set", "date", "datetime")},
-    **{"str": "text", "dict": "map", "NoneType": "none", "Decimal": "decimal", "timedelta": "duration"},
-    **{"Stub": "stub", "Stream": "stream", "function": "callback", "StringIO": "file", "BytesIO": "file"},
+    "str": "text",
+    "dict": "map",
+    "NoneType": "none",
+    "Decimal": "decimal",
+    "timedelta": "duration",
+    "Stub": "stub",
+    "Stream": "stream",
+    "function": "callback",
+    "StringIO": "file",
+    "BytesIO": "file",
 }
+_WANTS = {"callable": "callback", "bytes-like": "bytes", "an integer": "int", "iterable": "list", "'items'": "map"}
 _REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENETUNREACH)
 
 
@@ -146,6 +155,7 @@ class Player:
             report["own"] = True
         elif type(error) in _MISUSE:
             report["misuse"] = True
+            report["wants"] = next((kind for words, kind in _WANTS.items() if words in report["seen"]["message"]), None)
             report["blames"] = [
                 _KINDS[name] for name in re.findall(r"\w+", report["seen"]["message"]) if name in _KINDS
             ]

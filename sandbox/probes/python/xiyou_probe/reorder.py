@@ -1,4 +1,4 @@
-"""Makes sets iterate backwards. What changes then hangs on the hash seed, and cannot be pinned."""
+"""Makes sets iterate backwards, and `hash` answer otherwise. What changes then hangs on the hash seed, and cannot be pinned."""
 
 from __future__ import annotations
 
@@ -33,11 +33,15 @@ def _reordered(value: Any) -> Any:
     return _BACKWARDS[type(value)](value) if type(value) in _BACKWARDS else value
 
 
+def _rehashed(value: object) -> int:
+    return hash(value) if isinstance(value, (int, float)) else hash((value, 0))
+
+
 class Reorderer(ast.NodeTransformer):
     """Wraps each expression that may make a new set."""
 
     def __init__(self) -> None:
-        vars(builtins)["_xiyou_reordered"] = _reordered
+        vars(builtins).update(_xiyou_reordered=_reordered, _xiyou_rehashed=_rehashed)
 
     def visit(self, node: ast.AST) -> Any:
         if type(node).__name__ in ("MatchValue", "arg"):
@@ -46,6 +50,8 @@ class Reorderer(ast.NodeTransformer):
         called = _last_name(node.func) if isinstance(node, ast.Call) else None
         if isinstance(node, ast.Call) and called == "defaultdict":
             node.args[:1] = [_wrapped(factory) for factory in node.args[:1]]
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and called == "hash":
+            node.func.id = "_xiyou_rehashed"
         combines = isinstance(node, ast.BinOp) and isinstance(node.op, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub))
         if isinstance(node, ast.expr) and (isinstance(node, (ast.Set, ast.SetComp)) or combines or called in _MAKERS):
             return _wrapped(node)

@@ -32,7 +32,8 @@ class Sources:
             if not path.startswith(self._project):
                 return get_code(loader, name)
             if path not in self._compiled:
-                self._compiled[path] = self._compile(self._texts.get(path) or loader.get_data(path), path)
+                source = self._texts[path] if path in self._texts else loader.get_data(path)
+                self._compiled[path] = self._compile(source, path)
             return self._compiled[path]
 
         setattr(SourceFileLoader, "get_code", serve)  # noqa: B010

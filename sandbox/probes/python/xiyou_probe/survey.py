@@ -14,6 +14,7 @@ from .encode import encode, type_key
 from .hints import Hint, read_hint
 
 MOST_CLASSES = 200
+_VERSIONS = ("__version__", "__version_info__")
 _KINDS = ["positional", "either", "rest", "keyword", "keywords"]
 
 
@@ -25,7 +26,9 @@ class Survey:
 
     def report(self) -> dict[str, Any]:
         names = [
-            self._member(name, value) for name, value in list(vars(self._module).items()) if not name.startswith("__")
+            self._member(name, value)
+            for name, value in list(vars(self._module).items())
+            if not name.startswith("__") or name in _VERSIONS
         ]
         exported = [name for name in getattr(self._module, "__all__", []) if isinstance(name, str)]
         return {"names": names, "classes": self._classes, "exported": exported}

@@ -6,6 +6,7 @@ import collections
 import enum
 import functools
 import io
+import itertools
 import re
 import types
 import zlib
@@ -13,9 +14,9 @@ from collections.abc import Iterator
 from typing import Any
 
 LONGEST = 1500
-DEEPEST = 24
+DEEPEST = 100
 ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
-_TABLE_CELLS = ATOMS | {list, tuple}
+_ROWS = frozenset({list, tuple})
 _FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial)
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
 _VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
@@ -34,10 +35,7 @@ class View:
 
 def describe(value: object, mutables: list[int] | None = None) -> str:
     """Plain data comes out as its own literal. `mutables` collects the ids of the parts that can be changed."""
-    try:
-        return tidy(_text(value, [] if mutables is None else mutables, ()))
-    except ValueError:  # an integer with more digits than the interpreter will print
-        return "<too large to show>"
+    return tidy(_text(value, [] if mutables is None else mutables, ()))
 
 
 def tidy(text: str) -> str:
@@ -169,8 +167,11 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     inside = (*inside, id(value))
     if kind is list or kind is dict or kind is set:
         mutables.append(id(value))
-        if kind is not set and _is_flat(value):
-            return repr(value)
+        if kind is not set and _is_flat(value, mutables):
+            try:
+                return repr(value)
+            except ValueError:  # an integer with more digits than the interpreter will print
+                return _container(value, [], inside)
     elif kind is not tuple:
         if is_mutable(value):
             mutables.append(id(value))
@@ -181,12 +182,18 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     return _container(value, mutables, inside)
 
 
-def _is_flat(container: Any) -> bool:
-    """Whether the interpreter's own repr will do, which is many times quicker. A big table's rows are not looked into."""
-    kinds = set(map(type, container))
-    if type(container) is dict:
-        kinds.update(map(type, container.values()))
-    return kinds <= (_TABLE_CELLS if len(container) > 64 else ATOMS)
+def _is_flat(container: Any, mutables: list[int]) -> bool:
+    """Whether it holds only atoms and rows of atoms. Then the interpreter's own repr will do, and is far quicker."""
+    items = [*container, *container.values()] if type(container) is dict else container
+    kinds = set(map(type, items)) - ATOMS
+    if not kinds or not kinds <= _ROWS:
+        return not kinds
+    rows = [item for item in items if type(item) in _ROWS]
+    if not ATOMS.issuperset(map(type, itertools.chain.from_iterable(rows))):
+        return False
+    if list in kinds:
+        mutables.extend([id(row) for row in rows if type(row) is list])
+    return True
 
 
 def _container(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
@@ -216,7 +223,11 @@ def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
         return f"{name}({listed(zip(kind._fields, value))})"
     if isinstance(value, (dict, list, tuple, set, frozenset, collections.deque, types.MappingProxyType)):
         text = _container(value, mutables, inside)
+        if isinstance(value, collections.deque) and value.maxlen is not None:
+            text += f", maxlen={value.maxlen}"
         return text if name in ("dict", "list", "tuple", "set") else f"{name}({text})"
+    if kind is types.SimpleNamespace:
+        return f"{name}({listed(attributes(value))})"
     if name in _VIEWS:
         return f"{name}({_container(list(value), mutables, inside)})"
     if isinstance(value, BaseException):
@@ -258,7 +269,7 @@ def _opaque(value: Any) -> str | None:
     if isinstance(value, re.Match):
         return f"<match {value.group()!r} at {value.start()}, groups {value.groups()!r}>"
     if isinstance(value, re.Pattern):
-        return "<pattern>"
+        return f"<pattern {value.pattern!r}, flags {value.flags}>"
     if type(value).__module__ == "xiyou_support.doubles" and hasattr(type(value), "taken"):
         return f"<stream, {value.taken} taken>"
     private = is_own(type(value)) and type(value).__name__[0] == "_"

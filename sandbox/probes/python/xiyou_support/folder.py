@@ -7,6 +7,8 @@ import shutil
 import stat
 import tempfile
 
+UMASK = 0o022
+
 
 class Folder:
     def __init__(self) -> None:
@@ -14,6 +16,7 @@ class Folder:
         self.path = os.path.join(self._parent, "work")
         # Apart, since the names of temporary files are random.
         self.temporary = os.path.join(self._parent, "tmp")
+        self.writable = (self.path, self.temporary, os.devnull)
         os.mkdir(self.path)
         os.mkdir(self.temporary)
         self._known: dict[str, str] = {}
@@ -76,4 +79,8 @@ class Folder:
             elif entry.is_file() and entry.stat().st_mode & stat.S_IRUSR:
                 with open(entry.path, "rb") as file:
                     found[name] = repr(file.read())[1:]
+            if name in found and not entry.is_symlink():
+                mode = entry.stat().st_mode & 0o777
+                if mode != (0o777 if entry.is_dir() else 0o666) & ~UMASK:
+                    found[name] += f", mode {mode:o}"
         return found

@@ -6,6 +6,8 @@ import enum
 import functools
 import inspect
 import logging
+import re
+import types
 from typing import Any
 
 from .describe import class_name, describe
@@ -19,6 +21,11 @@ def interface(module: object, dotted_name: str) -> str:
     member: Any = getattr(owner, name, _MISSING)
     if member is _MISSING:
         return "missing"
+    if isinstance(member, re.Pattern):
+        # How it is spelt is the module's business. What it matches is tried by calls.
+        return "pattern"
+    if isinstance(member, types.SimpleNamespace):
+        return describe(member)
     if isinstance(member, type):
         return _class(member)
     if callable(member) and type(member).__module__ not in ("typing", "types"):

@@ -37,6 +37,7 @@ class Scene:
             with World(self.subject) as world:
                 module = world.load(fresh=self._fresh)
                 world.deadline(DEADLINE_SECONDS)
+                world.fence_in()
                 test(*case, world, module)
 
         # Not functools.wraps: pytest would follow it, and take the parameters for fixtures.

@@ -19,7 +19,8 @@ from . import doubles
 from .chance import chance
 from .clock import START, ZONE, clock
 from .describe import View, tidy
-from .folder import Folder
+from .fence import fence
+from .folder import UMASK, Folder
 from .journal import journal
 from .outputs import catch_logs, catch_warnings, console
 from .patches import Patches
@@ -44,9 +45,12 @@ class World:
         self._patches = Patches()
         self._entered: list[Any] = []
         self._loop: Any = None
+        self._settings: dict[str, str] = {}
 
     def __enter__(self) -> World:
         patches = self._patches
+        umask = os.umask(UMASK)
+        patches.later(lambda: os.umask(umask))
         self.folder = Folder()
         cwd, environment = os.getcwd(), dict(os.environ)
         patches.later(self.folder.remove)
@@ -61,6 +65,7 @@ class World:
         )
         _set_environment(self._base_environment)
         self._base_variables = self._variables = _variables()
+        self._before_import = (self._base_environment, arithmetic)
         os.chdir(self.folder.path)
         patches.set(tempfile, "tempdir", self.folder.temporary)
         patches.set(View, "package", self._subject.package)
@@ -90,6 +95,7 @@ class World:
 
     def reset(self) -> None:
         self._entered.clear()
+        self._settings.clear()
         self._close_loop()
         self.folder.clear()
         self._cwd = self.folder.path
@@ -146,7 +152,7 @@ class World:
         return self.folder.write(name, content)
 
     def set_env(self, name: str, value: str) -> None:
-        os.environ[name] = value
+        os.environ[name] = self._settings[name] = value
         self._variables = _variables()
 
     def type_in(self, text: str) -> None:
@@ -172,6 +178,9 @@ class World:
         self._patches.later(lambda: signal.signal(signal.SIGVTALRM, previous))
         self._patches.later(lambda: signal.setitimer(signal.ITIMER_VIRTUAL, 0))
 
+    def fence_in(self) -> None:
+        fence.install(self._patches, self.folder.writable)
+
     def find(self, module: str, name: str) -> Any:
         found: Any = importlib.import_module(module)
         for part in name.split("."):
@@ -186,6 +195,10 @@ class World:
     # Acting as a caller
 
     def import_again(self) -> ModuleType:
+        # What the first import left behind would hide that this one sets it.
+        environment, arithmetic = self._before_import
+        _set_environment({**environment, **self._settings})
+        self._variables, self._arithmetic = _variables(), _set_decimal_settings(arithmetic)
         return self._subject.load(fresh=True)
 
     def run_as_script(self, args: list[str]) -> object:

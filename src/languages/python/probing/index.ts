@@ -12,7 +12,7 @@ import { writeSuite } from "./script/suite.ts";
 import { targetOf } from "./target.ts";
 import { namesUsedElsewhere } from "./used-elsewhere.ts";
 
-const UNORDERED = /\b(frozen)?set\b|Set\b|\.keys\(\) *[-&|^]|\{[^{}:\n]+(,| for )[^{}:\n]*\}/;
+const UNORDERED = /\b(frozen)?set\b|\bhash\(|Set\b|\.keys\(\) *[-&|^]|\{[^{}:\n]+(,| for )[^{}:\n]*\}/;
 
 /** Loads the original of a Python file in the sandbox, and the candidate beside it. A string says why the original would not load. */
 export async function openPython(

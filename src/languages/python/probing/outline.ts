@@ -1,6 +1,7 @@
 import type { Outline, Statement } from "../../probing/specimen.ts";
 import type { Opened } from "./answers.ts";
 import { childrenOf, descendants, docstringOf, dottedName, isFunction, isPrivate, type Py } from "./tree.ts";
+import { isOpenToCallers } from "./used-elsewhere.ts";
 
 const BLOCKS: ReadonlySet<string> = new Set(["body", "orelse", "finalbody"]);
 const NOT_BEHAVIOUR: ReadonlySet<string> = new Set([
@@ -66,8 +67,8 @@ function statementOf(node: Py, place: Place): Statement {
     skeleton: signature.replace(DETAILS, ""),
     depth: place.depth,
     reads: [...new Set(parts.flatMap((part) => (part.ctx === "Load" ? (part.id ?? part.attr ?? []) : [])))],
-    binds: place.scope ? {} : bindingsOf(node, parts, signature),
-    ...(isFunction(node) && !place.scope && { defines: place.owner + node.name }),
+    binds: !place.scope || isObjectConstant(node, place) ? bindingsOf(node, parts, signature) : {},
+    ...(isFunction(node) && { defines: place.scope || place.owner + node.name }),
     dead: place.dead,
   };
 }
@@ -76,9 +77,20 @@ function signatureOf(node: Py): string {
   // Adding an annotation turns one kind of assignment into the other.
   const plain =
     node.type === "AnnAssign" && node.value ? { targets: [node.target], value: node.value, type: "Assign" } : node;
-  return JSON.stringify(plain, (field, value: unknown) =>
-    BLOCKS.has(field) || NOT_BEHAVIOUR.has(field) ? undefined : value,
-  );
+  // `singledispatch` picks a function by its annotation.
+  const dispatches = node.decorator_list?.some(({ attr }) => attr === "register");
+  const isLeftOut = (field: string): boolean =>
+    BLOCKS.has(field) || (NOT_BEHAVIOUR.has(field) && !(dispatches && field === "annotation"));
+  // Even a `yield` that never runs makes a generator.
+  const yields = isFunction(node) && descendants(node).some(({ type }) => type.startsWith("Yield"));
+  return JSON.stringify(plain, (field, value: unknown) => (isLeftOut(field) ? undefined : value)) + (yields ? "*" : "");
+}
+
+/** `self._limit = 10` in a constructor is as much a constant as one at the top of the file. */
+function isObjectConstant({ targets, target, value }: Py, { scope }: Place): boolean {
+  if (!scope.endsWith(".__init__") || (targets?.[0] ?? target)?.value?.id !== "self" || !value) return false;
+  const parts = [value, ...descendants(value)];
+  return parts.some(({ type }) => type === "Constant") && parts.every(({ id }) => id === undefined || id === "re");
 }
 
 /** The statement's own expressions, without the statements inside it. */
@@ -98,12 +110,14 @@ function bindingsOf(node: Py, parts: Py[], signature: string): Record<string, st
       node.names.map(({ name = "", asname }) => [asname ?? name.replace(/\..*/, ""), `${source} ${name}`]),
     );
   }
+  if (node.type === "ClassDef")
+    return { [node.name ?? ""]: signatureOf({ ...node, bases: node.bases?.filter(({ id }) => id !== "object") }) };
   if (node.body) return {};
   // `TABLE[key] = value` and `TABLE.update(...)` change what the name stands for just as much.
   const targets = node.type === "Expr" ? [node.value?.func?.value] : (node.targets ?? [node.target]);
   const changed = targets.flatMap((target) => (target ? descendants(target) : []));
   const names = parts.filter((part) => changed.includes(part)).flatMap((part) => part.id ?? part.attr ?? []);
-  return Object.fromEntries(names.map((name) => [name, signature]));
+  return Object.fromEntries(names.filter((name) => name !== "self").map((name) => [name, signature]));
 }
 
 function blocksOf(node: Py): [branch: string, block: Py[]][] {
@@ -149,10 +163,11 @@ function unusedPrivateFunctions(tree: Py, usedElsewhere: ReadonlySet<string>): S
   if (["getattr", "globals", "vars", "eval", "__dict__"].some((name) => mentioned.has(name))) return new Set();
   // A base class from elsewhere may call a private method.
   const hooks = new Set(nodes.flatMap((node) => (node.bases?.length ? (node.body ?? []) : [])));
-  const isUnused = (name: string): boolean => isPrivate(name) && !mentioned.has(name) && !usedElsewhere.has(name);
+  const isUnused = (node: Py, name = node.name ?? ""): boolean => {
+    const isHidden = isPrivate(name) || (tree.body?.includes(node) && !name.startsWith("__"));
+    return Boolean(isHidden) && !mentioned.has(name) && !isOpenToCallers(name, usedElsewhere);
+  };
   return new Set(
-    nodes.filter(
-      (node) => isFunction(node) && !node.decorator_list?.length && !hooks.has(node) && isUnused(node.name ?? ""),
-    ),
+    nodes.filter((node) => isFunction(node) && !node.decorator_list?.length && !hooks.has(node) && isUnused(node)),
   );
 }

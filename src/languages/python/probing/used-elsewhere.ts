@@ -4,15 +4,21 @@ import type { ProjectPath, Workspace } from "../../types.ts";
 import { importStatements, readIfPresent } from "../project/import-scan.ts";
 import { isTestFile } from "../project/index.ts";
 import type { Target } from "./target.ts";
+import { isPrivate } from "./tree.ts";
 
 const SOURCES = /\.py$|(^|\/)(pyproject\.toml|setup\.cfg)$/;
+/** Among the names in use, it stands for all that have no leading underscore. */
+const EVERY_PLAIN_NAME = "*";
 const scanned = new WeakMap<Workspace, Promise<Map<ProjectPath, string>>>();
 
-/** The module's names that other source files or entry points use. That makes even a private or imported one public. */
+/**
+ * The module's names that other source files or entry points use. That makes even a private or imported one public.
+ * In a private module such as `_impl.py` no other name is, provided that its users are known.
+ */
 export async function namesUsedElsewhere(workspace: Workspace, { name, file }: Target): Promise<Set<string>> {
   const stem = name.split(".").at(-1) ?? name;
   const used = new Set<string>();
-  if (!/^[\p{L}\d_]+$/u.test(stem)) return used;
+  if (!/^[\p{L}\d_]+$/u.test(stem)) return used.add(EVERY_PLAIN_NAME);
   const isPackage = file.endsWith("__init__.py");
   for (const [path, text] of await sourcesOf(workspace)) {
     const isInside = isPackage && path.startsWith(file.slice(0, -"__init__.py".length));
@@ -28,8 +34,21 @@ export async function namesUsedElsewhere(workspace: Workspace, { name, file }: T
     const aliases = [...text.matchAll(new RegExp(`\\b${stem} as (\\w+)`, "g"))].map((match) => match[1]);
     const mention = new RegExp(`\\b(?:${[stem, ...aliases].join("|")})${isImported ? "[.:]" : ":"}(\\w+)`, "g");
     for (const [, attribute = ""] of text.matchAll(mention)) used.add(attribute);
+    // A star import, or a module that is passed around whole, may use any name.
+    const code = text.replace(/^[ \t]*(from .* )?import .*|#.*/gm, "");
+    const isPassedOn = isImported && new RegExp(`\\b(?:${[stem, ...aliases].join("|")})\\b(?!\\.\\w)`).test(code);
+    const isStarred =
+      imports.some(({ module, names }) => module.split(".").at(-1) === stem && names.length === 0) &&
+      /import[ \t]*\*/.test(text);
+    const isOffered = path.endsWith("__init__.py") && aliases.some((alias) => !isPrivate(alias ?? ""));
+    if (isPassedOn || isStarred || isOffered) used.add(EVERY_PLAIN_NAME);
   }
-  return used;
+  return isPrivate(stem) && used.size > 0 ? used : used.add(EVERY_PLAIN_NAME);
+}
+
+/** Whether callers may use a name at the top of the module, leaving `__all__` aside. */
+export function isOpenToCallers(name: string, usedElsewhere: ReadonlySet<string>): boolean {
+  return usedElsewhere.has(name) || (!isPrivate(name) && usedElsewhere.has(EVERY_PLAIN_NAME));
 }
 
 function sourcesOf(workspace: Workspace): Promise<Map<ProjectPath, string>> {

@@ -11,5 +11,5 @@ export const python: Language = {
   scopeRules,
   printer,
   restyle,
-  defaultStyle: { quote: '"', format: bundledFormat },
+  defaultStyle: { quote: '"', format: async (text, lineLength) => bundledFormat(text, lineLength) },
 };

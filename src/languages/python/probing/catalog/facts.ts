@@ -114,12 +114,7 @@ export function incidentalNames(tree: Py): Set<string> {
   const leaked = loops
     .flatMap((loop) => descendants(loop))
     .flatMap((node) => (node.ctx === "Store" && node.id && node.id !== node.id.toUpperCase() ? node.id : []));
-  const assigned = new Set(
-    (tree.body ?? [])
-      .flatMap((node) => node.targets ?? node.target ?? [])
-      .filter((_, __, all) => all)
-      .map(({ id }) => id),
-  );
+  const assigned = new Set((tree.body ?? []).flatMap((node) => node.targets ?? node.target ?? []).map(({ id }) => id));
   const loopTargets = new Set(loops.map((loop) => loop.target?.id));
   return new Set([...imported, ...leaked.filter((name) => !assigned.has(name) || loopTargets.has(name))]);
 }

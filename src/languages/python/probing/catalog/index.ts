@@ -3,7 +3,8 @@ import { Slot } from "../../../probing/slots.ts";
 import type { Member, Survey } from "../answers.ts";
 import { inferUses } from "../infer/index.ts";
 import type { Guess } from "../infer/uses.ts";
-import { descendants, isMainGuard, isPrivate, type Py } from "../tree.ts";
+import { descendants, dottedName, isMainGuard, type Py } from "../tree.ts";
+import { isOpenToCallers } from "../used-elsewhere.ts";
 import { checksOf } from "./checks.ts";
 import { Classes } from "./classes.ts";
 import {
@@ -64,6 +65,7 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
     const base = { id: name, label: name, result: "result", scopes: [scopeAt(line, walker)] };
     if (kind === "function")
       return [{ ...base, template: `{module}.${name}({args})`, parameters: parametersOf(member, walker, shapes) }];
+    if (isPattern(name, original)) return patternActions(name, shapes);
     return kind === "value" && isState(member, original)
       ? [{ ...base, template: `{module}.${name}`, parameters: [], role: "look" }]
       : [];
@@ -130,7 +132,7 @@ function publicNames({ survey, original, usedElsewhere }: CatalogRequest): Membe
   return survey.names.filter(({ name }) => {
     if (!/^[\p{L}_][\p{L}\d_]*$/u.test(name)) return false;
     if (survey.exported.includes(name) || usedElsewhere.has(name)) return true;
-    return !isPrivate(name) && !incidental.has(name) && (defined.has(name) || !hasStarImport);
+    return isOpenToCallers(name, usedElsewhere) && !incidental.has(name) && (defined.has(name) || !hasStarImport);
   });
 }
 
@@ -138,6 +140,29 @@ function publicNames({ survey, original, usedElsewhere }: CatalogRequest): Membe
 function isState({ name, value, type }: Member, tree: Py): boolean {
   const isRebound = descendants(tree).some((node) => node.identifiers?.includes(name));
   return isRebound || Boolean(type) || /^(list|map|set)$/.test(value?.kind ?? "");
+}
+
+function isPattern(name: string, tree: Py): boolean {
+  return (tree.body ?? []).some(
+    ({ targets, target, value }) => (targets?.[0] ?? target)?.id === name && dottedName(value?.func) === "re.compile",
+  );
+}
+
+/** Callers match with a public pattern themselves, so no function of the module need show that it changed. */
+function patternActions(name: string, shapes: Shapes): Action[] {
+  const shape = shapes.of(new Slot().use("is text"), "text");
+  const forms: Form[] = [
+    { kind: "text", weight: 3, look: "pattern" },
+    { kind: "text", weight: 1 },
+  ];
+  return ["search", "fullmatch"].map((method) => ({
+    id: `${name}.${method}`,
+    label: `${name}.${method}`,
+    template: `{module}.${name}.${method}({0})`,
+    parameters: [{ name: "text", shape: { ...shape, forms }, optional: false, passed: "positional" }],
+    result: "found",
+    scopes: [""],
+  }));
 }
 
 function memberOf(key: string, label: string, classes: Classes): Action {

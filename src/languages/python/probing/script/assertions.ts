@@ -8,7 +8,9 @@ const STRINGS = /b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"/g;
 
 /** The script's steps, each followed by assertions on what the original did. */
 export function testBody(pin: Pin, script: Script): string[] {
-  const lines = pin.exposes === "termination" ? [`world.deadline(${ENDLESS_AFTER_SECONDS})`] : [];
+  const isImport = pin.scenario.at(-1)?.action.id === "check:import";
+  // An import may well be slow, and is done before any deadline too.
+  const lines = pin.exposes === "termination" && !isImport ? [`world.deadline(${ENDLESS_AFTER_SECONDS})`] : [];
   script.forEach(([bindings, target, source], index) => {
     const report = pin.reports[index];
     if (!report) return;
@@ -16,7 +18,12 @@ export function testBody(pin: Pin, script: Script): string[] {
     const isLast = index === script.length - 1;
     const exposed = isLast ? pin.exposes : undefined;
     const aspects = [...new Set([...Object.keys(report.seen), ...(exposed ? [exposed] : [])])];
-    const later = JSON.stringify(script.slice(index + 1));
+    // A later step needs this result if it uses it, changes it, or shares a part with it.
+    const laterAspects = [...pin.reports.slice(index + 1).flatMap(({ seen }) => Object.keys(seen)), pin.exposes ?? ""];
+    const later = JSON.stringify([
+      script.slice(index + 1),
+      laterAspects.filter((aspect) => /^(after|shares) /.test(aspect)),
+    ]);
     const isKept =
       new RegExp(`(?<![\\w.])${target}(?!\\w)`).test(later) || aspects.some((aspect) => aspect.startsWith("shares "));
     lines.push(...bindings.map(([name, value]) => `${name} = ${value}`));
@@ -26,6 +33,9 @@ export function testBody(pin: Pin, script: Script): string[] {
     lines.push(...aspects.flatMap((aspect) => aftermath(aspect, report, masks[aspect], target)));
     if (pin.scenario[index]?.action.role !== "setting") lines.push(...effects(aspects, report, masks));
   });
+  const module = script.at(-1)?.[1];
+  if (isImport && !lines.some((line) => line.startsWith("assert")))
+    lines.push(`assert ${module}.__name__ in sys.modules`);
   return lines;
 }
 
@@ -58,7 +68,7 @@ function aftermath(aspect: string, { seen, state }: Report, mask: Mask | undefin
   if (relation === "after" && now === "missing") return [`assert not hasattr(${name.replace(/\.(.*)/, ', "$1"')})`];
   if (relation === "after") return isValue(name, now, mask);
   if (relation !== "shares" || mask) return [];
-  return [`assert shared(${name === target ? name : `${target}, ${name}`}) == ${seen[aspect] ?? "[]"}`];
+  return [`assert shared(${name === target ? name : `${target}, ${name}`}) == ${doubleQuoted(seen[aspect] ?? "[]")}`];
 }
 
 function effects(aspects: string[], { seen }: Report, masks: Record<string, Mask>): string[] {
@@ -78,11 +88,13 @@ function isValue(source: string, description: string, mask: Mask | undefined): s
   if (mask || !isLiteral(description)) return check(`describe(${source})`, description, mask);
   const isSimple = /^[\w.]+(\(.*\))?$/s.test(source);
   if (/^(None|True|False)$/.test(description)) return [`assert ${isSimple ? source : `(${source})`} is ${description}`];
-  const literal = description.replace(STRINGS, (text) =>
-    /^b?'[^"'\\]*'$/.test(text) ? text.replaceAll("'", '"') : text,
-  );
+  const literal = doubleQuoted(description);
   if (source.startsWith("interface(")) return [`assert ${source} == ${literal}`];
   return [`assert_exactly(${source}, ${literal})`];
+}
+
+function doubleQuoted(source: string): string {
+  return source.replace(STRINGS, (text) => (/^b?'[^"']*'$/.test(text) ? text.replaceAll("'", '"') : text));
 }
 
 function check(source: string, expected: string, mask: Mask | undefined): string[] {

@@ -6,6 +6,7 @@ import type { TestFile, TestFramework } from "../../../types.ts";
 import type { AttributeView } from "../probe.ts";
 import type { Target } from "../target.ts";
 import { testBody } from "./assertions.ts";
+import { withinLineLength } from "./layout.ts";
 import { claim, snakeCase } from "./names.ts";
 import { testName } from "./test-names.ts";
 import { IMPORTS, quoted } from "./values.ts";
@@ -41,7 +42,7 @@ export function writeSuite(request: SuiteRequest): { files: TestFile[]; names: s
         ].join("\n")
       : tests.map((test) => test.join("\n")).join("\n\n\n");
   const text = `${[header(request, body), body].filter(Boolean).join("\n\n\n")}\n`;
-  return { files: [{ path: suiteName(target.file), text }, ...supportFiles()], names };
+  return { files: [{ path: suiteName(target.file), text: withinLineLength(text) }, ...supportFiles()], names };
 }
 
 /** Named after the whole path, so that two `utils.py` do not meet, and unlike the project's own `test_utils.py`. */

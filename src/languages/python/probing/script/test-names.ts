@@ -1,7 +1,9 @@
 import type { Pin } from "../../../probing/specimen.ts";
 import { snakeCase } from "./names.ts";
 
-const MOST_WORDS = 6;
+const MOST_WORDS = 5;
+const MOST_OPTIONS = 2;
+const LONGEST = 80;
 const EFFECTS: Record<string, string> = {
   stdout: "prints",
   stderr: "prints_to_stderr",
@@ -18,7 +20,19 @@ export function testName({ scenario, reports }: Pin): string {
   const labels = [...new Set(calls)];
   const subject = labels.length > 2 ? [labels[0], labels.at(-1)] : labels;
   const outcome = scenario.at(-1)?.action.id.startsWith("check:") ? "" : outcomeOf(reports.at(-1));
-  return ["test", subject.map((label) => snakeCase(label ?? "")).join("_then_"), outcome].filter(Boolean).join("_");
+  const name = ["test", subject.map((label) => snakeCase(label ?? "")).join("_then_"), optionsOf(scenario), outcome]
+    .filter(Boolean)
+    .join("_");
+  return name.length > LONGEST ? name.slice(0, name.lastIndexOf("_", LONGEST)) : name;
+}
+
+/** The optional arguments that were passed, which is mostly what sets one test of a function apart from the next. */
+function optionsOf(scenario: Pin["scenario"]): string {
+  const passed = scenario.flatMap(({ action, args }) =>
+    action.parameters.filter(({ name, optional }) => optional && args.some((arg) => arg.name === name)),
+  );
+  const names = [...new Set(passed.map(({ name }) => snakeCase(name)))].slice(0, MOST_OPTIONS);
+  return names.length > 0 ? `with_${names.join("_and_")}` : "";
 }
 
 function outcomeOf(report: Pin["reports"][number] | undefined): string {
@@ -27,7 +41,11 @@ function outcomeOf(report: Pin["reports"][number] | undefined): string {
   const changed = Object.keys(seen).find((aspect) => aspect.startsWith("after "));
   const effect = Object.keys(EFFECTS).find((aspect) => aspect in seen);
   if (seen.result && seen.result !== "None") return `returns_${resultWords(seen.result)}`;
-  return effect ? (EFFECTS[effect] ?? "") : changed ? `changes_${changed.slice("after ".length)}` : "returns_none";
+  return effect
+    ? (EFFECTS[effect] ?? "")
+    : changed
+      ? `changes_${snakeCase(changed.replace(/^after (.*\.)?/, ""))}`
+      : "returns_none";
 }
 
 function resultWords(result: string): string {
@@ -35,7 +53,7 @@ function resultWords(result: string): string {
   if (empty) return `empty_${empty}`;
   if (/^-?\d{1,6}$/.test(result)) return result.replace("-", "minus_");
   if (/^-?\d/.test(result)) return /[.e]/.test(result) ? "a_float" : "a_number";
-  if (/^'[\w -]{1,20}'$/.test(result) && snakeCase(result)) return snakeCase(result);
+  if (/^'[\w -]{3,20}'$/.test(result) && snakeCase(result)) return snakeCase(result);
   const kind = { "[": "a_list", "{": "a_collection", "(": "a_tuple", "'": "text", '"': "text" }[result.charAt(0)];
   if (/^\{.*: /.test(result)) return "a_dict";
   return kind ?? (/^b['"]/.test(result) ? "bytes" : snakeCase(/^<?[\w.]+/.exec(result)?.[0] ?? "a value"));
