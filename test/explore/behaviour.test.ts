@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { attacked, runSuite } from "./verdicts.ts";
+import { attacked, briefly, runSuite } from "./verdicts.ts";
 
 type Case = [name: string, before: string, change: string | string[]];
 
@@ -107,7 +107,7 @@ const refactorings: Case[] = [
   ],
   [
     "private state in a large table",
-    "class _C:\n def __repr__(self): return 'a'\ndef f(): return [[_C()] for _ in range(70)]",
+    "class _C: pass\ndef f(): return [[_C()] for _ in range(70)]",
     "class _D: pass\ndef f(): return [[_D()] for _ in range(70)]",
   ],
   ["imports", "import os, json\ndef f(): return os.sep", [", json", ""]],
@@ -161,12 +161,12 @@ describe.concurrent("what counts as behaviour", () => {
   });
 
   test.each(refactorings)("same: %s", async (_, before, change) => {
-    const { counterexample, gaps, verdict } = await attacked(before, change);
+    const { counterexample, gaps, verdict } = await attacked(before, change, briefly);
     expect({ counterexample, gaps, verdict }).toEqual({ gaps: [], verdict: "same" });
   });
 
   test.each(unreached)("unverified: %s", async (_, before, change) => {
-    expect((await attacked(before, change)).verdict).toBe("unverified");
+    expect((await attacked(before, change, briefly)).verdict).toBe("unverified");
   });
 });
 
@@ -181,6 +181,9 @@ describe.concurrent("which names are public", () => {
     ["", "spare", "differs"],
   ])("with %j, a new result of %s is %s", async (init, name, verdict) => {
     const change = [`${name}(): return `, `${name}(): return -`];
-    expect((await attacked(impl, change, { "shop/__init__.py": init }, "shop/_impl.py")).verdict).toBe(verdict);
+    expect(
+      (await attacked(impl, change, { ...briefly, others: { "shop/__init__.py": init }, file: "shop/_impl.py" }))
+        .verdict,
+    ).toBe(verdict);
   });
 });

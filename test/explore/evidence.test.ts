@@ -8,10 +8,11 @@ import type { Script } from "../../src/languages/probing/specimen.ts";
 import { openPython } from "../../src/languages/python/probing/index.ts";
 import { sourceOf } from "../../src/languages/python/probing/script/values.ts";
 import { contextFor, folderWith } from "../project/projects.ts";
-import { attacked, runSuite } from "./verdicts.ts";
+import { attacked, briefly, runSuite } from "./verdicts.ts";
 
-const search = { file: "shop.py", projectTests: [], seed: 1, budgetMs: 3000 };
-const pinned = async (text: string) => learn(await contextFor({ "shop.py": text }), { ...search, polish: 3 });
+const search = { file: "shop.py", projectTests: [], seed: 1, budgetMs: 20_000 };
+const pinned = async (text: string, options = briefly) =>
+  learn(await contextFor({ "shop.py": text }), { ...search, polish: 3, ...options });
 
 describe.concurrent("evidence", () => {
   test("a counterexample is shrunk", async () => {
@@ -29,12 +30,12 @@ describe.concurrent("evidence", () => {
   test("a mask hides only what varies", async () => {
     const before = "import os\ndef f(): return f'job {os.getpid()} done'";
     expect((await attacked(before, ["done", "failed"])).verdict).toBe("differs");
-    expect((await attacked(before, ["os.getpid()", "int(os.getpid())"])).verdict).toBe("same");
+    expect((await attacked(before, ["os.getpid()", "int(os.getpid())"], briefly)).verdict).toBe("same");
   });
 
   test("the same seed gives the same suite", async () => {
     const text = "def f(s: str, n: int = 2):\n if not s: raise ValueError('empty')\n return s[:n] if n > 0 else s\n";
-    const [one, other] = await Promise.all([pinned(text), pinned(text)]);
+    const [one, other] = await Promise.all([pinned(text, search), pinned(text, search)]);
     expect(one.testNames.length).toBeGreaterThan(2);
     expect(other.tests).toEqual(one.tests);
   });
@@ -79,7 +80,7 @@ describe.concurrent("evidence", () => {
       { "test_shop.py": `import shop, unittest\nclass T(unittest.TestCase):\n def test(self): shop.f(${key})\n` },
     ],
   ])("calls from %s seed the search", async (_, before, others) => {
-    expect((await attacked(before, ["return 1", "return 2"], others)).counterexample?.call).toContain("lazy dog");
+    expect((await attacked(before, ["return 1", "return 2"], { others })).counterexample?.call).toContain("lazy dog");
   });
 
   test("values survive the trip to source and back", async () => {

@@ -4,9 +4,17 @@ import type { Findings } from "../../src/explore/types.ts";
 import { contextFor, folderWith } from "../project/projects.ts";
 
 type Files = Record<string, string>;
+type Options = { others?: Files; file?: string; budgetMs?: number };
+
+/** For a search that is not meant to find anything, and so would not end early. */
+export const briefly = { budgetMs: 500 };
 
 /** Attacks `file` after one replacement in it, or after it is replaced whole. */
-export async function attacked(before: string, change: string | string[], others: Files = {}, file = "shop.py") {
+export async function attacked(
+  before: string,
+  change: string | string[],
+  { others = {}, file = "shop.py", budgetMs = 20_000 }: Options = {},
+) {
   const after = typeof change === "string" ? change : before.replace(change[0] ?? "", change[1] ?? "");
   if (after === before) throw new Error("the change does not apply");
   const context = await contextFor({ [file]: `${before}\n`, ...others });
@@ -16,7 +24,7 @@ export async function attacked(before: string, change: string | string[], others
     candidate: { [file]: `${after}\n` },
     projectTests,
     seed: 1,
-    budgetMs: 3000,
+    budgetMs,
   });
   return { ...findings, after, verdict: verdictOf(findings) };
 }

@@ -86,7 +86,7 @@ def parts(value: object, path: str = "", inside: tuple[int, ...] = ()) -> Iterat
 def is_mutable(value: object) -> bool:
     if isinstance(value, (list, dict, set, bytearray, collections.deque)):
         return True
-    kind = type(value)
+    kind: Any = type(value)
     # What hashes by value is meant not to change, so nobody can tell a copy from the thing itself.
     return (kind.__hash__ is None or kind.__hash__ is object.__hash__) and _shows_attributes(value)
 
