@@ -86,7 +86,7 @@ def parts(value: object, path: str = "", inside: tuple[int, ...] = ()) -> Iterat
 def is_mutable(value: object) -> bool:
     if isinstance(value, (list, dict, set, bytearray, collections.deque)):
         return True
-    kind: Any = type(value)
+    kind = type(value)
     # What hashes by value is meant not to change, so nobody can tell a copy from the thing itself.
     return (kind.__hash__ is None or kind.__hash__ is object.__hash__) and _shows_attributes(value)
 
@@ -124,7 +124,8 @@ def _slots(kind: type) -> tuple[str, ...]:
 
 
 def _shows_attributes(value: object) -> bool:
-    return _is_record(type(value), View.package)
+    kind: type = type(value)
+    return _is_record(kind, View.package)
 
 
 @functools.lru_cache(maxsize=512)
