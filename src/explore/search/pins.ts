@@ -83,6 +83,8 @@ function cover({ focus }: Search): Scenario[] {
       .join(" ")
       .trim();
   return chosen
-    .sort((one, other) => label(one).localeCompare(label(other), "en") || one.size - other.size)
+    .sort(
+      (one, other) => Number(label(one) > label(other)) - Number(label(one) < label(other)) || one.size - other.size,
+    )
     .map(({ scenario }) => scenario);
 }

@@ -68,7 +68,7 @@ export class Search {
   }
 
   async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
-    const deadline = performance.now() + budgetMs;
+    let deadline = performance.now() + budgetMs;
     await this.digest(await tryAll(this.specimen, this.specimen.catalog.checks, { patient: true }));
     const { catalog } = this.specimen;
     const waiting = revive(lesson, catalog, this.tools);
@@ -85,7 +85,7 @@ export class Search {
     if (this.witness) return;
     // One batch is made while the one before it runs, so that neither side waits.
     for (let running = launch(); ; ) {
-      const isLast = this.patience.isSpent || performance.now() > deadline;
+      const isLast = (this.patience.isSpent && waiting.length === 0) || performance.now() > deadline;
       const next = isLast ? undefined : launch();
       await this.digest(await running);
       signal?.throwIfAborted();
@@ -97,7 +97,9 @@ export class Search {
         this.grounds.some(({ unreached }) => unreached.length > 0)
       ) {
         hasRealCalls = true;
+        const began = performance.now();
         waiting.push(...revive(await this.specimen.realCalls(), catalog, this.tools));
+        deadline += performance.now() - began;
       }
       running = next;
     }

@@ -36,6 +36,9 @@ def _encode(value: Any, depth: int, made: Maker | None) -> dict[str, Any]:
         return {"kind": "none"}
     if kind is bool or (kind in (int, float) and abs(value) < 2**53 and not math.isnan(value)):
         return {"kind": kind.__name__, "atom": value + 0}
+    # Each version has a folder of its own, so such a path would mean different things to the two.
+    if kind is str and "/xiyou-" in value:
+        raise _TooOdd
     if kind in (str, bytes) and len(value) <= LONGEST_TEXT:
         return {"kind": "text", "atom": value} if kind is str else {"kind": "bytes", "atom": value.decode("latin-1")}
     if kind in (list, tuple, set, frozenset, dict) and len(value) <= MOST_ITEMS and depth < 6:

@@ -18,6 +18,8 @@ DEEPEST = 100
 ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
 _ROWS = frozenset({list, tuple})
 _FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial)
+# The frames of a traceback, as they are printed and as they look inside a repr.
+_FRAMES = re.compile(r'  File "[^"]*", line \d+.*?(\n|\\n)(?:(?:    |  \[Previous).*?(?:\n|\\n))*')
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
 _VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
 
@@ -44,6 +46,8 @@ def tidy(text: str) -> str:
             text = text.replace(place, name)
     if " at 0x" in text:
         text = _ADDRESS.sub("0x", text)
+    if '  File "' in text:
+        text = _FRAMES.sub("", text)
     if len(text) > LONGEST:
         digest = zlib.crc32(text.encode("utf-8", "backslashreplace"))
         return f"{text[:200]}<{len(text)} characters, checksum {digest:08x}>"

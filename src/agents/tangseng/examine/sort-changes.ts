@@ -121,11 +121,12 @@ function isPublic({ prefix }: Tree, file: ProjectPath): boolean {
   return !/(^|\/)_(?!_\w+__\.py$)/.test(posix.relative(prefix, file));
 }
 
-/** A new `__init__.py` above old modules runs whenever they are imported. */
+/** A new `__init__.py` above old modules runs whenever they are imported, and `x/__init__.py` takes the place of `x.py`. */
 function runsForOldModules(before: Tree, file: ProjectPath, text: string): boolean {
   const folder = file.slice(0, -"__init__.py".length);
   const isAbove = file.endsWith("__init__.py") && [...before.hashes.keys()].some((old) => old.startsWith(folder));
-  return isAbove && text.trim() !== "";
+  const shadows = file.endsWith("/__init__.py") && before.hashes.has(`${folder.slice(0, -1)}.py`);
+  return shadows || (isAbove && text.trim() !== "");
 }
 
 /** Whether the name of a removed file can still be imported, from a file of another kind. */
