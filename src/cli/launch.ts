@@ -20,6 +20,11 @@ const folder: string = join(process.env.XDG_CACHE_HOME || join(home, ".cache"), 
 const command: string = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "";
 const cache: string = join(folder, [name, process.version, process.arch, command].join("_"));
 
+// A search makes much short-lived garbage, and the formatter runs too briefly to repay optimising it.
+process
+  .getBuiltinModule("node:v8")
+  .setFlagsFromString("--semi-space-growth-factor=8 --no-wasm-tier-up --no-wasm-dynamic-tiering");
+
 const cachedData: Buffer | undefined = attempt(() => fs.readFileSync(cache));
 const script = new Script(fs.readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
 if (!cachedData || script.cachedDataRejected) {

@@ -60,7 +60,7 @@ async function search(
       lessonPath,
       pins.map(({ scenario }) => scenario),
     );
-  const { files, names } = specimen.writeSuite(pins, experience.stateful);
+  const { files, names } = specimen.writeSuite(pins, experience.stateful, Boolean(request.polish));
   const { grounds, witness, focus } = searching;
   const [original, candidate] = grounds.map((ground) => ground.coverage());
   const difference = witness?.difference;

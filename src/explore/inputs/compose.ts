@@ -1,6 +1,6 @@
 import type { Action, Link, Scenario, Step } from "../../languages/probing/inputs.ts";
 import { Draft, type Tools } from "./draft.ts";
-import { copyOf, valuesIn } from "./values.ts";
+import { copyOf, edited, valuesIn } from "./values.ts";
 
 const MOST_STEPS = 14;
 export const LONGEST_WALK = 26;
@@ -160,7 +160,7 @@ export class Composer {
       ({ kind, shape }) => kind === key.kind && shape?.name === key.shape?.name,
     );
     for (const atom of [...new Set(named.map((value) => value.atom))].slice(0, 6))
-      draft.push(asking.action, asking.on, [{ ...key, atom }]);
+      draft.push(asking.action, asking.on, [edited(key, { atom })]);
   }
 
   private addOn(draft: Draft, link: Link, type: string, careful: boolean, depth = 0): void {

@@ -15,9 +15,11 @@ import { fitted } from "./fit.ts";
 import type { Numbers } from "./numbers.ts";
 import type { Random } from "./random.ts";
 import type { Texts } from "./texts.ts";
-import { copyOf, keyOf, partsOf, valuesIn } from "./values.ts";
+import { copyOf, edited, keyOf, partsOf, valuesIn } from "./values.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
+const PAIR: Value = { kind: "pair" };
+const TEXT: Value = { kind: "text" };
 const DEEPEST = 4;
 const MOST_ITEMS = 130;
 const FILE_NAMES: string[] = [
@@ -64,7 +66,7 @@ export class Draft {
   }
 
   push(action: Action, on: Link | undefined, args: Value[]): Step {
-    const step = { id: this.nextId++, action, args, ...(on && { on }) };
+    const step = { id: this.nextId++, action, on, args };
     this.steps.push(step);
     return step;
   }
@@ -97,14 +99,14 @@ export class Draft {
   }
 
   argument({ name, shape, optional }: Parameter, depth = 0): Value {
-    return { ...((depth === 0 && this.shared(shape)) || this.value(shape, depth)), name, required: !optional };
+    return edited((depth === 0 && this.shared(shape)) || this.value(shape, depth), { name, required: !optional });
   }
 
   value(shape: Shape, depth = 0): Value {
     const { random, vocabulary } = this.tools;
     const form = this.formOf(shape, depth);
     const learnt = form.item || form.fields ? random.chance(0.06) && random.pick(vocabulary.structures) : undefined;
-    const value = (learnt && fitted(learnt, shape)) || { ...this.contents(shape, form, depth), shape, form };
+    const value = (learnt && fitted(learnt, shape)) || edited(this.contents(shape, form, depth), { shape, form });
     if (!value.items && !value.link) this.atoms.push(value);
     return shape.assurances && random.chance(0.9) ? withAssurances(value) : value;
   }
@@ -116,13 +118,13 @@ export class Draft {
       return { kind: "failure", atom: this.failure(form.failures) };
     const key = form.key && this.hashable(form.key, depth);
     const item = form.kind === "set" ? this.hashable(form.item, depth) : this.value(form.item, depth + 1);
-    return key ? { kind: "pair", items: [key, item] } : item;
+    return key ? edited(PAIR, { items: [key, item] }) : item;
   }
 
   field({ name, shape, required }: Field, kind: Form["kind"], depth: number): Value {
     const value = this.value(shape, depth + 1);
-    if (kind === "map") return { kind: "pair", items: [{ kind: "text", atom: name }, value], required };
-    return { ...value, name, required, ...(value.kind === "callback" && { atom: name }) };
+    if (kind === "map") return edited(PAIR, { items: [edited(TEXT, { atom: name }), value], required });
+    return edited(value, { name, required, atom: value.kind === "callback" ? name : undefined });
   }
 
   private argumentsFor(action: Action, depth: number, careful: boolean): Value[] {

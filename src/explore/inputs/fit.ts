@@ -1,4 +1,5 @@
 import type { Form, Shape, Value } from "../../languages/probing/inputs.ts";
+import { edited } from "./values.ts";
 
 /** The value as one of that shape, or undefined if a caller could not pass it there. */
 export function fitted(value: Value, shape: Shape): Value | undefined {
@@ -6,7 +7,7 @@ export function fitted(value: Value, shape: Shape): Value | undefined {
     if (form.kind !== value.kind || (value.form?.flavour ?? form.flavour) !== form.flavour) continue;
     if (form.choices && !form.choices.some(({ atom }) => atom === value.atom)) continue;
     const items = value.items && fittedItems(value, form);
-    if (!value.items || items) return { ...value, ...(items && { items }), shape, form };
+    if (!value.items || items) return edited(value, { items, shape, form });
   }
   return undefined;
 }
@@ -15,7 +16,7 @@ export function fitted(value: Value, shape: Shape): Value | undefined {
 export function adopted(value: Value, shape: Shape): Value {
   const fitting = fitted(value, shape);
   if (fitting) return fitting;
-  if (value.kind === "link" || value.kind === "made") return { ...value, shape };
+  if (value.kind === "link" || value.kind === "made") return edited(value, { shape });
   const form = formOf([value], shape.name);
   if (shape.forms.length < 16) shape.forms.push(form);
   return fitted(value, { ...shape, forms: [form] }) ?? value;

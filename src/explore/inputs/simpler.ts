@@ -1,6 +1,6 @@
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
-import { isCollection, isTextual, sizeOf, sizeOfValue, valuesIn, withoutStep, withReplaced } from "./values.ts";
+import { edited, isCollection, isTextual, sizeOf, sizeOfValue, valuesIn, withoutStep, withReplaced } from "./values.ts";
 
 /** Only the checks of a public interface are longer, and each of those stands alone. */
 const LONGEST = 40;
@@ -54,7 +54,7 @@ function trimmedTogether(scenario: Scenario, values: Value[]): Simplification[] 
       make: () =>
         group.reduce(
           (changed, value, member) =>
-            withReplaced(changed, value, { ...value, atom: options[member]?.[index] ?? shorter }),
+            withReplaced(changed, value, edited(value, { atom: options[member]?.[index] ?? shorter })),
           scenario,
         ),
     }));
@@ -73,7 +73,8 @@ function replacements(scenario: Scenario, equal: Value[]): Simplification[] {
     saves: (size - sizeOfValue(simple)) * equal.length,
     make: () =>
       equal.reduce(
-        (changed, value) => withReplaced(changed, value, value === first ? simple : { ...value, atom: simple.atom }),
+        (changed, value) =>
+          withReplaced(changed, value, value === first ? simple : edited(value, { atom: simple.atom })),
         scenario,
       ),
   }));
@@ -82,7 +83,7 @@ function replacements(scenario: Scenario, equal: Value[]): Simplification[] {
 function simplerValues(value: Value): Value[] {
   const { kind, atom, items = [], form, shape } = value;
   const atoms = (options: (string | number | boolean)[]): Value[] =>
-    [...new Set(options)].map((option) => ({ ...value, atom: option }));
+    [...new Set(options)].map((option) => edited(value, { atom: option }));
   if (!shape || form?.choices) return [];
   if (isTextual(value)) {
     const shorter = withoutRuns([...String(atom)]).map((characters) => characters.join(""));
@@ -118,7 +119,7 @@ function simplerValues(value: Value): Value[] {
   if (kind === "datetime" || kind === "duration")
     return atoms([86_400, 3600, 60, 1].map((unit) => Math.floor(amount / unit) * unit));
   const list = kind === "stream" && shape.forms.find((other) => other.kind === "list");
-  if (list) return [{ ...value, kind: "list", form: list }, ...fewer(value, items)];
+  if (list) return [edited(value, { kind: "list", form: list }), ...fewer(value, items)];
   return isCollection(value) || /^(map|made|callback|file)$/.test(kind) ? fewer(value, items) : [];
 }
 
@@ -127,7 +128,7 @@ function fewer(value: Value, items: Value[]): Value[] {
   const options = [[], ...withoutRuns(items)].filter(
     (kept) => keepsRequired(kept) && (kept.length > 0 || value.kind !== "callback"),
   );
-  return options.map((kept) => ({ ...value, items: kept }));
+  return options.map((kept) => edited(value, { items: kept }));
 }
 
 /** The list without each half, each quarter and so on, down to single items if it is short. */

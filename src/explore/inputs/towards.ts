@@ -2,7 +2,7 @@ import type { Scenario, Value } from "../../languages/probing/inputs.ts";
 import type { Compared } from "../../languages/probing/specimen.ts";
 import type { Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
-import { isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./values.ts";
+import { edited, isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./values.ts";
 
 const LONGEST_LIST = 300;
 
@@ -31,10 +31,10 @@ function changeOf(value: Value, had: Value, wanted: Value, tools: Tools): (() =>
     return numberChange(value, Number(had.atom), Number(wanted.atom) + tools.random.pick([0, 0, 1, -1]), tools);
   if (value.kind !== had.kind || value.kind !== wanted.kind) return undefined;
   if (typeof value.atom === "number")
-    return () => ({
-      ...value,
-      atom: Number(value.atom) + (((Number(wanted.atom) - Number(had.atom)) * tools.random.pick([1, 1, -1])) % 1e9),
-    });
+    return () =>
+      edited(value, {
+        atom: Number(value.atom) + (((Number(wanted.atom) - Number(had.atom)) * tools.random.pick([1, 1, -1])) % 1e9),
+      });
   const fitting = value.shape && fitted(wanted, value.shape);
   return fitting && (() => fitting);
 }
@@ -53,33 +53,33 @@ function textChange(value: Value, had: string, wanted: string, { random }: Tools
     [end, end],
     random.times(2, () => start + (had.length >> 1)),
   ]);
-  return () => ({ ...value, atom: (text.slice(0, from) + wanted + text.slice(to)).toWellFormed() });
+  return () => edited(value, { atom: (text.slice(0, from) + wanted + text.slice(to)).toWellFormed() });
 }
 
 function numberChange(value: Value, had: number, wanted: number, { random, texts }: Tools): (() => Value) | undefined {
   const { atom, items = [], kind } = value;
   const packed = kind === "bytes" && repacked(String(atom), had, wanted, random);
-  if (packed) return () => ({ ...value, atom: packed });
+  if (packed) return () => edited(value, { atom: packed });
   if (isNumeric(value)) {
     const now = Number(atom);
     const moved =
       now === had ? wanted : random.pick([now + wanted - had, now - wanted + had, had ? (now * wanted) / had : wanted]);
     if (!(Math.abs(moved) < 2 ** 53)) return undefined;
-    return () => ({
-      ...value,
-      atom: kind === "int" ? Math.round(moved) : kind === "float" ? Number(moved.toPrecision(14)) : moved.toFixed(2),
-    });
+    return () =>
+      edited(value, {
+        atom: kind === "int" ? Math.round(moved) : kind === "float" ? Number(moved.toPrecision(14)) : moved.toFixed(2),
+      });
   }
   const length = Math.round((isTextual(value) ? String(atom).length : items.length) + wanted - had);
   if (isTextual(value)) {
     if (String(atom).includes(String(had)) && random.chance(0.7))
-      return () => ({ ...value, atom: String(atom).replace(String(had), String(wanted)) });
+      return () => edited(value, { atom: String(atom).replace(String(had), String(wanted)) });
     return length >= 0 && String(atom).length <= had + 40
-      ? () => ({ ...value, atom: texts.resized(String(atom), length) })
+      ? () => edited(value, { atom: texts.resized(String(atom), length) })
       : undefined;
   }
   if (!isCollection(value) || items.length === 0 || length < 0 || length > LONGEST_LIST) return undefined;
-  return () => ({ ...value, items: random.times(length, (index) => ({ ...(items[index] ?? random.pick(items)) })) });
+  return () => edited(value, { items: random.times(length, (index) => ({ ...(items[index] ?? random.pick(items)) })) });
 }
 
 /** A number that was unpacked from bytes, in either order, is found in them and swapped for the wanted one. */

@@ -3,7 +3,7 @@ import type { Link, Scenario, Step, Value } from "../../languages/probing/inputs
 /** The values and all their parts, outermost first. */
 export function partsOf(values: Value[]): Value[] {
   const found = [...values];
-  for (const value of found) if (value.items) found.push(...value.items);
+  for (const { items } of found) if (items) for (const item of items) found.push(item);
   return found;
 }
 
@@ -22,7 +22,7 @@ export function replaced(values: Value[], target: Value, replacement: Value): Va
     const items = value !== target && value.items && replaced(value.items, target, replacement);
     if (value !== target && (!items || items === value.items)) return value;
     changed = true;
-    return items ? { ...value, items } : inPlaceOf(target, replacement);
+    return items ? edited(value, { items }) : inPlaceOf(target, replacement);
   });
   return changed ? result : values;
 }
@@ -34,8 +34,26 @@ export function withReplaced(scenario: Scenario, target: Value, replacement: Val
   });
 }
 
+/** Like `{ ...value, ...changes }`, but every result has the same fields in the same order, which V8 needs to be quick. */
+export function edited(value: Value, changes: Partial<Value>): Value {
+  return {
+    kind: changes.kind ?? value.kind,
+    atom: changes.atom ?? value.atom,
+    items: changes.items ?? value.items,
+    name: changes.name ?? value.name,
+    required: changes.required ?? value.required,
+    action: value.action,
+    link: value.link,
+    shape: changes.shape ?? value.shape,
+    form: changes.form ?? value.form,
+  };
+}
+
 export function inPlaceOf({ name, required }: Value, replacement: Value): Value {
-  return { ...replacement, name, required };
+  const placed = edited(replacement, {});
+  placed.name = name;
+  placed.required = required;
+  return placed;
 }
 
 /** Without one step and those that need it. */
@@ -94,12 +112,12 @@ export function isCollection({ kind, form }: Value): boolean {
 }
 
 export function keyOf({ kind, atom, items }: Value): string {
-  return `${kind} ${atom} ${items?.map(keyOf).join() ?? ""}`;
+  return items ? `${kind} ${atom} ${items.map(keyOf).join()}` : `${kind} ${atom}`;
 }
 
 /** A value is told from another by identity when it is changed, so one that stands twice must be copied. */
 export function copyOf(value: Value): Value {
-  return value.items ? { ...value, items: value.items.map(copyOf) } : { ...value };
+  return edited(value, { items: value.items?.map(copyOf) });
 }
 
 /** One step, and those that it needs. */

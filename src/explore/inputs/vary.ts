@@ -4,7 +4,7 @@ import { type Composer, LONGEST_WALK } from "./compose.ts";
 import { Draft, distinctKeys, type Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
 import { towards } from "./towards.ts";
-import { copyOf, isCollection, isTextual, partsOf, replaced, withoutStep } from "./values.ts";
+import { copyOf, edited, isCollection, isTextual, partsOf, replaced, withoutStep } from "./values.ts";
 
 const SECONDS: Partial<Record<Value["kind"], number[]>> = {
   date: [86_400],
@@ -66,7 +66,7 @@ export class Varier {
       if (!step) return;
       step.args = step.args.map((arg) => {
         const fitting = values.flatMap((value) => (arg.shape && !value.link && fitted(value, arg.shape)) || []);
-        return fitting[0] && random.chance(0.8) ? { ...fitting[0], name: arg.name, required: arg.required } : arg;
+        return fitting[0] && random.chance(0.8) ? edited(fitting[0], { name: arg.name, required: arg.required }) : arg;
       });
       this.composer.followUp(draft, step);
     });
@@ -107,22 +107,22 @@ export class Varier {
     const { kind, atom, shape, form, items = [] } = value;
     if (shape && (random.chance(items.length > 0 || isTextual(value) ? 0.1 : 0.25) || form?.choices || !form))
       return draft.value(shape, depth);
-    if (kind === "bytes") return { ...value, atom: texts.changeBytes(String(atom), shape) };
-    if (kind === "text") return { ...value, atom: texts.change(String(atom), shape) };
-    if (kind === "bool") return { ...value, atom: !atom };
-    if (kind === "int") return { ...value, atom: Math.round(numbers.near(Number(atom), 1)) };
-    if (kind === "float") return { ...value, atom: numbers.near(Number(atom), random.pick([1, 0.5, 0.1, 0.01])) };
+    if (kind === "bytes") return edited(value, { atom: texts.changeBytes(String(atom), shape) });
+    if (kind === "text") return edited(value, { atom: texts.change(String(atom), shape) });
+    if (kind === "bool") return edited(value, { atom: !atom });
+    if (kind === "int") return edited(value, { atom: Math.round(numbers.near(Number(atom), 1)) });
+    if (kind === "float") return edited(value, { atom: numbers.near(Number(atom), random.pick([1, 0.5, 0.1, 0.01])) });
     if (kind === "decimal")
-      return {
-        ...value,
+      return edited(value, {
         atom: numbers.near(Number(atom), random.pick([1, 0.1, 0.01, 0.005])).toFixed(random.pick([2, 2, 3])),
-      };
+      });
     const unit = SECONDS[kind];
     if (unit)
-      return { ...value, atom: Number(atom) + random.pick(unit) * random.pick([1, -1, random.between(-31, 31)]) };
-    if (kind === "made" && value.action) return { ...value, items: this.changeArguments(items, value.action, draft) };
+      return edited(value, { atom: Number(atom) + random.pick(unit) * random.pick([1, -1, random.between(-31, 31)]) });
+    if (kind === "made" && value.action)
+      return edited(value, { items: this.changeArguments(items, value.action, draft) });
     if (isCollection(value) || kind === "map" || kind === "callback")
-      return { ...value, items: this.changeItems(value, draft, depth) };
+      return edited(value, { items: this.changeItems(value, draft, depth) });
     return shape ? draft.value(shape, depth) : value;
   }
 
@@ -146,7 +146,7 @@ export class Varier {
       const part = parts[nth % parts.length];
       // Alike in all but one part, which is what a tie looks like.
       return part && item.items
-        ? { ...item, items: replaced(item.items, part, this.changeValue(part, draft, depth + 1)) }
+        ? edited(item, { items: replaced(item.items, part, this.changeValue(part, draft, depth + 1)) })
         : item;
     };
     const changed = random.oneOf(

@@ -128,7 +128,8 @@ export class Search {
     const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
     if (!entry) return this.composer.fresh();
     // A change to a small scenario is more likely to hit the part that matters.
-    const simplified = entry.size > SMALL && random.chance(0.2) ? this.simplified(entry.scenario) : undefined;
+    const simplified =
+      entry.size > SMALL && entry.size < SMALL * 8 && random.chance(0.2) ? this.simplified(entry.scenario) : undefined;
     if (simplified) return simplified;
     const { scenario, key, compared } = entry;
     const start = key && scenario.length > 2 && random.chance(0.4) ? withOnly(scenario, key) : scenario;

@@ -16,7 +16,8 @@ export interface Specimen {
   script(scenario: Scenario): Script | undefined;
   /** Source that a person can paste. */
   show(scenario: Scenario): string;
-  writeSuite(pins: Pin[], stateful: boolean): { files: TestFile[]; names: string[] };
+  /** Only a suite that is meant to be kept is worth the time that formatting takes. */
+  writeSuite(pins: Pin[], stateful: boolean, formatted?: boolean): { files: TestFile[]; names: string[] };
   close(): Promise<void>;
 }
 

@@ -43,7 +43,7 @@ class Guard:
         get_variable, compile_pattern = type(os.environ).__getitem__, vars(re)["_compile"]
 
         def note_variable(environment: Any, name: Any) -> Any:
-            if self.active:
+            if self.active and not _is_asked_by_the_world():
                 journal.asked.add(f"env:{name}")
             return get_variable(environment, name)
 
@@ -97,6 +97,13 @@ def _first_frame_outside() -> Any:
     while frame.f_globals is globals():
         frame = frame.f_back
     return frame
+
+
+def _is_asked_by_the_world() -> bool:
+    frame = _first_frame_outside()
+    while frame.f_globals.get("__name__") in ("os", "collections.abc"):
+        frame = frame.f_back
+    return bool(frame.f_globals.get("__name__", "").startswith("xiyou_support"))
 
 
 def _is_importing() -> bool:

@@ -88,7 +88,8 @@ class World:
         clock.now = START
         module = self._subject.load(fresh=fresh)
         # What the import put in the environment stays there.
-        self._base_environment, self._base_variables = dict(os.environ), _variables()
+        self._base_variables = _variables()
+        self._base_environment = {os.fsdecode(name): os.fsdecode(value) for name, value in self._base_variables.items()}
         self._base_arithmetic = _decimal_settings()
         self.reset()
         return module

@@ -74,8 +74,9 @@ export async function openPython(
       },
       script,
       show: (scenario) => pasteable(script(scenario) ?? []),
-      writeSuite: (pins, stateful) =>
+      writeSuite: (pins, stateful, formatted = false) =>
         writeSuite({
+          formatted,
           target,
           view,
           stateful,

@@ -20,6 +20,7 @@ export interface SuiteRequest {
   view: AttributeView;
   framework: TestFramework;
   stateful: boolean;
+  formatted: boolean;
   pins: (Pin & { script: Script })[];
 }
 
@@ -42,7 +43,13 @@ export function writeSuite(request: SuiteRequest): { files: TestFile[]; names: s
         ].join("\n")
       : tests.map((test) => test.join("\n")).join("\n\n\n");
   const text = `${[header(request, body), body].filter(Boolean).join("\n\n\n")}\n`;
-  return { files: [{ path: suiteName(target.file), text: withinLineLength(text) }, ...supportFiles()], names };
+  return {
+    files: [
+      { path: suiteName(target.file), text: request.formatted ? withinLineLength(text) : text },
+      ...supportFiles(),
+    ],
+    names,
+  };
 }
 
 /** Named after the whole path, so that two `utils.py` do not meet, and unlike the project's own `test_utils.py`. */
