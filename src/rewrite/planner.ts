@@ -50,7 +50,7 @@ function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass
   const { language } = job;
   const rules = job.rules.filter(({ reach }) => reach !== "file");
   const everything = site(source, job, "");
-  const { file } = everything;
+  const file = { ...everything.file, added: new Set<string>() };
   const improvements: Improvement[] = [];
   const rewritten: Edit[] = [];
   let grown = 0;
@@ -69,6 +69,7 @@ function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass
     for (const improvement of pass.improvements) {
       improvements.push({ ...improvement, edits: improvement.edits.map((edit) => shifted(edit, range.start + grown)) });
     }
+    for (const { node } of functionsIn(pass.source.root)) file.added.add(node.name.name);
     const whole = { ...range, text: pass.source.text };
     rewritten.push(whole);
     grown += growth(whole);

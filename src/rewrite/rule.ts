@@ -33,7 +33,12 @@ export interface Site {
   scopes: Scopes;
   print: Printer;
   /** The file as it was when this pass over its functions began. */
-  file: { source: Source; scopes: Scopes };
+  file: {
+    source: Source;
+    scopes: Scopes;
+    /** The functions that the pass has added since, by name. */
+    added?: Set<string>;
+  };
   /** The dotted name of the class around the source, with a final dot; or empty. */
   prefix: string;
   lineLength: number;

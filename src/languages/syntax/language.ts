@@ -1,6 +1,6 @@
 import type { Passage } from "./passage.ts";
 import type { ScopeRules, Scopes } from "./scopes.ts";
-import type { Block, Expression, Jump, Loop, Node, Range, Source, Statement } from "./tree.ts";
+import type { Block, Expression, FunctionNode, Jump, Loop, Node, Range, Source, Statement, ValueType } from "./tree.ts";
 
 /** All that the analyses, the rules and the planner need to know of a language. */
 export interface Language {
@@ -38,7 +38,7 @@ export interface Condition {
 export type Stage = { loop: Loop } | { keep: Expression } | { skip: Expression };
 
 /** Spells new code, and moves old code with its comments. */
-export interface Printer {
+export interface Printer extends FunctionPrinter {
   /** A block's statements and all its comments, those on its `else` included. */
   contents(block: Block): Passage;
   /** From the line after `previous` to the end of `last`. */
@@ -59,4 +59,39 @@ export interface Printer {
   comprehension(type: "list" | "set" | "dict", element: Expression[], stages: Stage[]): string;
   /** Whether any element passes `test`; or, if `negated`, whether none does. */
   quantifier(test: Expression, stages: Stage[], negated: boolean): string | undefined;
+}
+
+/** A private function that a rewrite adds. */
+export interface Helper {
+  name: string;
+  parameters: { name: string; hint?: string }[];
+  /** In a class: what callers reach it through, and what it is given of that. */
+  receiver?: { text: string; kind: "instance" | "class" | "static" };
+  hint?: string;
+  suspends?: "await" | "yield";
+  /** For a result that its name cannot explain. */
+  summary?: string;
+  body: Passage;
+}
+
+/** Spells new functions, their calls and their type hints. */
+export interface FunctionPrinter {
+  /** Adds the helper at `offset`, the end of a line, as deep as `beside` is. */
+  definitionAt(offset: number, beside: FunctionNode, helper: Helper): Replacement;
+  callOf(helper: Helper, args: string[]): string;
+  /** With no names, just the value as a statement. */
+  assignment(names: string[], value: string): Passage;
+  /** Keeps the value under a name, and returns it unless it is nothing. */
+  returnIfAny(name: string, value: string): Passage;
+  truth(value: boolean): string;
+  nothing(): string;
+  /** In the style of the function that it will stand beside. */
+  privateName(words: string[], beside: FunctionNode): string;
+  hintFor(type: ValueType | undefined): string | undefined;
+  /** A variable's declared type, as a hint for the parameter that it is passed to. */
+  hintFrom(
+    hint: string,
+    facts: { wasEvaluated: boolean; mayBeNarrowed: boolean; isTestedInside: boolean },
+  ): string | undefined;
+  resultHintOf(node: FunctionNode): string | undefined;
 }

@@ -135,7 +135,7 @@ function collect({ root }: Source): Collected {
       // The first iterable runs at once, outside the comprehension's scope.
       const [first, ...rest] = node.children as [Node, ...Node[]];
       enter(first.children.slice(0, 1), scope);
-      const kind = node.type === "generator" ? "generator" : "comprehension";
+      const kind = node.type === "generator" && !isUsedUp(node) ? "generator" : "comprehension";
       enter([...first.children.slice(1), ...rest], open(kind, node, scope));
     } else {
       if (node.kind === "declare") for (const { name } of node.names) scope.redirected.set(name, node.reach);
@@ -146,6 +146,16 @@ function collect({ root }: Source): Collected {
 
   visit(root, found.module);
   return found;
+}
+
+/** A generator that is handed straight to `any`, `sum`, `join` or the like has run before anything else does. */
+function isUsedUp({ parent }: Node): boolean {
+  const callee = parent?.kind === "call" ? parent.callee : undefined;
+  if (callee?.kind === "member") return callee.name === "join" && callee.object.kind === "literal";
+  return (
+    callee?.kind === "name" &&
+    /^(any|all|sum|min|max|sorted|list|tuple|set|frozenset|dict|next|bytes)$/.test(callee.name)
+  );
 }
 
 function open(kind: Scope["kind"], node: Node, parent?: Scope): Scope {

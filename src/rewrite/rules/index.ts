@@ -1,6 +1,7 @@
 import { UsageError } from "../../run/errors.ts";
 import type { Family, Rule } from "../rule.ts";
 import { elseIfToElif } from "./else-if-to-elif.ts";
+import { extractFunction } from "./extract-function.ts";
 import { guardClause } from "./guard-clause.ts";
 import { loopToAnyAll } from "./loop-to-any-all.ts";
 import { loopToComprehension } from "./loop-to-comprehension.ts";
@@ -15,6 +16,7 @@ export const rules: Rule[] = [
   elseIfToElif,
   guardClause,
   removeRedundantElse,
+  extractFunction,
 ];
 
 const FAMILIES: Family[] = ["duplication", "readability", "patterns"];

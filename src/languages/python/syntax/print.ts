@@ -5,6 +5,7 @@ import type { Scopes } from "../../syntax/scopes.ts";
 import type { Block, If, Node, Source } from "../../syntax/tree.ts";
 import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
 import { expressionPrinter } from "./print-expressions.ts";
+import { functionPrinter } from "./print-functions.ts";
 
 export function printer(source: Source, scopes: Scopes): Printer {
   const { text } = source;
@@ -33,6 +34,7 @@ export function printer(source: Source, scopes: Scopes): Printer {
 
   return {
     ...expressionPrinter(source, scopes),
+    ...functionPrinter(source, unit),
     contents,
     following: (previous, last) =>
       withoutBlankEnds(

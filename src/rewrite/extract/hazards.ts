@@ -1,0 +1,82 @@
+import { changes } from "../../languages/syntax/data-flow.ts";
+import { standsAlone } from "../../languages/syntax/passage.ts";
+import type { Binding } from "../../languages/syntax/scopes.ts";
+import type { FunctionNode, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
+import { contains, enclosing, functionsIn, some, textOf } from "../../languages/syntax/walk.ts";
+import type { Site } from "../rule.ts";
+
+/** Objects that do something when the last reference to them goes, which a new function would bring forward. */
+const FINALISED = /temp|open|lock|sock|connect|mmap|weak|handle|executor|pool/i;
+const depthAware = new WeakMap<Source, Set<string>>();
+
+/** Whether nothing in these statements depends on the very frame that they run in. */
+export function canMove(statements: Statement[], home: FunctionNode, site: Site): boolean {
+  const { source, scopes } = site;
+  const [first, last] = [statements[0], statements.at(-1)] as [Statement, Statement];
+  if (!standsAlone(source, first) || !standsAlone(source, last) || some(home, scopes.rules.inspectsFrame)) return false;
+  const counting = countsFrames(site);
+  const range = { start: first.start, end: last.end };
+  const isHazard = (node: Node): boolean => {
+    switch (node.kind) {
+      case "declare":
+      // Its qualified name would change.
+      case "class":
+        return true;
+      case "keyword":
+        return node.name === "stacklevel";
+      case "name":
+        return node.use === "delete" || counting.has(node.name) || isHeldAlive(node, site);
+      case "member":
+        return (
+          counting.has(node.name) ||
+          (/^(exc_info|print_stack|extract_stack|stack)$/.test(node.name) && node.parent?.kind === "call")
+        );
+      case "call":
+        return (
+          /\bwarn$/.test(textOf(source, node.callee)) && node.args.filter(({ kind }) => kind !== "keyword").length > 2
+        );
+      case "jump":
+        // A bare `raise` belongs with the handler that says what it raises.
+        return (
+          node.form === "raise" &&
+          !node.value &&
+          !enclosing(node).some((outer) => outer.kind === "handler" && contains(range, outer))
+        );
+      default:
+        return false;
+    }
+  };
+  return !statements.some((statement) => some(statement, isHazard));
+}
+
+/** Whether a closure and the moved code would stop seeing one and the same variable. */
+export function sharesWithClosure(local: Binding, statements: Statement[], isAssignedInside: boolean): boolean {
+  if (!local.isCaptured) return false;
+  const [first, last] = [statements[0], statements.at(-1)] as [Statement, Statement];
+  const writes = local.references.filter((name) => changes(name) || name.use === "redirect");
+  const isRepeated = (node: Node): boolean => enclosing(node).some(({ kind }) => kind === "loop");
+  if (!isAssignedInside) return writes.length > 1 || writes.some(isRepeated);
+  // Closures made in different turns of a loop share one variable, and would each get their own.
+  return isRepeated(first) || !local.references.every((name) => contains({ start: first.start, end: last.end }, name));
+}
+
+function isHeldAlive(name: Name, { source }: Site): boolean {
+  const { parent } = name;
+  if (name.use !== "write" || parent?.kind !== "assign" || parent.value?.kind !== "call") return false;
+  return FINALISED.test(textOf(source, parent.value.callee).split(".").at(-1) ?? "");
+}
+
+/** The file's functions that look up the stack, and so would notice one more frame. */
+function countsFrames({ file: { source, scopes } }: Site): Set<string> {
+  const looksUp = (node: Node): boolean =>
+    node.kind === "keyword" ? node.name === "stacklevel" : node.kind === "member" && scopes.rules.inspectsFrame(node);
+  const known =
+    depthAware.get(source) ??
+    new Set(
+      functionsIn(source.root).flatMap(({ node }) =>
+        some(node, looksUp) && /^_(?!_)|warn|deprecat/.test(node.name.name) ? node.name.name : [],
+      ),
+    );
+  depthAware.set(source, known);
+  return known;
+}

@@ -1,0 +1,48 @@
+import { changes } from "../../languages/syntax/data-flow.ts";
+import type { Binding } from "../../languages/syntax/scopes.ts";
+import type { Expression } from "../../languages/syntax/tree.ts";
+import { knownType } from "../../languages/syntax/values.ts";
+import { textOf } from "../../languages/syntax/walk.ts";
+import type { Site } from "../rule.ts";
+import type { Cut } from "./cut.ts";
+
+/** The type of a variable, if the function that it comes from has hints and the type is known. */
+export function hintOf(variable: Binding, { home, statements }: Cut, site: Site): string | undefined {
+  const { source, scopes, print } = site;
+  const [birth] = variable.references;
+  if (!birth || !isHinted(home, site)) return undefined;
+  const parameter = home.parameters.find(({ name }) => name === birth);
+  const declared: Expression | undefined =
+    parameter?.annotation ?? (birth.parent?.kind === "assign" ? birth.parent.annotation : undefined);
+  if (parameter?.isRest) return undefined;
+  if (!declared) return print.hintFor(knownType(birth, scopes));
+  const code = source.text.slice(statements[0]?.start, statements.at(-1)?.end);
+  return print.hintFrom(textOf(source, declared), {
+    wasEvaluated: parameter !== undefined,
+    // Tests or assignments before the cut may have ruled out some of what the hint allows.
+    mayBeNarrowed:
+      isTested(variable, source.text.slice(birth.end, statements[0]?.start)) ||
+      variable.references.filter(changes).length > 1,
+    isTestedInside: isTested(variable, code),
+  });
+}
+
+export function resultHint(cut: Cut, site: Site): string | undefined {
+  const { home, exit, outputs, suspends } = cut;
+  const { print } = site;
+  if (!isHinted(home, site) || suspends === "yield") return undefined;
+  if (exit.form === "signal") return print.hintFor("bool");
+  if (exit.form === "result") return print.resultHintOf(home);
+  if (exit.form === "optional") return undefined;
+  if (outputs.length === 0) return print.hintFor("none");
+  const [only] = outputs;
+  return only && outputs.length === 1 ? hintOf(only, cut, site) : undefined;
+}
+
+function isHinted(home: Cut["home"], { print }: Site): boolean {
+  return home.parameters.some(({ annotation }) => annotation) || print.resultHintOf(home) !== undefined;
+}
+
+function isTested({ name }: Binding, code: string): boolean {
+  return new RegExp(`\\b(if|not|and|or|assert|while|isinstance\\()\\s*${name}\\b(?![.[(])|\\b${name} is\\b`).test(code);
+}

@@ -1,0 +1,63 @@
+import { changes } from "../../../languages/syntax/data-flow.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { Name, Node } from "../../../languages/syntax/tree.ts";
+import { contains, enclosing, textOf } from "../../../languages/syntax/walk.ts";
+import type { Site } from "../../rule.ts";
+import type { Cut } from "../cut.ts";
+import { effectsOf } from "./effects.ts";
+import { type Idea, telling, VERBS } from "./words.ts";
+
+/** Names from the variables that the code hands back. */
+export function fromValues(cut: Cut, site: Site): Idea[] {
+  const [one, other] = cut.outputs;
+  if (!one) return [];
+  const [first, second] = [telling(one.name), other && telling(other.name)];
+  const main = first ? one : second && other;
+  if (!main) return [];
+  const isPair = first && second;
+  const shared = isPair ? first.filter((word) => second.includes(word)) : [];
+  const noun = isPair ? (shared.length > 0 ? shared : [...first, "and", ...second]) : ((first ?? second) as string[]);
+  // A name that promises a value hides whatever else the code does.
+  const confidence =
+    (effectsOf(cut, site).length > 0 ? 0.5 : 0.9) * (other && !isPair ? 0.7 : isPair && shared.length === 0 ? 0.85 : 1);
+  const writes = main.references.filter(
+    (name) => changes(name) && cut.statements.some((statement) => contains(statement, name)),
+  );
+  const isFlag = writes.every((name) => /^(true|false)$/i.test(assignedText(name, site)));
+  if (isFlag && !other && !cut.inputs.includes(main))
+    return [{ words: /^(is|has|can|should|needs)$/.test(noun[0] ?? "") ? noun : ["detect", ...noun], confidence }];
+  const verb = verbFor(main, writes, cut, site);
+  const fallback = cut.inputs.includes(main) ? "adjust" : "determine";
+  return [verb, fallback].map((word, index) => ({
+    words: [word, ...noun.filter((each, place) => place > 0 || !VERBS.has(each) || noun.length === 1)],
+    confidence: confidence - 0.1 * index,
+  }));
+}
+
+function verbFor(variable: Binding, writes: Name[], cut: Cut, site: Site): string {
+  const values = writes.map((name) => assignedText(name, site));
+  const code = site.source.text.slice(cut.statements[0]?.start, cut.statements.at(-1)?.end);
+  const isInside = (node: Node): boolean => cut.statements.some((statement) => contains(statement, node));
+  const isInLoop = writes.some((name) => enclosing(name).some((node) => node.kind === "loop" && isInside(node)));
+  const isUpdated = writes.some(({ use }) => use === "update");
+  if (/^(\[\]|\{\}|set\(\)|list\(\)|dict\(\))$/.test(values[0] ?? ""))
+    return values[0]?.startsWith("[") ? "collect" : "build";
+  if (isInLoop && isUpdated && values[0] === "0")
+    return values.slice(1).every((value) => value === "1") ? "count" : "sum";
+  if (isInLoop && !isUpdated && /\bbreak\b/.test(code)) return "find";
+  if (values.some((value) => /\b(read\w*|recv|input)\(/.test(value))) return "read";
+  if (/\b(int|float|split|partition|group|loads|strptime)\(/.test(code) && !/[*/]/.test(values[0] ?? ""))
+    return "parse";
+  if (cut.inputs.includes(variable))
+    return isInLoop && !isUpdated
+      ? "find"
+      : values.some((value) => value.includes(variable.name)) || isUpdated
+        ? "adjust"
+        : "resolve";
+  if (isInLoop) return isUpdated ? "build" : "find";
+  return values.some((value) => /\s[-+*/%]+\s/.test(value)) || isUpdated ? "compute" : "choose";
+}
+
+function assignedText({ parent }: Name, { source }: Site): string {
+  return parent?.kind === "assign" && parent.value ? textOf(source, parent.value) : "";
+}
