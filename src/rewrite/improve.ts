@@ -3,6 +3,7 @@ import type { Node, Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
+import { overlaps, protectedRanges } from "./protected.ts";
 import { type Candidate, offers, type Rule, type Site } from "./rule.ts";
 
 /** A function that scores no more than this is left byte for byte. */
@@ -13,13 +14,15 @@ export interface Improvement extends Candidate {
   id: string;
   rule: string;
   scope: string;
-  /** The first line of the code that it was offered for. */
+  /** The first line of the code that it replaces. */
   anchor: string;
   touches: string[];
 }
 
 export interface Bench {
   rules: Rule[];
+  /** Functions that must not change. */
+  barred: ReadonlySet<string>;
   parse(text: string): Source;
   siteOf(source: Source): Site;
   /** Hands out a step's id, or nothing if that step is excluded. */
@@ -53,6 +56,7 @@ function step(
     nodesOf([source.root]),
     nodesOf(functions.filter((each) => !isSimple(each)).map(({ node }) => node)),
   ];
+  const outOfBounds = protectedRanges(source, site.prefix, bench.barred);
   let current: number | undefined;
 
   for (const rule of bench.rules) {
@@ -60,22 +64,28 @@ function step(
       for (const candidate of offers(rule, node, site)) {
         // Parsing is the cost of planning, so the same edit is not tried again at each turn.
         const attempt = JSON.stringify(candidate.edits.map((edit) => [textOf(source, edit), edit.text]));
-        if (refused.has(attempt)) continue;
+        if (refused.has(attempt) || candidate.edits.some((edit) => overlaps(outOfBounds, edit))) continue;
         const result = bench.parse(applyEdits(source.text, candidate.edits));
         current ??= burden(source);
-        if (result.errors.length > 0 || !keepsComments(source, result) || burden(result) > current - LEAST_GAIN) {
+        const { gain = 0, ...change } = candidate;
+        if (
+          result.errors.length > 0 ||
+          !keepsComments(source, result) ||
+          burden(result) - gain > current - LEAST_GAIN
+        ) {
           refused.add(attempt);
           continue;
         }
-        const scope = functions.find((each) => contains(each.node, node))?.scope ?? "";
-        const anchor = (textOf(source, node).split("\n", 1)[0] as string).trim();
+        const place = candidate.edits.find((edit) => textOf(source, edit).trim()) ?? node;
+        const anchor = (textOf(source, place).trim().split("\n", 1)[0] as string).trim();
+        const scope = functions.find((each) => contains(each.node, node) || overlaps([each.node], place))?.scope ?? "";
         const id = bench.claim(rule.name, scope, anchor);
         if (!id) continue;
         const untouched = new Set(functions.map((each) => each.scope + textOf(source, each.node)));
         const touches = functionsIn(result.root, site.prefix)
           .filter((each) => !untouched.has(each.scope + textOf(result, each.node)))
           .map((each) => each.scope);
-        return { source: result, improvement: { ...candidate, id, rule: rule.name, scope, anchor, touches } };
+        return { source: result, improvement: { ...change, id, rule: rule.name, scope, anchor, touches } };
       }
     }
   }
@@ -88,11 +98,11 @@ function nodesOf(roots: Node[]): Node[] {
   return nodes;
 }
 
+/** Copies of a block that are merged may have had the same comment, which then stands once. */
 function keepsComments(before: Source, after: Source): boolean {
-  const spelt = (source: Source): string =>
-    source.comments
-      .map((comment) => textOf(source, comment))
-      .sort()
-      .join("\n");
-  return spelt(before) === spelt(after);
+  const [was, is] = [before, after].map((source) =>
+    source.comments.map((comment) => textOf(source, comment)).sort(),
+  ) as [string[], string[]];
+  const isMerger = functionsIn(after.root).length > functionsIn(before.root).length && is.length < was.length;
+  return isMerger ? [...new Set(was)].join("\n") === [...new Set(is)].join("\n") : was.join("\n") === is.join("\n");
 }

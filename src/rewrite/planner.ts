@@ -4,9 +4,10 @@ import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
-import { functionsIn, some, textOf } from "../languages/syntax/walk.ts";
+import { contains, functionsIn, some, textOf } from "../languages/syntax/walk.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { type Bench, type Improvement, improve, isSimple } from "./improve.ts";
+import { barredBy, protectedRanges } from "./protected.ts";
 import { offers, type Rule, type Site } from "./rule.ts";
 import type { Edit, RewriteRequest, Step } from "./types.ts";
 
@@ -20,6 +21,8 @@ export interface Job {
   style: Style & { lineLength: number };
 }
 
+type Terms = Pick<Bench, "claim" | "barred">;
+
 interface Pass {
   source: Source;
   improvements: Improvement[];
@@ -27,12 +30,12 @@ interface Pass {
 
 /** Improves each function on its own, then the file as a whole, until neither helps. */
 export function plan(original: Source, job: Job): { source: Source; steps: Step[] } {
-  const claim = idDispenser(job.request);
+  const terms: Terms = { claim: idDispenser(job.request), barred: barredBy(job.request.only, original) };
   const improvements: Improvement[] = [];
   let source = original;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const local = improveFunctions(source, job, claim);
-    const wide = improveFile(local.source, job, claim);
+    const local = improveFunctions(source, job, terms);
+    const wide = improveFile(local.source, job, terms);
     improvements.push(...local.improvements, ...wide.improvements);
     source = wide.source;
     if (wide.improvements.length === 0) break;
@@ -46,16 +49,17 @@ export function plan(original: Source, job: Job): { source: Source; steps: Step[
   return { source, steps };
 }
 
-function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass {
+function improveFunctions(source: Source, job: Job, terms: Terms): Pass {
   const { language } = job;
   const rules = job.rules.filter(({ reach }) => reach !== "file");
   const everything = site(source, job, "");
   const file = { ...everything.file, added: new Set<string>() };
   const improvements: Improvement[] = [];
   const rewritten: Edit[] = [];
+  const outOfBounds = protectedRanges(source, "", terms.barred);
   let grown = 0;
   for (const each of functionsIn(source.root)) {
-    if (isSimple(each)) continue;
+    if (isSimple(each) || outOfBounds.some((range) => contains(range, each.node))) continue;
     const prefix = each.scope.slice(0, -each.node.name.name.length);
     const inPlace = { ...everything, prefix };
     // Most functions draw no offer, and need not be parsed again.
@@ -64,7 +68,7 @@ function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass
     const piece = language.parsePiece(textOf(source, range));
     if (piece.errors.length > 0) continue;
     const siteOf = (current: Source): Site => site(current, job, prefix, file);
-    const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, claim });
+    const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, ...terms });
     if (pass.improvements.length === 0) continue;
     for (const improvement of pass.improvements) {
       improvements.push({ ...improvement, edits: improvement.edits.map((edit) => shifted(edit, range.start + grown)) });
@@ -77,10 +81,10 @@ function improveFunctions(source: Source, job: Job, claim: Bench["claim"]): Pass
   return { source: rewritten.length > 0 ? language.parse(applyEdits(source.text, rewritten)) : source, improvements };
 }
 
-function improveFile(source: Source, job: Job, claim: Bench["claim"]): Pass {
+function improveFile(source: Source, job: Job, terms: Terms): Pass {
   const rules = job.rules.filter(({ reach }) => reach === "file");
   if (rules.length === 0) return { source, improvements: [] };
-  return improve(source, { rules, parse: job.language.parse, siteOf: (current) => site(current, job, ""), claim });
+  return improve(source, { rules, parse: job.language.parse, siteOf: (current) => site(current, job, ""), ...terms });
 }
 
 function site(source: Source, { language, style }: Job, prefix: string, file?: Site["file"]): Site {

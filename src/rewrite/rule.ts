@@ -25,6 +25,8 @@ export interface Candidate {
   why: string;
   /** Against `site.source.text`. They may add functions beside the one that they change. */
   edits: Edit[];
+  /** What it is worth beyond what the burden can see; a statement is 20. Its rule must never offer on its own output. */
+  gain?: number;
 }
 
 /** The code that a rule is looking at: a function with any that were split from it, or the whole file. */

@@ -41,6 +41,8 @@ export interface RewriteRequest {
   rules: string[];
   /** Steps that the judge rejected. */
   excluded: string[];
+  /** The only functions that may change, by dotted or bare name. */
+  only?: string[];
 }
 
 export interface Rewritten {

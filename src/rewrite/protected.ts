@@ -1,0 +1,45 @@
+import { lineStart, startsLine } from "../languages/syntax/lines.ts";
+import type { Node, Range, Source } from "../languages/syntax/tree.ts";
+import { functionsIn, textOf, walk } from "../languages/syntax/walk.ts";
+
+const SKIP = /\bxiyou:\s*skip\b(?!-)/i;
+const SKIP_FILE = /\bxiyou:\s*skip-file\b/i;
+
+/** What the user has put out of bounds: code marked `xiyou: skip`, and the functions in `barred`. */
+export function protectedRanges(source: Source, prefix: string, barred: ReadonlySet<string>): Range[] {
+  if (source.comments.some((comment) => SKIP_FILE.test(textOf(source, comment)))) return [source.root];
+  const marked = source.comments
+    .filter((comment) => SKIP.test(textOf(source, comment)))
+    .flatMap((comment) => markedBy(comment, source) ?? []);
+  const others = barred.size === 0 ? [] : functionsIn(source.root, prefix).filter(({ scope }) => barred.has(scope));
+  return [...marked, ...others.map(({ node }) => node)];
+}
+
+export function overlaps(ranges: Range[], { start, end }: Range): boolean {
+  return ranges.some((range) => range.start < end && start < range.end);
+}
+
+/** The functions that `--only` leaves out. A name picks a function, a method of any class, or all of a class's methods. */
+export function barredBy(only: string[] | undefined, source: Source): Set<string> {
+  const isPicked = (scope: string): boolean => only?.some((name) => `.${scope}.`.includes(`.${name}.`)) ?? false;
+  return new Set(only?.length ? functionsIn(source.root).flatMap(({ scope }) => (isPicked(scope) ? [] : scope)) : []);
+}
+
+/** The statement on whose first lines the comment stands, or the one below a comment on a line of its own. */
+function markedBy(comment: Range, source: Source): Node | undefined {
+  const isAbove = startsLine(source.text, comment.start);
+  const line = lineStart(source.text, comment.start);
+  let found: Node | undefined;
+  walk(source.root, (node) => {
+    if (node.end < line || (isAbove && found)) return false;
+    const isStatement = node.parent?.kind === "block";
+    // On a statement's own line, the outermost one that starts there is meant: `if x: return  # xiyou: skip`.
+    if (
+      isStatement &&
+      (isAbove ? node.start > comment.start : node.start < comment.start && !(found && found.start >= line))
+    )
+      found = node;
+    return true;
+  });
+  return found;
+}
