@@ -1,3 +1,4 @@
+import type { ConditionPrinter } from "./conditions.ts";
 import type { Passage } from "./passage.ts";
 import type { ScopeRules, Scopes } from "./scopes.ts";
 import type { Block, Expression, FunctionNode, Jump, Loop, Node, Range, Source, Statement, ValueType } from "./tree.ts";
@@ -38,7 +39,7 @@ export interface Condition {
 export type Stage = { loop: Loop } | { keep: Expression } | { skip: Expression };
 
 /** Spells new code, and moves old code with its comments. */
-export interface Printer extends FunctionPrinter {
+export interface Printer extends FunctionPrinter, ConditionPrinter {
   /** A block's statements and all its comments, those on its `else` included. */
   contents(block: Block): Passage;
   /** From the line after `previous` to the end of `last`. */
@@ -55,6 +56,8 @@ export interface Printer extends FunctionPrinter {
   emptyReturn(at: Node): Passage;
   /** For use as a test: only its truth is the opposite. */
   negation(test: Expression): Condition;
+  /** On one line, in brackets if it binds more loosely than its new place needs. */
+  operand(node: Expression, place: "conditional" | "or" | "and" | "not" | "tight"): string;
   conjunction(tests: Expression[]): string;
   comprehension(type: "list" | "set" | "dict", element: Expression[], stages: Stage[]): string;
   /** Whether any element passes `test`; or, if `negated`, whether none does. */

@@ -26,7 +26,7 @@ const OPPOSITES = new Map<string, string>(
   ]),
 );
 
-type ExpressionPrinter = Pick<Printer, "negation" | "conjunction" | "comprehension" | "quantifier">;
+type ExpressionPrinter = Pick<Printer, "negation" | "operand" | "conjunction" | "comprehension" | "quantifier">;
 
 /** Prints each expression on one line, with the parentheses that its new place needs. */
 export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPrinter {
@@ -95,6 +95,7 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
       const printed = negation(test);
       return { text: at(BINDING.conditional, printed), isAwkward: printed.isAwkward };
     },
+    operand: (node, place) => at(BINDING[place], plain(node)),
     conjunction: (tests) => tests.map((test) => at(BINDING.and, plain(test))).join(" and "),
     comprehension(type, element, stages) {
       const parts = element.map((part) => at(part.kind === "lambda" ? BINDING.or : BINDING.conditional, plain(part)));

@@ -4,6 +4,7 @@ import { cut, fullEnd, headerComments, indented, type Passage, withoutBlankEnds 
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Block, If, Node, Source } from "../../syntax/tree.ts";
 import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
+import { conditionPrinter } from "./print-conditions.ts";
 import { expressionPrinter } from "./print-expressions.ts";
 import { functionPrinter } from "./print-functions.ts";
 
@@ -34,6 +35,7 @@ export function printer(source: Source, scopes: Scopes): Printer {
 
   return {
     ...expressionPrinter(source, scopes),
+    ...conditionPrinter(scopes, expressionPrinter(source, scopes), unit),
     ...functionPrinter(source, unit),
     contents,
     following: (previous, last) =>
