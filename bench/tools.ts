@@ -28,14 +28,19 @@ export function prepare(): void {
   console.log([`Node ${process.version}`, outputOf([python, "--version"]).trim(), ...peers].join(", "));
 }
 
-export function run([program = "", ...args]: string[], cwd: string, env: NodeJS.ProcessEnv = {}): Ran {
+export function run(
+  [program = "", ...args]: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv = {},
+  limitSeconds: number = 300,
+): Ran {
   const began = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, {
     cwd,
     env: { ...process.env, ...env },
     encoding: "utf8",
     input: "",
-    timeout: 300_000,
+    timeout: limitSeconds * 1000,
     killSignal: "SIGKILL",
     maxBuffer: 2 ** 28,
   });

@@ -5,12 +5,17 @@ import { firstAttempt } from "../src/agents/tangseng/batch.ts";
 import { maxRounds } from "../src/agents/tangseng/decide.ts";
 import { type Accepted, archive, publishTests } from "../src/agents/tangseng/deliver.ts";
 import { planBatches, poolSize } from "../src/agents/tangseng/plan.ts";
+import { ask, propose, type ReviewState } from "../src/agents/tangseng/review.ts";
 import type { Batch, BatchResult, Run } from "../src/agents/tangseng/run.ts";
 import { defaults } from "../src/run/options.ts";
 import { batchGraph } from "./batch.ts";
 
+// For the driver, which loads LangGraph only with this file.
+export { Command, INTERRUPT, isInterrupted } from "@langchain/langgraph";
+
 const State = Annotation.Root({
   batches: Annotation<Batch[]>,
+  review: Annotation<ReviewState["review"]>,
   finished: Annotation<BatchResult[]>({ reducer: (all, more) => [...all, ...more], default: () => [] }),
   accepted: Annotation<Accepted>,
   /** The path of result.json. */
@@ -21,7 +26,9 @@ const State = Annotation.Root({
 export function refactorGraph(run: Run) {
   const refactorBatch = batchRunner(run);
   return new StateGraph(State)
-    .addNode("plan", async () => ({ batches: await planBatches(run) }))
+    .addNode("plan", async () => ({ batches: await planBatches(run), review: { index: 0 } }))
+    .addNode("propose", (state) => propose(run, state))
+    .addNode("ask", (state) => ask(run, state))
     .addNode("batch", async (job: BatchJob, config) => ({ finished: [await refactorBatch(job, config)] }))
     .addNode("combine", async ({ finished }) => ({
       accepted: { guardrails: [], ...(await judgeTogether(run, finished)) },
@@ -32,16 +39,26 @@ export function refactorGraph(run: Run) {
     .addNode("publish", ({ accepted }) => publishTests(run, accepted.results).then(() => ({})))
     .addNode("archive", async ({ accepted }) => ({ record: await archive(run, accepted) }))
     .addEdge(START, "plan")
-    .addConditionalEdges(
-      "plan",
-      ({ batches }) => batches.map((batch) => new Send("batch", { batch, isAlone: batches.length === 1 })),
-      ["batch"],
-    )
+    .addConditionalEdges("plan", (state) => (run.manifest.options.interactive ? "propose" : fanOut(state)), [
+      "propose",
+      "batch",
+    ])
+    .addEdge("propose", "ask")
+    .addConditionalEdges("ask", afterAsking, ["ask", "propose", "batch"])
     .addEdge("batch", "combine")
     .addEdge("combine", "guard")
     .addEdge("guard", "publish")
     .addEdge("publish", "archive")
     .addEdge("archive", END);
+}
+
+function afterAsking(state: ReviewState): "ask" | "propose" | Send[] {
+  if (state.review.index === state.batches.length) return fanOut(state);
+  return state.review.account ? "ask" : "propose";
+}
+
+function fanOut({ batches }: ReviewState): Send[] {
+  return batches.map((batch) => new Send("batch", { batch, isAlone: batches.length === 1 }));
 }
 
 interface BatchJob {
@@ -58,7 +75,7 @@ function batchRunner(run: Run): (job: BatchJob, config: LangGraphRunnableConfig)
   const inPool = pLimit(poolSize);
   return async ({ batch, isAlone }, config) => {
     try {
-      return (await inPool(() => graph.invoke(firstAttempt(batch), { ...config, recursionLimit }))).result;
+      return (await inPool(() => graph.invoke(firstAttempt(batch, isAlone), { ...config, recursionLimit }))).result;
     } catch (error) {
       if (isAlone || run.master.stage.signal?.aborted) throw error;
       // One bad file must not sink the rest.

@@ -127,6 +127,7 @@ export function figures(record: RunRecord): Figure[] {
     ["steps kept", record.steps.length > 0 && `${number(keptSteps(record).length)} of ${number(record.steps.length)}`],
     ["complexity", trend("complexity")],
     ["duplicated lines", trend("duplicatedLines")],
+    ["left to do", record.leftovers.length > 0 && count(record.leftovers.length, "function")],
     reach("lines"),
     reach("branches"),
     ["inputs tried", record.inputsTried > 0 && number(record.inputsTried)],

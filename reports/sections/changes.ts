@@ -1,5 +1,6 @@
 import type { StructuredPatch } from "diff";
 import type { Version } from "../../src/explore/types.ts";
+import { COMPLEXITY_LIMIT } from "../../src/languages/syntax/complexity.ts";
 import type { ProjectPath, Sources } from "../../src/languages/types.ts";
 import type { RunRecord, StepRecord } from "../../src/run/record.ts";
 import { type Block, foldedAfter, type Line, paragraph, prose, type Span, table } from "../document.ts";
@@ -77,10 +78,11 @@ export function leftovers(record: RunRecord): Block[] {
       number(left.complexity),
       prose(left.reason),
     ]);
+  const { length } = rows;
   return [
     paragraph(
-      "This code is still too complex. It is work for a model or a person; `xiyou verify` can check the result.",
+      `${count(length, "function is", "functions are")} still above a complexity of ${COMPLEXITY_LIMIT}, worst first. This is work for a person or a model: check your own edit with \`xiyou verify\`, or hand one function over with \`--agent-command CMD --only FUNCTION\`. Lines are the original's.`,
     ),
-    ...table(["Where", "Function", "Complexity", "Why no rule helped"], rows),
+    ...foldedAfter(20, rows, (some) => table(["Where", "Function", "Complexity", "Where to start"], some)),
   ];
 }

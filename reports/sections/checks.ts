@@ -14,6 +14,7 @@ const promises: Record<GuardrailName, string> = {
   "undefined-name": "No name was left undefined",
   placeholder: "No body became a placeholder",
   comments: "No comment was lost",
+  "requires-python": "No syntax is too new for the project",
   goal: "The goal was met",
 };
 

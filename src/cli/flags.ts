@@ -42,6 +42,6 @@ export function commaList(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/[,，、]/).map((item) => item.trim())].filter(Boolean);
 }
 
-function repeated(value: string, earlier: string[] = []): string[] {
+export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

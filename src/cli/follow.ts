@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { UsageError } from "../run/errors.ts";
 import type { RunHooks } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
+import { openAsker } from "./ask.ts";
 import { type OutputFlags, printResult } from "./output.ts";
 import { openProgress } from "./progress.ts";
 
@@ -24,7 +25,10 @@ export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => 
   };
   for (const signal of stopSignals) process.on(signal, stop);
 
-  const record = await start({ signal: controller.signal, onEvent: progress.show }).finally(() => {
+  const asker = openAsker(controller.signal);
+  const ask: RunHooks["ask"] = asker && ((question) => progress.aside(() => asker.ask(question)));
+  const record = await start({ signal: controller.signal, onEvent: progress.show, ask }).finally(() => {
+    asker?.close();
     progress.close();
     release();
   });

@@ -4,6 +4,8 @@ import { printable } from "./output.ts";
 
 export interface Progress {
   show: Listener;
+  /** Leaves the terminal to `work` for as long as it takes. */
+  aside<T>(work: () => Promise<T>): Promise<T>;
   close(): void;
 }
 
@@ -23,6 +25,7 @@ export async function openProgress(): Promise<Progress> {
       const line = lastingLine(event) ?? (event.type === "announcement" && byRole(event.role, event.summary));
       if (line) process.stderr.write(`${line}\n`);
     },
+    aside: (work) => work(),
     close(): void {},
   };
 }
@@ -40,7 +43,7 @@ async function liveProgress(): Promise<Progress> {
   const setRow = (role: RoleName, text: string, started: number): void => {
     rows.set(role, { text, busy: (rows.get(role)?.busy ?? 0) + started });
   };
-  const timer = setInterval(draw, 100);
+  let timer = setInterval(draw, 100);
   return {
     show(event: RunEvent): void {
       if (event.type === "plan") setRow("tangseng", "waiting for the others", 1);
@@ -52,6 +55,13 @@ async function liveProgress(): Promise<Progress> {
       if (!line) return;
       update.clear();
       process.stderr.write(`${line}\n`);
+    },
+    aside<T>(work: () => Promise<T>): Promise<T> {
+      clearInterval(timer);
+      update.clear();
+      return work().finally(() => {
+        timer = setInterval(draw, 100);
+      });
     },
     close(): void {
       clearInterval(timer);

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import type { RefactorOptions } from "../run/options.ts";
-import { commaList, duration, wholeNumber, withRunFlags } from "./flags.ts";
+import { commaList, duration, repeated, wholeNumber, withRunFlags } from "./flags.ts";
 import { followRun } from "./follow.ts";
 import type { OutputFlags } from "./output.ts";
+
+type Flags = RefactorOptions & OutputFlags & { listRules?: boolean };
 
 export function refactorCommand(program: Command): Command {
   const command = program
@@ -10,13 +12,17 @@ export function refactorCommand(program: Command): Command {
     .description("improve source files, and test that they behave as before")
     .usage("[options] <paths...>")
     .argument("[paths...]", "files or folders")
-    .option("--rules <rules>", "rules or families, separated by commas", commaList)
+    .option("--rules <rules>", 'rules, families or goals such as "remove duplication", separated by commas', commaList)
+    .option("--list-rules", "explain each rule, with a before and after")
+    .option("--only <function>", "change only this function or Class.method (repeatable)", repeated)
+    .option("--interactive", "take or leave each step")
     .option("--max-retries <n>", "attempts after the first (default: 3)", wholeNumber)
-    .option("--budget <time>", "the longest search for a difference, per file (default: 10s)", duration)
+    .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration)
     .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
     .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
-  return withRunFlags(command).action(async (paths: string[], flags: RefactorOptions & OutputFlags) => {
-    const { json, ...options } = flags;
+  return withRunFlags(command).action(async (paths: string[], flags: Flags) => {
+    const { json, listRules, ...options } = flags;
+    if (listRules) return (await import("./list-rules.ts")).listRules(options.rules, { json });
     const { refactor } = await import("../../graphs/start.ts");
     await followRun({ json }, (hooks) => refactor({ ...options, paths, cwd: process.cwd() }, hooks));
   });

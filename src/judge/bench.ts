@@ -13,7 +13,7 @@ import { type Seal, seal } from "./seal.ts";
 export interface Trial {
   suite: Suite;
   tests: TestFile[];
-  /** If set, only the folders above these files are copied. The others are links to the read-only snapshot. */
+  /** If set, only these files and the data around them are copied. The rest is links to the read-only snapshot. */
   subjects?: ProjectPath[];
 }
 

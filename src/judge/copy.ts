@@ -12,19 +12,23 @@ export interface Listing {
   links: ProjectPath[];
 }
 
-/** Copies the snapshot, and returns the files copied. With `subjects`, a folder that holds none of them is linked. */
+/** Copies the snapshot, and returns the files copied. With `subjects`, other modules and folders are linked. */
 export function copySnapshot(
   { root, files, folders, links }: Listing,
   to: string,
   subjects?: ProjectPath[],
 ): ProjectPath[] {
   const own = new Set(subjects ? [".", ...[...subjects, ...links].flatMap(lineage)] : [".", ...folders]);
-  const copied = files.filter((file) => own.has(dirname(file)));
+  const needed = new Set([...(subjects ?? files), ...links]);
+  const isLinked = (file: ProjectPath): boolean => !needed.has(file) && /(?<!__init__)\.py$/.test(file);
+  const present = files.filter((file) => own.has(dirname(file)));
+  const copied = present.filter((file) => !isLinked(file));
   copyEntries(root, to, copied);
   for (const folder of folders) {
     if (own.has(folder)) mkdirSync(join(to, folder), { recursive: true });
     else if (own.has(dirname(folder))) symlinkSync(join(root, folder), join(to, folder));
   }
+  for (const file of present.filter(isLinked)) symlinkSync(join(root, file), join(to, file));
   return copied;
 }
 

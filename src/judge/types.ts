@@ -57,6 +57,7 @@ export type GuardrailName =
   | "undefined-name"
   | "placeholder"
   | "comments"
+  | "requires-python"
   | "goal";
 
 export interface GuardrailResult {

@@ -3,6 +3,7 @@ import { python } from "../languages/python/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
+import { barredBy, protectedRanges } from "./protected.ts";
 import { type Segment, segments } from "./segments.ts";
 import type { Edit, Step } from "./types.ts";
 
@@ -64,6 +65,28 @@ export function withoutSteps(file: ProjectPath, before: string, after: string, d
     groups,
     changes,
   );
+  return applyEdits(
+    before,
+    changes.filter((change) => kept.has(change)),
+  );
+}
+
+/**
+ * The agent's rewrite less what the user ruled out: changes to code marked `xiyou: skip`, and with `only`, all but
+ * those functions and the new names and imports that they need.
+ */
+export function confinedTo(before: string, after: string, only: string[] | undefined): string {
+  const source = python.parse(before);
+  const [marked, barred] = [protectedRanges(source, "", new Set()), barredBy(only, source)];
+  if (!only && marked.length === 0) return after;
+  const changes = changesBetween(before, after);
+  const keepsMarked = ({ start, end, text }: Change): boolean =>
+    marked.every((range) => text.includes(before.slice(Math.max(start, range.start), Math.min(end, range.end))));
+  const isWanted = ({ old }: Change): boolean => !only || (old?.scope !== undefined && !barred.has(old.scope));
+  const isSupport = ({ old, fresh }: Change): boolean => !!fresh && (!old || old.key.startsWith("/import "));
+  const isAllowed = (change: Change): boolean => keepsMarked(change) && (isWanted(change) || isSupport(change));
+  const groups = changes.filter(isWanted).map((change) => [...closure(change)]);
+  const kept = new Set(groups.filter((members) => members.every(isAllowed)).flat());
   return applyEdits(
     before,
     changes.filter((change) => kept.has(change)),

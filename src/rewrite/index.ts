@@ -1,17 +1,18 @@
 import { setImmediate } from "node:timers/promises";
 import { python } from "../languages/python/syntax/language.ts";
-import { complexity, excess } from "../languages/syntax/complexity.ts";
 import type { Style } from "../languages/syntax/language.ts";
 import { lineFinder, widthOf } from "../languages/syntax/lines.ts";
-import type { Source } from "../languages/syntax/tree.ts";
-import { functionsIn, textOf } from "../languages/syntax/walk.ts";
+import { textOf } from "../languages/syntax/walk.ts";
 import { applyEdits, foldIn } from "./edits.ts";
-import { plan } from "./planner.ts";
+import { leftovers } from "./leftovers.ts";
+import { planWithin } from "./plan-within.ts";
 import { rules } from "./rules/index.ts";
-import type { Leftover, RewriteRequest, Rewritten, Step } from "./types.ts";
+import type { RewriteRequest, Rewritten } from "./types.ts";
 
-export { stepsFromChange, withoutSteps } from "./agent-steps.ts";
-export { rules, selectRules } from "./rules/index.ts";
+export { confinedTo, stepsFromChange, withoutSteps } from "./agent-steps.ts";
+export { barredBy } from "./protected.ts";
+export { rules } from "./rules/index.ts";
+export { selectRules } from "./select-rules.ts";
 export { applyEdits, type Style };
 
 /** Rewrites one file. Its steps, applied in order to the request's text, give the result's text. */
@@ -35,11 +36,11 @@ export async function rewrite(request: RewriteRequest, style: Style = python.def
 
   const settled = { ...style, lineLength: style.lineLength ?? habitualLength(request.text) };
   const chosen = rules.filter(({ name }) => request.rules.includes(name));
-  const { source, steps } = plan(original, { request, language, rules: chosen, style: settled });
+  const { source, steps } = planWithin(original, { request, language, rules: chosen, style: settled });
   const styling = steps.length > 0 ? await language.restyle(original, source, settled) : [];
   // Last first, so that each still finds its place.
   const folded = styling.toReversed().filter((edit) => foldIn(steps, edit, textOf(source, edit)));
-  return { text: applyEdits(source.text, folded), steps, leftovers: leftovers(request.file, original, source, steps) };
+  return { text: applyEdits(source.text, folded), steps, leftovers: leftovers(request, original, source, steps) };
 }
 
 /** 79 for a file that evidently wraps there, else black's 88. */
@@ -47,17 +48,4 @@ function habitualLength(text: string): number {
   const widths = text.split(/\r?\n/).map(widthOf);
   const [near, over] = [widths.filter((width) => width >= 70 && width <= 79), widths.filter((width) => width > 79)];
   return near.length >= 5 + 4 * over.length ? 79 : 88;
-}
-
-function leftovers(file: string, original: Source, result: Source, steps: Step[]): Leftover[] {
-  const lineOf = lineFinder(original.text);
-  const lines = new Map(functionsIn(original.root).map(({ scope, node }) => [scope, lineOf(node.body.header.start)]));
-  return functionsIn(result.root)
-    .map(({ scope, node }) => ({ scope, complexity: complexity(node) }))
-    .filter((each) => excess(each.complexity) > 0)
-    .map((each) => {
-      const step = steps.find(({ touches }) => touches.includes(each.scope));
-      const reason = `${step ? "No further" : "No"} rule makes it easier to read without changing what it does.`;
-      return { ...each, file, line: lines.get(each.scope) ?? step?.line ?? 1, reason };
-    });
 }

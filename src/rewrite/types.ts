@@ -41,6 +41,10 @@ export interface RewriteRequest {
   rules: string[];
   /** Steps that the judge rejected. */
   excluded: string[];
+  /** Functions to leave as they are, by dotted name, because the judge rejected one step after another there. */
+  spared?: string[];
+  /** If set, the only steps that may be made: those that the user took. */
+  taken?: string[];
   /** The only functions that may change, by dotted or bare name. */
   only?: string[];
 }

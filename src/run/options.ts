@@ -1,3 +1,4 @@
+import type { Step } from "../rewrite/types.ts";
 import type { Listener } from "./events.ts";
 
 /** What every kind of run takes. Mirrors the flags. */
@@ -19,6 +20,10 @@ export interface RunOptions {
 export interface RefactorOptions extends RunOptions {
   paths: string[];
   rules?: string[];
+  /** The only functions to change, by dotted or bare name. */
+  only?: string[];
+  /** Ask about each step, through the `ask` hook. */
+  interactive?: boolean;
   maxRetries?: number;
   agentCommand?: string;
   /** The longest that one attempt of the outside agent may take, in milliseconds. */
@@ -48,14 +53,29 @@ export interface PinOptions extends ExamineOptions {
 export interface RunHooks {
   signal?: AbortSignal;
   onEvent?: Listener;
+  /** Needed for an interactive run. */
+  ask?(question: StepQuestion): Promise<Reply>;
 }
+
+/** One step, put to the user. */
+export interface StepQuestion extends Pick<Step, "file" | "line" | "scope" | "rule" | "why"> {
+  /** The lines of a unified diff. */
+  diff: string[];
+  /** Among the file's steps, as now planned. */
+  position: number;
+  total: number;
+}
+
+export type Reply = "take" | "leave" | "take-rest" | "leave-rest";
 
 export const defaults = {
   maxRetries: 3,
   seed: 1,
   agentTimeout: 1_800_000,
   budget: 10_000,
-  learningBudget: 1500,
+  /** A rule has checked its own preconditions, so the search of a small file may be shorter than an agent's. */
+  leastRulesBudget: 4000,
+  learningBudget: 1000,
   /** Rounds spent on making saved tests smaller. */
   pinPolish: 12,
   refactorPolish: 2,

@@ -19,6 +19,7 @@ it("ends every run of rulings within the retries, and delivers only what was kep
       const decision = decide(each, standing, { maxRetries, byRules });
       if (decision.next === "finish") {
         expect(decision.status === "delivered").toBe(each.outcome === "kept" && !standing.gaveUp);
+        expect(byRules && standing.gaveUp).toBe(false);
         return;
       }
       const moved =

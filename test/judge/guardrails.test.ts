@@ -56,3 +56,25 @@ it("faults a lost comment, a missed goal, a file out of scope and an edited orig
     expect.stringMatching(/^originals-unchanged /),
   ]);
 });
+
+it.each([
+  ["pyproject.toml", '[project]\nrequires-python = ">=3.7,<4"\n', 1],
+  ["pyproject.toml", '[tool.poetry.dependencies]\npython = "^3.7"\n', 1],
+  ["setup.cfg", "[options]\npython_requires = >=2.7, !=3.0.*\n", 1],
+  ["pyproject.toml", '[project]\nrequires-python = "<3.13, >=3.8"\n', 0],
+  ["pyproject.toml", "", 0],
+])("holds new syntax to %s with %j", async (name, text, faults) => {
+  const newer = `${after}print(x := 1)\n`;
+  const context = await contextFor({ ...files, [name]: text });
+  const check = async (original: string) => {
+    const request = { context, scope: ["pkg/m.py"], originalHashes: {}, sensitiveWords: [] };
+    const all = await checkGuardrails({
+      ...request,
+      original: { "pkg/m.py": original },
+      candidate: { "pkg/m.py": newer },
+    });
+    return all.find((each) => each.name === "requires-python")?.violations;
+  };
+  expect(await check(before)).toEqual(Array(faults).fill(expect.stringMatching(/^pkg\/m.py:8: needs Python 3.8/)));
+  expect(await check(`${before}print(y := 2)\n`)).toEqual([]);
+});

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { makePatch, type PatchedFile } from "../../../reports/index.ts";
 import { encodeSource } from "../../languages/python/project/index.ts";
 import { measure } from "../../languages/python/syntax/index.ts";
@@ -41,10 +42,14 @@ export async function archive(card: ArchiveCard, agent: Agent): Promise<Announce
     }
   }
 
-  const files = saved.flatMap((file) => {
-    const history = histories.find(({ batch }) => batch.files.includes(file.path));
-    return history ? fileRecord(file, history, changed[file.path]) : [];
-  });
+  const historyOf = new Map(histories.flatMap((history) => history.batch.files.map((file) => [file, history])));
+  const files: FileRecord[] = [];
+  for (const file of saved) {
+    const history = historyOf.get(file.path);
+    if (history) files.push(fileRecord(file, history, changed[file.path]));
+    // The parser's native trees are freed only when the event loop turns.
+    await setImmediate();
+  }
   const hasTests = (await listFiles(agent, join(work, "tests"))).length > 0;
   const record = buildRecord({ ...card, histories, files, hasTests }, agent.stage);
   const path = await saveReports(agent, record, { original, result });

@@ -45,10 +45,11 @@ export async function readHistory(agent: Agent, result: BatchResult): Promise<Hi
   };
 }
 
-/** One round for each attempt: the one that failed it, else the one that it ended on. */
-export function attemptsOf({ rounds }: History): Round[] {
+/** One round for each attempt: the one that was delivered, else the one that failed it, else the one that it ended on. */
+export function attemptsOf({ rounds, status, kept }: History): Round[] {
   const numbers = [...new Set(rounds.map((round) => round.attempt))];
   return numbers.flatMap((number) => {
+    if (status === "delivered" && kept?.attempt === number) return kept;
     const judged = rounds.filter((round) => round.attempt === number && round.outcome !== "unchanged");
     const failed = judged.find(({ outcome }) => outcome === "rejected" || outcome === "invalid");
     return failed ?? judged.find(({ outcome }) => outcome === "kept") ?? judged[0] ?? [];

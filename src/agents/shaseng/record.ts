@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { Coverage, Tally } from "../../explore/types.ts";
 import type { GuardrailResult } from "../../judge/types.ts";
+import { excess } from "../../languages/syntax/complexity.ts";
+import type { Leftover } from "../../rewrite/types.ts";
 import { pathWithin } from "../../run/files.ts";
 import type { Manifest } from "../../run/manifest.ts";
 import { defaults } from "../../run/options.ts";
@@ -56,7 +58,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     },
     files,
     steps,
-    leftovers: histories.flatMap(({ kept, rounds }) => (kept ?? rounds.at(-1))?.leftovers ?? []),
+    leftovers: histories.flatMap(leftoversOf),
     attempts,
     counterexamples: histories
       .filter((history) => history.status === "needs-human")
@@ -94,7 +96,10 @@ function summarise(
   const left = filesThat("unverified").length + Object.keys(skipped).length;
   const alsoLeft = left > 0 ? ` ${count(left, "file")} could not be verified, and stayed unchanged.` : "";
   if (status === "unchanged") {
-    const verdict = steps.length > 0 ? "Every step was dropped" : "Nothing was worth changing";
+    const idle = histories.some(({ batch }) => batch.choices?.left.length)
+      ? "No step was taken"
+      : "Nothing was worth changing";
+    const verdict = steps.length > 0 ? "Every step was dropped" : idle;
     return `${verdict} in ${someOf(filesThat(status))}.${alsoLeft}`;
   }
   if (status === "delivered") {
@@ -135,6 +140,18 @@ function stepsOf({ rounds, kept, fault }: History): StepRecord[] {
     }
   }
   return [...records.values()];
+}
+
+/** Wukong's list is about his own draft. Where that was not delivered, all the original's work is still to do. */
+function leftoversOf({ kept, rounds, measurements }: History): Leftover[] {
+  const last = kept ?? rounds.at(-1);
+  if (last && (kept || last.outcome === "unchanged")) return last.leftovers;
+  const reason = "This file stays as it was, because no rewrite of it passed the checks.";
+  return Object.entries(measurements).flatMap(([file, { functions }]) =>
+    functions
+      .filter(({ complexity }) => excess(complexity) > 0)
+      .map(({ name: scope, line, complexity }) => ({ file, scope, line, complexity, reason })),
+  );
 }
 
 function attemptRecords(history: History, isOnlyBatch: boolean): AttemptRecord[] {

@@ -1,7 +1,8 @@
 import type { GuardrailResult } from "../../judge/types.ts";
+import { relatedTests } from "../../languages/python/project/index.ts";
 import type { Sources } from "../../languages/types.ts";
 import { bajie } from "../bajie/index.ts";
-import { readNote, readNotes } from "../tools.ts";
+import { reading, readNote, readNotes, useTool } from "../tools.ts";
 import { broken, describeViolations, firstFailing, runGuardrails, runJudge } from "./checks.ts";
 import type { BatchResult, Run } from "./run.ts";
 
@@ -11,7 +12,8 @@ export async function judgeTogether(
   results: BatchResult[],
 ): Promise<{ results: BatchResult[]; projectTestsPassed?: number }> {
   const kept = results.filter((result) => result.kept);
-  if (kept.length < 2) return { results };
+  if (kept.length === 0 || results.length === 1) return { results };
+  const { workspace } = run.master.stage;
   let reason = "";
   let projectTestsPassed = 0;
   const fails = async (group: BatchResult[]): Promise<boolean> => {
@@ -25,7 +27,9 @@ export async function judgeTogether(
     const judgement = await runJudge(run, await keptCode(run, group), {
       findings: await readNotes(run.master, findings),
       testsFolder: paths.tests,
-      projectTests: [...new Set(group.flatMap(({ batch }) => batch.projectTests))],
+      projectTests: await useTool(run.master, "related_tests", reading(workspace.original), () =>
+        relatedTests(workspace, files),
+      ),
     });
     projectTestsPassed = judgement.passed.project;
     if (judgement.status === "differs") reason = judgement.summary;
@@ -33,7 +37,7 @@ export async function judgeTogether(
   };
   if (!(await fails(kept))) return { results, projectTestsPassed };
   const guilty = await firstFailing(kept, fails);
-  const fault = `It passed alone, but not together with the other changed files. ${reason}`;
+  const fault = `It passed its nearest tests, but not all the tests with the other changed files. ${reason}`;
   return judgeTogether(
     run,
     results.map((result) => (result === guilty ? withdrawn(result, fault) : result)),
@@ -45,9 +49,9 @@ export async function applyGuardrails(
   run: Run,
   results: BatchResult[],
 ): Promise<{ results: BatchResult[]; guardrails: GuardrailResult[] }> {
-  const candidate = await keptCode(run, results);
-  const hasChanges = Object.keys(candidate).length > 0;
-  const guardrails = (await runGuardrails(run, candidate)).filter(
+  const hasChanges = results.some(({ kept }) => kept);
+  // A batch is kept only once its code has passed every guardrail. Since then, only the user's files can have changed.
+  const guardrails = (await runGuardrails(run, {}, Object.keys(run.manifest.hashes))).filter(
     ({ name }) => hasChanges || name === "originals-unchanged",
   );
   const fault = describeViolations(broken(guardrails));

@@ -5,7 +5,7 @@ import type { Announcement } from "../subagent.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";
 import type { Draft } from "../wukong/draft.ts";
 import { type RewriteCard, wukong } from "../wukong/index.ts";
-import { type Decision, decide, type Standing } from "./decide.ts";
+import { type Decision, decide, mostReplans, type Standing } from "./decide.ts";
 import { describeFailure } from "./failure.ts";
 import { examine } from "./rule.ts";
 import type { Batch, BatchResult, Ruling, Run } from "./run.ts";
@@ -13,9 +13,13 @@ import type { Batch, BatchResult, Ruling, Run } from "./run.ts";
 /** What Tang Seng knows of one batch: counters, short summaries and paths. */
 export interface BatchState extends Standing {
   batch: Batch;
+  /** The run's only batch. */
+  isAlone: boolean;
+  /** The steps that were rejected, and the function that each was in. */
   excluded: string[];
+  troubled: string[];
   draft: Announcement<Draft>;
-  lesson: Trial;
+  lesson?: Trial;
   measurements: Note<Measurements>;
   trial: Trial;
   rulings: Note<Ruling>[];
@@ -27,15 +31,17 @@ export interface BatchState extends Standing {
 
 type Update = Promise<Partial<BatchState>>;
 
-export function firstAttempt(batch: Batch): Partial<BatchState> {
-  return { batch, attempt: 1, round: 1, gaveUp: false, excluded: [], rulings: [] };
+export function firstAttempt(batch: Batch, isAlone: boolean): Partial<BatchState> {
+  return { batch, isAlone, attempt: 1, round: 1, gaveUp: false, excluded: [], troubled: [], rulings: [] };
 }
 
 export async function rewrite(run: Run, state: BatchState): Update {
   return { draft: await run.master.call(wukong.rewrite, rewriteCard(run, state)) };
 }
 
+/** Learning fills the wait for Wukong. Among many batches there is no wait to fill, and most may need no test. */
 export async function learn(run: Run, state: BatchState): Update {
+  if (!state.isAlone) return {};
   const card = searchCard(run, state, `${state.batch.id}/original`);
   const budgetMs = Math.min(card.budgetMs, defaults.learningBudget);
   return { lesson: (await run.master.call(bajie.learn, { ...card, budgetMs })).paths };
@@ -71,7 +77,7 @@ export async function judge(run: Run, state: BatchState): Update {
 
 /** The next attempt. Wukong gets his last output and the failure. */
 export async function steer(run: Run, state: BatchState): Update {
-  const next = { attempt: state.attempt + 1, round: 1, excluded: [...state.excluded, ...state.blamed] };
+  const next = { attempt: state.attempt + 1, round: 1, ...(await withBlame(run, state)) };
   const failure = describeFailure(await readNote<Ruling>(run.master, state.rulings.at(-1) ?? ""));
   const card = { ...rewriteCard(run, { ...state, ...next }), retry: { previous: state.draft.paths, failure } };
   return { ...next, draft: await run.master.call(wukong.rewrite, card) };
@@ -80,6 +86,10 @@ export async function steer(run: Run, state: BatchState): Update {
 /** The same attempt, without the steps at fault. */
 export async function prune(run: Run, state: BatchState): Update {
   const round = state.round + 1;
+  if (!run.manifest.options.agentCommand && state.round <= mostReplans) {
+    const next = { round, ...(await withBlame(run, state)) };
+    return { ...next, ...(await rewrite(run, { ...state, ...next })) };
+  }
   const draft = await run.master.call(wukong.drop, {
     files: state.batch.files,
     name: draftName({ ...state, round }),
@@ -90,15 +100,38 @@ export async function prune(run: Run, state: BatchState): Update {
   return { round, draft };
 }
 
-function rewriteCard({ manifest: { rules, options } }: Run, state: BatchState): RewriteCard {
-  const { agentCommand: command, agentTimeout: timeoutMs = defaults.agentTimeout, rules: wishes } = options;
-  const { batch, attempt, excluded } = state;
-  const outside = command ? { command, timeoutMs, wishes } : undefined;
-  return { files: batch.files, name: draftName(state), attempt, rules, excluded, outside };
+async function withBlame({ master }: Run, state: BatchState): Promise<Pick<BatchState, "excluded" | "troubled">> {
+  const { steps } = await readNote(master, state.draft.paths.account);
+  const scopes = steps.filter(({ id }) => state.blamed.includes(id)).map(({ scope }) => scope);
+  return { excluded: [...state.excluded, ...state.blamed], troubled: [...state.troubled, ...scopes] };
 }
 
-function searchCard({ manifest }: Run, { batch: { files, projectTests } }: BatchState, name: string): LearnCard {
-  const { seed = defaults.seed, budget: budgetMs = defaults.budget } = manifest.options;
+function rewriteCard({ manifest: { rules, options } }: Run, state: BatchState): RewriteCard {
+  const { agentCommand: command, agentTimeout: timeoutMs = defaults.agentTimeout, rules: wishes, only } = options;
+  const { batch, attempt, troubled } = state;
+  const excluded = [...state.excluded, ...(batch.choices?.left ?? [])];
+  // A function may offer dozens of cuts that all fail for one reason, so its second bad step is its last.
+  const spared = troubled.filter((scope, index) => troubled.indexOf(scope) < index);
+  const outside = command ? { command, timeoutMs, wishes } : undefined;
+  return {
+    files: batch.files,
+    name: draftName(state),
+    attempt,
+    rules,
+    only,
+    excluded,
+    spared,
+    taken: batch.choices?.taken,
+    outside,
+  };
+}
+
+function searchCard(
+  { manifest }: Run,
+  { batch: { files, projectTests, budgetMs } }: BatchState,
+  name: string,
+): LearnCard {
+  const { seed = defaults.seed } = manifest.options;
   return { files, name, projectTests, seed, budgetMs };
 }
 

@@ -18,8 +18,12 @@ export function runJudge({ master, judge, manifest }: Run, candidate: Sources, e
   );
 }
 
-/** Every guardrail, whether it holds or not. */
-export function runGuardrails({ master, manifest }: Run, candidate: Sources): Promise<GuardrailResult[]> {
+/** Every guardrail, whether it holds or not. `watched` are the user's files that must still be as the run found them. */
+export function runGuardrails(
+  { master, manifest }: Run,
+  candidate: Sources,
+  watched: ProjectPath[] = Object.keys(candidate),
+): Promise<GuardrailResult[]> {
   const files = Object.keys(candidate);
   return useTool(master, "guardrails", readingOriginals(master, files), ({ job }) =>
     checkGuardrails({
@@ -27,7 +31,7 @@ export function runGuardrails({ master, manifest }: Run, candidate: Sources): Pr
       original: Object.fromEntries(files.map((file) => [file, readSource(job.workspace, file)])),
       candidate,
       scope: Object.keys(manifest.hashes),
-      originalHashes: manifest.hashes,
+      originalHashes: Object.fromEntries(watched.map((file) => [file, manifest.hashes[file] ?? "missing"])),
       sensitiveWords: manifest.options.sensitiveWords ?? [],
     }),
   );

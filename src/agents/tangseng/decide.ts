@@ -13,7 +13,10 @@ export type Decision =
   | { next: "prune"; gaveUp: boolean }
   | { next: "finish"; status: BatchResult["status"] };
 
-export const maxRounds: number = 4;
+/** How often the rules plan again without a bad step, once the retries are spent. */
+export const mostReplans: number = 16;
+const mostPrunings: number = 3;
+export const maxRounds: number = 1 + mostReplans + mostPrunings;
 
 export function decide(
   { outcome, blamed, violations }: Pick<Ruling, "outcome" | "blamed" | "violations">,
@@ -24,9 +27,9 @@ export function decide(
     next: "finish",
     status: gaveUp ? "needs-human" : status,
   });
-  const canPrune = blamed.length > 0 && round < maxRounds;
+  const canPrune = blamed.length > 0 && round <= (byRules ? mostReplans : 0) + mostPrunings;
   if (outcome === "kept") return finish("delivered");
-  if (outcome === "unchanged") return finish(round > 1 ? "unverified" : "unchanged");
+  if (outcome === "unchanged") return finish(round > 1 && !byRules ? "unverified" : "unchanged");
   if (outcome === "unverified") return canPrune ? { next: "prune", gaveUp } : finish("unverified");
 
   // No retry can mend sources that changed under the run.
@@ -38,5 +41,6 @@ export function decide(
     );
   }
   if (attempt <= maxRetries) return { next: "steer", gaveUp: false };
-  return canPrune ? { next: "prune", gaveUp: true } : finish("needs-human");
+  // A rule's bad step says nothing against the other steps, which are delivered like any that pass.
+  return canPrune ? { next: "prune", gaveUp: !byRules } : finish("needs-human");
 }

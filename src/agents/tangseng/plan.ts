@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { relatedTests } from "../../languages/python/project/index.ts";
+import type { ProjectPath } from "../../languages/types.ts";
 import { defaults } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { reading, useTool } from "../tools.ts";
@@ -10,17 +11,22 @@ import type { Batch, Run } from "./run.ts";
 /** Batches that run at once. Each keeps about two processes busy, and waits on them in turn. */
 export const poolSize: number = Math.min(8, Math.max(2, Math.floor(availableParallelism() / 2)));
 
+/** In a package most tests reach most modules, so to run them all for each would take quadratic time. */
+const mostTestsPerBatch: number = 4;
+
 /** Splits the scope into batches, and tells the user what will happen. */
 export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   const { workspace, sandbox, events } = master.stage;
-  const { agentCommand, maxRetries = defaults.maxRetries } = manifest.options;
+  const { agentCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
   const files = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
   const batches: Batch[] = [];
-  for (const group of agentCommand ? [files] : files.map((file) => [file])) {
+  const groups = agentCommand ? [files] : files.map((file) => [file]);
+  for (const group of groups) {
     const projectTests = await useTool(master, "related_tests", reading(workspace.original), () =>
-      relatedTests(workspace, group),
+      relatedTests(workspace, group, groups.length > 1 ? mostTestsPerBatch : undefined),
     );
-    batches.push({ id: String(batches.length + 1), files: group, projectTests });
+    const budgetMs = budget ?? (agentCommand ? defaults.budget : budgetBySize(group, workspace.original));
+    batches.push({ id: String(batches.length + 1), files: group, projectTests, budgetMs });
   }
 
   const estimateSeconds = estimate(batches, workspace.original);
@@ -34,10 +40,18 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   return batches;
 }
 
+/** A second for each 5 kB, which is about 125 lines. */
+function budgetBySize(files: ProjectPath[], original: string): number {
+  return Math.min(defaults.budget, Math.max(defaults.leastRulesBudget, 200 * kilobytes(files, original)));
+}
+
+function kilobytes(files: ProjectPath[], original: string): number {
+  return files.reduce((sum, file) => sum + statSync(join(original, file)).size / 1000, 0);
+}
+
 function estimate(batches: Batch[], original: string): number {
-  const seconds = batches.map(({ files, projectTests }) => {
-    const kilobytes = files.reduce((sum, file) => sum + statSync(join(original, file)).size / 1000, 0);
-    return 3 * files.length + kilobytes / 4 + 2 * projectTests.length;
+  const seconds = batches.map(({ files, projectTests, budgetMs }) => {
+    return (1 + budgetMs / 1000) * files.length + kilobytes(files, original) / 15 + projectTests.length;
   });
   return Math.ceil(2 + seconds.reduce((sum, each) => sum + each, 0) / Math.min(poolSize, batches.length));
 }

@@ -48,7 +48,7 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
     return { ...clean, outcome: "rejected", summary: `${missed.id} ${missed.reason}.`, judgement, blamed };
   }
 
-  const violations = broken(await runGuardrails(run, candidate));
+  const violations = broken(await runGuardrails(run, candidate, batch.files));
   if (violations.length > 0) {
     // The goal is judged on the whole, and the originals are no step's doing.
     const names: string[] = violations

@@ -21,7 +21,18 @@ export interface Run {
 export interface Batch {
   id: string;
   files: ProjectPath[];
+  /** In a run of many batches, only the nearest. The others run once, on all the changes together. */
   projectTests: ProjectPath[];
+  /** The longest that Bajie attacks one of its files. */
+  budgetMs: number;
+  choices?: Choices;
+}
+
+/** What the user said of a batch's steps, by id. */
+export interface Choices {
+  /** Unset when the user took all the rest, unseen. */
+  taken?: string[];
+  left: string[];
 }
 
 /** Tang Seng's finding on one draft. */

@@ -7,12 +7,13 @@ import type { Answer } from "./draft.ts";
 import type { RewriteCard } from "./index.ts";
 
 /** Wukong's own mind: the rules, less the steps that were rejected. */
-export function applyRules(agent: Agent, { files, rules, excluded }: RewriteCard, originals: Sources): Promise<Answer> {
+export function applyRules(agent: Agent, card: RewriteCard, originals: Sources): Promise<Answer> {
+  const { files, rules, only, excluded, spared, taken } = card;
   return useTool(agent, "apply_rules", readingOriginals(agent, files), async ({ job }) => {
     const style = await projectStyle(job);
     const answer: Answer = { candidate: {}, steps: [], leftovers: [] };
     for (const [file, text] of Object.entries(originals)) {
-      const rewritten = await rewrite({ file, text, rules, excluded }, style);
+      const rewritten = await rewrite({ file, text, rules, only, excluded, spared, taken }, style);
       if (rewritten.text !== text) answer.candidate[file] = rewritten.text;
       answer.steps.push(...rewritten.steps);
       answer.leftovers.push(...rewritten.leftovers);

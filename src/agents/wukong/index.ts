@@ -1,18 +1,16 @@
 import type { Sources } from "../../languages/types.ts";
 import { stepsFromChange, withoutSteps } from "../../rewrite/index.ts";
+import type { RewriteRequest } from "../../rewrite/types.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { readNote, readOriginals } from "../tools.ts";
 import { announceDraft, type Draft, replay } from "./draft.ts";
 import { applyRules } from "./embedded.ts";
 
-export interface RewriteCard extends TaskCard {
+export interface RewriteCard extends TaskCard, Omit<RewriteRequest, "file" | "text"> {
   /** What to call the draft. */
   name: string;
   attempt: number;
-  rules: string[];
-  /** Steps that were rejected. */
-  excluded: string[];
   /** Stands in for the rules. `wishes` is `--rules` in the user's own words. */
   outside?: { command: string; timeoutMs: number; wishes?: string[] };
   retry?: { previous: Draft; failure: string };

@@ -2,7 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { checkSyntax } from "../../languages/python/project/index.ts";
 import type { Sources } from "../../languages/types.ts";
-import { stepsFromChange } from "../../rewrite/index.ts";
+import { confinedTo, stepsFromChange } from "../../rewrite/index.ts";
 import { removeScratch } from "../../run/scratch.ts";
 import { someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
@@ -40,8 +40,20 @@ export async function askOutsideAgent(
   const [error] = await checkSyntax(agent.job, candidate);
   if (error)
     return { ...answer, fault: `The agent left a syntax error in ${error.file}, line ${error.line}: ${error.cause}.` };
-  const steps = Object.entries(candidate).flatMap(([file, text]) => stepsFromChange(file, originals[file] ?? "", text));
-  return { ...answer, steps };
+  const wanted = withinBounds(candidate, originals, card.only);
+  if (Object.keys(wanted).length === 0)
+    return { ...answer, fault: "All that the agent changed is ruled out by --only or by `xiyou: skip`." };
+  const steps = Object.entries(wanted).flatMap(([file, text]) => stepsFromChange(file, originals[file] ?? "", text));
+  return { ...answer, candidate: wanted, steps };
+}
+
+function withinBounds(candidate: Sources, originals: Sources, only: string[] | undefined): Sources {
+  const wanted: Sources = {};
+  for (const [file, text] of Object.entries(candidate)) {
+    const confined = confinedTo(originals[file] ?? "", text, only);
+    if (confined !== originals[file]) wanted[file] = confined;
+  }
+  return wanted;
 }
 
 async function attemptInCopy(
@@ -84,7 +96,11 @@ async function attemptInCopy(
   }
 }
 
-function taskCardText(prompt: string, { files, attempt, retry }: RewriteCard, wishes: string[] | undefined): string {
+function taskCardText(
+  prompt: string,
+  { files, attempt, only, retry }: RewriteCard,
+  wishes: string[] | undefined,
+): string {
   const list = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
   const goals = wishes ?? ["remove duplication", "improve readability", "apply a fitting pattern"];
   const sections = [
@@ -93,6 +109,8 @@ function taskCardText(prompt: string, { files, attempt, retry }: RewriteCard, wi
     `## Files in scope\n\n${list(files)}`,
     `## Goals\n\n${list(goals)}`,
   ];
+  if (only)
+    sections.push(`## Change only these functions\n\n${list(only)}\n\nYou may add helpers and imports for them.`);
   if (retry)
     sections.push(`## Mend this failure\n\nThe files hold your last attempt, which was rejected.\n\n${retry.failure}`);
   return `${sections.join("\n\n")}\n`;

@@ -5,6 +5,7 @@ import type { GuardrailResult } from "../types.ts";
 import { added, type Change } from "./change.ts";
 import { missedGoal } from "./goal.ts";
 import { inventedImports } from "./invented-imports.ts";
+import { newerSyntax } from "./requires-python.ts";
 import { secretsIn, sensitiveWordsIn } from "./secrets.ts";
 
 export interface GuardrailRequest {
@@ -36,6 +37,7 @@ export async function checkGuardrails(request: GuardrailRequest): Promise<Guardr
     { name: "undefined-name", violations: each(newUndefinedNames) },
     { name: "placeholder", violations: each(newPlaceholders) },
     { name: "comments", violations: each(lostComments) },
+    { name: "requires-python", violations: await newerSyntax(context, changes) },
     { name: "goal", violations: missedGoal(changes) },
   ];
 }

@@ -12,14 +12,20 @@ interface ImportGraph {
 /** A snapshot never changes, so it is scanned once. */
 const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
 
-/** The project's test files that reach any of `files`: directly, through other modules, or through a conftest.py. */
-export async function relatedTests(workspace: Workspace, files: ProjectPath[]): Promise<ProjectPath[]> {
+/**
+ * The project's test files that reach any of `files`: directly, through other modules, or through a conftest.py.
+ * With `most`, only that many of the nearest.
+ */
+export async function relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]> {
   const graph = graphs.get(workspace) ?? scan(workspace);
   graphs.set(workspace, graph);
   const { tests, users } = await graph;
   const reached = new Set(files);
   for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
-  return [...reached].filter((file) => tests.has(file)).sort();
+  return [...reached]
+    .filter((file) => tests.has(file))
+    .slice(0, most)
+    .sort();
 }
 
 async function scan(workspace: Workspace): Promise<ImportGraph> {

@@ -16,7 +16,7 @@ interface ScriptLaunch {
 
 /** Puts one question to an interpreter, inside the sandbox, with a script that ships beside the test runner. */
 export async function runScript(
-  name: "syntax" | "toolchain" | "importable" | "bytecode",
+  name: "syntax" | "oldest" | "toolchain" | "importable" | "bytecode",
   launch: ScriptLaunch,
 ): Promise<Finished> {
   const { sandbox, executable, readPaths, flags, scratch, ...rest } = launch;

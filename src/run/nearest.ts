@@ -1,0 +1,21 @@
+import { diffChars } from "diff";
+
+/** The few choices that a word may be a slip for, likeliest first. */
+export function nearest(word: string, choices: string[], most: number = 3): string[] {
+  const typed = word.toLowerCase();
+  const maxEditLength = Math.max(2, Math.floor(typed.length / 2.5));
+  const distance = (choice: string): number => {
+    const parts = diffChars(typed, choice, { maxEditLength });
+    if (!parts) return typed.length >= 4 && choice.includes(typed) ? maxEditLength + 1 : Infinity;
+    return parts.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);
+  };
+  return [...new Set(choices)]
+    .map((choice) => {
+      const lower = choice.toLowerCase();
+      return { choice, away: Math.min(distance(lower), distance(lower.slice(lower.lastIndexOf(".") + 1))) };
+    })
+    .filter(({ away }) => away < Infinity)
+    .sort((a, b) => a.away - b.away)
+    .slice(0, most)
+    .map(({ choice }) => choice);
+}

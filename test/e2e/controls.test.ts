@@ -1,0 +1,99 @@
+import { spawnSync } from "node:child_process";
+import { describe, expect, it } from "vitest";
+import { cli, flatEvens, flatGrade, grades, project, quick } from "./cli.ts";
+
+/** Runs a command on a terminal of its own, with the answers typed ahead. */
+const onTerminal = `import os, subprocess, sys
+master, slave = os.openpty()
+child = subprocess.Popen(sys.argv[2:], stdin=slave, stderr=slave)
+os.close(slave)
+os.write(master, sys.argv[1].encode())
+try:
+    while data := os.read(master, 4096):
+        sys.stderr.buffer.write(data)
+except OSError:
+    pass
+sys.exit(child.wait())`;
+
+function typing(keys: string, cwd: string, ...args: string[]) {
+  const command = ["-c", onTerminal, keys, process.execPath, cli, ...args, "--work-dir", "out", "--json"];
+  const { stdout, stderr } = spawnSync("python3", command, { cwd, encoding: "utf8" });
+  return { json: JSON.parse(stdout), screen: stderr };
+}
+
+const collectors = (names: string[]) =>
+  names
+    .map((name, at) =>
+      grades
+        .slice(grades.indexOf("def evens"))
+        .replace("evens", name)
+        .replace("2", `${at + 2}`),
+    )
+    .join("\n\n");
+const comprehensions = ["--rules", "loop-to-comprehension"];
+const kept = (json) => json.steps.filter(({ outcome }) => outcome === "kept").map(({ scope }) => scope);
+
+describe("the user's controls", () => {
+  it("lists the rules without a path", async () => {
+    const { xiyou } = project({});
+    expect((await xiyou("refactor", "--list-rules")).stdout).toMatch(/guard-clause.*Before:.*After:/s);
+    const { code, json } = await xiyou("refactor", "--list-rules", "--rules", "提取函数", "--json");
+    expect(code).toBe(0);
+    expect(json.rules).toMatchObject([{ name: "extract-function", after: expect.stringContaining("def _") }]);
+  });
+
+  it("changes only the named function, and lists names near an unknown one", async () => {
+    const { refactor, has } = project({ "grades.py": grades });
+    expect(await refactor("grades.py", "--only", "evns")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/Did you mean evens\?/),
+    });
+    expect(has("out")).toBe(false);
+    expect(kept((await refactor("grades.py", "--only", "evens")).json)).toEqual(["evens"]);
+  });
+
+  it.each([
+    ["--only", grades, ["--only", "grade"]],
+    ["a skip comment", grades.replace("(numbers):", "(numbers):  # xiyou: skip"), []],
+  ])("does not deliver what an outside agent changed against %s", async (_, source, flags) => {
+    const { refactor, agent, read } = project({ "grades.py": source });
+    const command = agent('cp "$H/new.py" grades.py', { "new.py": `${flatGrade}\n\n${flatEvens}` });
+    const { json, stderr } = await refactor("grades.py", ...flags, ...command);
+    expect(json.status, stderr).toBe("delivered");
+    expect(read("out/code/grades.py")).toBe(`${flatGrade}\n\n${source.slice(source.indexOf("def evens"))}`);
+  });
+
+  it("delivers the steps that the user took, across a break, and needs a terminal", async () => {
+    const { root, refactor, read } = project({ "a.py": collectors(["one", "two", "three", "four"]) });
+    expect(await refactor("a.py", "--interactive")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/no terminal/),
+    });
+    const first = typing("what\ny\nn\n\x04", root, "refactor", "a.py", "--interactive", ...comprehensions, ...quick);
+    expect(first.screen).toMatch(/Step 1 of 4: loop-to-comprehension at a.py:\d+, in one.*- {4}found = \[\]/s);
+    expect(first.json.summary).toMatch(/xiyou resume/);
+    const { json, screen } = typing("y\nq\n", root, "resume");
+    expect(screen).not.toMatch(/in (one|two)/);
+    expect([json.status, ...kept(json)]).toEqual(["delivered", "one", "three"]);
+    expect(read("out/code/a.py").match(/found.append/g)).toHaveLength(2);
+  });
+
+  it("delivers the good steps of a module with more bad steps than retries", async () => {
+    const bad = ["one", "three", "five"];
+    const { refactor } = project({
+      "a.py": collectors(["one", "two", "three", "four", "five", "six"]),
+      "test_a.py": `import unittest\nimport a\n\nclass A(unittest.TestCase):\n    def test_it(self):\n${bad
+        .map((name) => `        assert "append" in a.${name}.__code__.co_names\n`)
+        .join("")}`,
+    });
+    const { json, stderr } = await refactor("a.py", "--max-retries", "1", ...comprehensions);
+    expect([json.status, ...kept(json)], stderr).toEqual(["delivered", "two", "four", "six"]);
+    expect(json.attempts.map(({ outcome }) => outcome)).toEqual(["rejected", "kept"]);
+  });
+
+  it("runs nothing for a folder's modules that no rule changes", async () => {
+    const { refactor, events } = project({ "app/a.py": flatEvens, "app/b.py": flatGrade });
+    expect((await refactor("app")).json.status).toBe("unchanged");
+    expect(events().filter(({ tool }) => ["learn", "attack", "judge"].includes(tool))).toEqual([]);
+  });
+});
