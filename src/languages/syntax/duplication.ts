@@ -24,8 +24,8 @@ export function repeatedRuns(source: Source): Statement[][][] {
   return [...groups.values()].filter((copies) => copies.length > 1);
 }
 
-/** Gives equal numbers to nodes that are the same code. */
-export function shapeNumbering(source: Source): (node: Node) => number {
+/** Gives equal numbers to nodes that are the same code, apart from what fills their blanks. */
+export function shapeNumbering(source: Source, isBlank: (node: Node) => boolean = () => false): (node: Node) => number {
   const commentEnds = new Map(source.comments.map(({ start, end }) => [start, end]));
   const numbers = new Map<string, number>();
   const known = new Map<Node, number>();
@@ -40,13 +40,16 @@ export function shapeNumbering(source: Source): (node: Node) => number {
   }
 
   function spelling(node: Node): string {
-    if (node.kind === "literal" || node.kind === "name") return textOf(source, node);
+    if (isBlank(node)) return "";
+    if (node.kind === "name") return textOf(source, node);
+    // Inside a string, spaces count.
+    const between = node.kind === "literal" ? (start: number, end: number) => source.text.slice(start, end) : tokens;
     let [text, at] = [node.kind as string, node.start];
     for (const child of node.children.toSorted((a, b) => a.start - b.start)) {
-      text += `${tokens(at, child.start)} ${shapeOf(child)} `;
+      text += `${between(at, child.start)}\0${shapeOf(child)}\0`;
       at = child.end;
     }
-    return text + tokens(at, node.end);
+    return text + between(at, node.end);
   }
 
   function shapeOf(node: Node): number {

@@ -71,3 +71,16 @@ export function standsAlone({ text }: Source, node: Node): boolean {
 export function paragraphBreak({ text }: Source, first: Range, last: Range = first): Passage {
   return /\n[ \t]*\r?\n/.test(text.slice(first.start, last.end)) ? [{ text: "", isFixed: true }] : [];
 }
+
+/** The comment lines that run right up to a statement, at its own depth. */
+export function commentsAbove({ text, comments }: Source, node: Node): Range[] {
+  const above: Range[] = [];
+  const indent = indentAt(text, node.start);
+  for (let index = firstFrom(comments, node.start) - 1; index >= 0; index--) {
+    const comment = comments[index] as Range;
+    const isNext = /^\r?\n[ \t]*$/.test(text.slice(comment.end, above[0]?.start ?? node.start));
+    if (!isNext || text.slice(lineStart(text, comment.start), comment.start) !== indent) break;
+    above.unshift(comment);
+  }
+  return above;
+}
