@@ -1,4 +1,5 @@
 import type { ConditionPrinter } from "./conditions.ts";
+import type { IdiomPrinter } from "./idioms.ts";
 import type { Passage } from "./passage.ts";
 import type { ScopeRules, Scopes } from "./scopes.ts";
 import type { Block, Expression, FunctionNode, Jump, Loop, Node, Range, Source, Statement, ValueType } from "./tree.ts";
@@ -39,7 +40,7 @@ export interface Condition {
 export type Stage = { loop: Loop } | { keep: Expression } | { skip: Expression };
 
 /** Spells new code, and moves old code with its comments. */
-export interface Printer extends FunctionPrinter, ConditionPrinter {
+export interface Printer extends FunctionPrinter, IdiomPrinter, ConditionPrinter {
   /** A block's statements and all its comments, those on its `else` included. */
   contents(block: Block): Passage;
   /** From the line after `previous` to the end of `last`. */

@@ -1,36 +1,73 @@
-import { UsageError } from "../../run/errors.ts";
-import type { Family, Rule } from "../rule.ts";
+import type { Rule } from "../rule.ts";
+import { breakToCondition } from "./break-to-condition.ts";
+import { closeToWith } from "./close-to-with.ts";
+import { compilePattern } from "./compile-pattern.ts";
+import { conditionalExpression } from "./conditional-expression.ts";
+import { counterToEnumerate } from "./counter-to-enumerate.ts";
 import { elseIfToElif } from "./else-if-to-elif.ts";
 import { extractFunction } from "./extract-function.ts";
 import { guardClause } from "./guard-clause.ts";
+import { hoistCommonCode } from "./hoist-common-code.ts";
+import { ifChainToDispatch } from "./if-chain-to-dispatch.ts";
+import { ifChainToLookup } from "./if-chain-to-lookup.ts";
+import { ifToDictMethod } from "./if-to-dict-method.ts";
+import { ifToMinMax } from "./if-to-min-max.ts";
+import { invertEmptyBranch } from "./invert-empty-branch.ts";
+import { iterateDirectly } from "./iterate-directly.ts";
+import { liftClosure } from "./lift-closure.ts";
 import { loopToAnyAll } from "./loop-to-any-all.ts";
 import { loopToComprehension } from "./loop-to-comprehension.ts";
+import { loopToExtend } from "./loop-to-extend.ts";
+import { loopToJoin } from "./loop-to-join.ts";
+import { loopToNext } from "./loop-to-next.ts";
+import { loopToSum } from "./loop-to-sum.ts";
+import { mergeBranches } from "./merge-branches.ts";
+import { mergeDuplicates } from "./merge-duplicates.ts";
 import { mergeNestedIfs } from "./merge-nested-ifs.ts";
+import { nameCondition } from "./name-condition.ts";
+import { nameMagicValue } from "./name-magic-value.ts";
+import { removeDeadCode } from "./remove-dead-code.ts";
+import { removeFlag } from "./remove-flag.ts";
 import { removeRedundantElse } from "./remove-redundant-else.ts";
+import { removeUnusedLocal } from "./remove-unused-local.ts";
+import { returnFromBranches } from "./return-from-branches.ts";
+import { simplifyCondition } from "./simplify-condition.ts";
+import { useConditionDirectly } from "./use-condition-directly.ts";
 
 /** In the order in which they are tried. Those that remove a structure come before those that only flatten it. */
 export const rules: Rule[] = [
+  removeDeadCode,
+  removeUnusedLocal,
+  mergeBranches,
+  simplifyCondition,
+  returnFromBranches,
+  useConditionDirectly,
+  hoistCommonCode,
+  invertEmptyBranch,
   loopToAnyAll,
   loopToComprehension,
+  closeToWith,
+  loopToSum,
+  loopToJoin,
+  loopToNext,
+  loopToExtend,
+  counterToEnumerate,
+  iterateDirectly,
+  ifToDictMethod,
+  ifToMinMax,
+  ifChainToLookup,
+  ifChainToDispatch,
+  compilePattern,
+  nameMagicValue,
   mergeNestedIfs,
   elseIfToElif,
+  removeFlag,
+  breakToCondition,
+  conditionalExpression,
   guardClause,
   removeRedundantElse,
+  liftClosure,
+  mergeDuplicates,
   extractFunction,
+  nameCondition,
 ];
-
-const FAMILIES: Family[] = ["duplication", "readability", "patterns"];
-
-/** The names of the rules that these names and families pick. No words pick them all. */
-export function selectRules(words: string[] | undefined): string[] {
-  const wanted = (words ?? []).map((word) => word.trim().toLowerCase()).filter(Boolean);
-  const names = rules.map(({ name }) => name);
-  const unknown = wanted.find((word) => ![...names, ...FAMILIES].includes(word));
-  if (unknown) {
-    throw new UsageError(
-      `No rule is called "${unknown}". Choose from the families ${FAMILIES.join(", ")}, or the rules ${names.join(", ")}.`,
-    );
-  }
-  if (wanted.length === 0) return names;
-  return rules.filter(({ name, family }) => wanted.includes(name) || wanted.includes(family)).map(({ name }) => name);
-}

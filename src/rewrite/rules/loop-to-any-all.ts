@@ -1,11 +1,12 @@
 import { referencesIn } from "../../languages/syntax/data-flow.ts";
 import { standsAlone } from "../../languages/syntax/passage.ts";
-import type { Loop, Node, Statement } from "../../languages/syntax/tree.ts";
+import type { Loop, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
-import { only, siblings, some } from "../../languages/syntax/walk.ts";
+import { only, siblings } from "../../languages/syntax/walk.ts";
 import type { Candidate, Rule, Site } from "../rule.ts";
 import { assignInstead } from "./fill.ts";
-import { asPipeline, initialiser, isDigestible } from "./pipeline.ts";
+import { asGenerator } from "./generator.ts";
+import { initialiser, isDigestible } from "./pipeline.ts";
 
 /** Spells the search, given the answer that a match leads to. */
 type Search = (onMatch: boolean) => string | undefined;
@@ -29,10 +30,9 @@ export const loopToAnyAll: Rule = {
   },
   propose(node, site) {
     if (node.kind !== "loop") return;
-    const pipeline = asPipeline(node, site);
+    const pipeline = asGenerator(node, site);
     const last = pipeline?.stages.at(-1);
     if (!pipeline || !last || !("keep" in last)) return;
-    if (some(node.body, (each) => mayStopIteration(each, site))) return;
     const stages = pipeline.stages.slice(0, -1);
     const search: Search = (onMatch) => {
       const code = site.print.quantifier(last.keep, stages, !onMatch);
@@ -75,12 +75,4 @@ function flagging(loop: Loop, [set, stop, ...more]: Statement[], search: Search,
 
 function returned(statement: Statement | undefined): boolean | undefined {
   return statement?.kind === "jump" && statement.form === "return" ? booleanValue(statement.value) : undefined;
-}
-
-/** Inside a generator expression, a StopIteration from `next` or from a callback turns into a RuntimeError. */
-function mayStopIteration(node: Node, { scopes }: Site): boolean {
-  if (node.kind !== "call") return false;
-  const { callee } = node;
-  if (callee.kind === "member") return /^(next|__next__|send|throw)$/.test(callee.name);
-  return callee.kind !== "name" || callee.name === "next" || scopes.bindingOf(callee)?.scope.kind === "function";
 }

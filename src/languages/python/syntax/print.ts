@@ -7,6 +7,7 @@ import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
 import { conditionPrinter } from "./print-conditions.ts";
 import { expressionPrinter } from "./print-expressions.ts";
 import { functionPrinter } from "./print-functions.ts";
+import { idiomPrinter } from "./print-idioms.ts";
 
 export function printer(source: Source, scopes: Scopes): Printer {
   const { text } = source;
@@ -37,6 +38,7 @@ export function printer(source: Source, scopes: Scopes): Printer {
     ...expressionPrinter(source, scopes),
     ...conditionPrinter(scopes, expressionPrinter(source, scopes), unit),
     ...functionPrinter(source, unit),
+    ...idiomPrinter(source, scopes, unit),
     contents,
     following: (previous, last) =>
       withoutBlankEnds(

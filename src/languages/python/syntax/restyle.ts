@@ -86,5 +86,6 @@ function canFormat(source: Source, line: LogicalLine): boolean {
 
 /** A block that holds just the function around this node. */
 function homeOf({ root }: Source, node: Node): Source["root"] {
-  return { ...root, children: [enclosing(node).at(-1) ?? node] };
+  const home = enclosing(node).at(-1) ?? node;
+  return home === root ? root : { ...root, children: [home] };
 }

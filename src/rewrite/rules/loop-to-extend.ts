@@ -1,0 +1,43 @@
+import { referencesIn } from "../../languages/syntax/data-flow.ts";
+import { knownType } from "../../languages/syntax/values.ts";
+import { only } from "../../languages/syntax/walk.ts";
+import { fits, type Rule } from "../rule.ts";
+import { asGenerator } from "./generator.ts";
+import { appended, isSame, isUnshared, localOf } from "./shapes.ts";
+
+export const loopToExtend: Rule = {
+  name: "loop-to-extend",
+  family: "readability",
+  summary: "A loop that only appends to a list that has other items becomes `extend`.",
+  example: {
+    before: `def command(paths):
+    words = ["ls"]
+    for path in paths:
+        if path:
+            words.append(path.name)
+    return words
+`,
+    after: `def command(paths):
+    words = ["ls"]
+    words.extend(path.name for path in paths if path)
+    return words
+`,
+  },
+  propose(node, site) {
+    if (node.kind !== "loop" || !node.target) return;
+    const pipeline = asGenerator(node, site);
+    const added = pipeline && appended(only(pipeline.innermost));
+    const list = localOf(added?.list, site);
+    if (!pipeline || !added || !list || knownType(added.list, site.scopes) !== "list") return;
+    if (referencesIn(node, list).length > 1 || !isUnshared(list, node, site)) return;
+    const copies = pipeline.stages.length === 1 && added.item.kind === "name" && isSame(added.item, node.target, site);
+    const code = copies
+      ? site.print.extension(list.name, node.head, [])
+      : site.print.extension(list.name, added.item, pipeline.stages);
+    if (!fits(code, node, site)) return;
+    return {
+      why: `The loop only appended to \`${list.name}\`, which \`extend\` says directly.`,
+      edits: [site.print.replace(node, node, [{ text: code }])],
+    };
+  },
+};
