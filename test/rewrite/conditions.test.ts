@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { breakToCondition } from "../../src/rewrite/rules/break-to-condition.ts";
 import { conditionalExpression } from "../../src/rewrite/rules/conditional-expression.ts";
 import { hoistCommonCode } from "../../src/rewrite/rules/hoist-common-code.ts";
 import { invertEmptyBranch } from "../../src/rewrite/rules/invert-empty-branch.ts";
@@ -127,6 +128,7 @@ examine(
     "two targets": either("a", "b = 1", "xs = 2"),
     "a method that the test may replace": either("a()", "b.send(1)", "b.send(2)"),
     "a keyword": either("a", "b(x=1)", "b(y=1)"),
+    "two sums": either("a", "n = b + 1", "n = b + 2"),
     "a bare tuple": either("a", "return 1, 2", "return b"),
     "a choice in a choice": either("a", "n = 1 if b else 2", "n = 3"),
     "a long value": either("a", `n = ${"b".repeat(40)}`, "n = 3"),
@@ -187,6 +189,30 @@ examine(
     "a flip in an inner loop": repeat("for x in xs:\n    done = True"),
     "a computed flip": repeat("done = a()"),
     "a loop with an else": `${repeat("done = True")}\nelse:\n    go()`,
+  },
+);
+
+const endless = (body) => `while True:\n${inside(body)}`;
+const READ = "line = a()\nif not line:\n    break\nuse(line)";
+examine(
+  breakToCondition,
+  {
+    "reads in the test, in a file that does so already": [
+      `use(n := 1)\n${endless(READ)}`,
+      "use(n := 1)\nwhile line := a():\n    use(line)",
+    ],
+    "keeps a test for None": [
+      `use(n := 1)\n${endless(READ.replace("not line", "line is None"))}`,
+      "use(n := 1)\nwhile (line := a()) is not None:\n    use(line)",
+    ],
+  },
+  {
+    "syntax that the file does not need yet": endless(READ),
+    "a test of something else": `use(n := 1)\n${endless(READ.replace("not line", "not b"))}`,
+    "a loop with an else": `${endless("if a():\n    break\ngo()")}\nelse:\n    stop()`,
+    "work before the test": endless("go()\nif a():\n    break\nstop()"),
+    "an ordering, for NaN": endless("if a < b:\n    break\ngo()"),
+    "an explained exit": endless("if a():\n    break  # end of file\ngo()"),
   },
 );
 

@@ -1,5 +1,5 @@
 import type { Passage } from "./passage.ts";
-import type { Expression, Node } from "./tree.ts";
+import type { Expression, Name, Node } from "./tree.ts";
 
 /** Spells conditions, and the choices that they make. */
 export interface ConditionPrinter {
@@ -9,6 +9,8 @@ export interface ConditionPrinter {
   choice(test: Expression, ifTrue: Expression, ifFalse: Expression): string;
   /** The same expression in a plainer spelling, which may stand wherever it stood. */
   plainer(node: Expression, isDefined: (type: Expression) => boolean): Plainer | undefined;
+  /** The opposite of `stop`, a simple test of `name`, that first gives `name` this value. */
+  boundTest(name: Name, value: Expression, stop: Expression): string | undefined;
   /** The `else` of a loop, which runs when nothing broke out. */
   loopElse(body: Passage): Passage;
 }

@@ -43,6 +43,9 @@ export const conditionalExpression: Rule = {
     if (speaksToTools(test, site) || termsOf(test).length > 2 || some(test, isIntricate)) return;
     if (![one, other].every(({ value }) => isShort(value, site))) return;
     if ([one, other].every(({ value }) => booleanValue(value) !== undefined)) return;
+    // `a + b if c else a + d` invites the reader to group it wrongly.
+    if ([one, other].every(({ value }) => value.kind === "expression" && value.children.length > 1)) return;
+    if (test.kind !== "name" && isSame(test, one.value, site)) return;
     const text = one.lead + choice(test, one.value, other.value, site) + one.tail;
     if (!fits(text, node, site)) return;
     return {

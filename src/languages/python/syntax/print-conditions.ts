@@ -140,6 +140,12 @@ export function conditionPrinter(
       if (node.kind === "compare") return withoutLength(node);
       return node.kind === "logical" ? (withTuple(node, isDefined) ?? withChain(node)) : undefined;
     },
+    boundTest({ name }, value, stop) {
+      const bound = `${name} := ${operand(value, "or")}`;
+      const { text } = negation(stop);
+      if (text === name) return bound;
+      return text === `${name} is not None` ? `(${bound}) is not None` : undefined;
+    },
     loopElse: (body) => [{ text: "else:" }, ...indented(body, unit)],
   };
 }
