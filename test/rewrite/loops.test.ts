@@ -42,6 +42,7 @@ cases(
   loopToJoin,
   [
     ['s = ""\nfor x in xs:\n    s += str(x) + ","\ng(s)', 's = "".join(str(x) + "," for x in xs)\ng(s)'],
+    ['s = ""\nfor x in xs:\n    s = s + str(x) + ","\nreturn s', 'return "".join(str(x) + "," for x in xs)'],
     ['s = ""\nfor x in xs:\n    s = s + "%02x" % x\nreturn s', 'return "".join("%02x" % x for x in xs)'],
   ],
   [
@@ -65,6 +66,7 @@ cases(
     ["a fallback that runs code", "return b", "return g()"],
     ["a fallback that may be unbound", /^([\s\S]*)return b/g, "if a: c = 1\n$1return c"],
     ["a callback", "x.ok", "a(x)"],
+    ["a slice, which is work and not a match", "return x", "return x[1:]"],
     ["a constant result", "return x", "return True"],
     ["a search too long for a line", "x.ok", `x.${"long".repeat(14)}`],
   ],
@@ -75,6 +77,7 @@ cases(
   [["ys = [a]\nfor x in xs:\n    ys.append(x)\ng(ys)", "ys = [a]\nys.extend(xs)\ng(ys)"]],
   [
     ["what may not be a list", "[a]", "a"],
+    ["a list that is still empty", "[a]", "[]"],
     ["a list with another name", "[a]", "[a]\nxs = ys"],
     ["a loop over the list itself", "in xs", "in ys"],
     ["a loop variable that is read later", "g(ys)", "g(x)"],
@@ -96,6 +99,8 @@ cases(
     ["a counter that is set elsewhere", "g(i, x)", "i = g(x)"],
     ["a counter in the header", "in xs", "in xs[i:]"],
     ["a captured counter", "g(i, x)", "g(lambda: i)"],
+    ["an id", "i = 0", "i = 1000"],
+    ["a range", "in xs", "in range(a)"],
     ["another stride", "+= 1", "+= 2"],
     ["an unknown start", "i = 0", "i = a"],
     ["a comment on the count", "i += 1", "# next row\n    i += 1"],
@@ -122,6 +127,7 @@ cases(
     ["a list whose method another holds", "list(xs)", "list(xs)\ng = rows.pop"],
     ["a list that grows", "g(rows[i])", "rows.append(rows[i])"],
     ["a store", "g(rows[i])", "rows[i], a = g(rows[i])"],
+    ["a comprehension's own index", "g(rows[i])", "g([rows[i] for i in a])"],
     ["a deletion", "g(rows[i])", "del rows[i]"],
     ["an index that moves", "g(rows[i])", "i += 1; g(rows[i])"],
     ["a name that is taken", "g(rows[i])", "g(rows[i], row)"],
@@ -150,6 +156,7 @@ cases(
   [
     ["d = dict(xs)\nif a in d:\n    y = d[a]\nelse:\n    y = b", "d = dict(xs)\ny = d.get(a, b)"],
     ["d = dict(xs)\nif a in d:\n    return d[a]\nreturn None", "d = dict(xs)\nreturn d.get(a)"],
+    ["d = dict(xs)\nif a in d:\n    d[a] = d[a] + 1\nelse:\n    d[a] = 1", "d = dict(xs)\nd[a] = d.get(a, 0) + 1"],
     ["d = dict(xs)\nif a not in d:\n    d[a] = 1", "d = dict(xs)\nd.setdefault(a, 1)"],
     ["d = {}\nif a in d:\n    d[a].append(b)\nelse:\n    d[a] = [b]", "d = {}\nd.setdefault(a, []).append(b)"],
     [

@@ -179,6 +179,7 @@ describe("name-magic-value", () => {
     ["a name with two values", "def ", "def g(): wait(timeout=60)\ndef "],
     ["a use in a simple function", "def ", "def g(): wait(timeout=30)\ndef "],
     ["a name that says nothing", /timeout/g, "n"],
+    ["a plain variable", /return client.\w+\((.*)\)/g, "$1"],
     ["an ordinary number", /30/g, "1"],
     ["a name that is taken", "def ", "_TIMEOUT = None\ndef "],
   ]);

@@ -7,7 +7,7 @@ import type { Edit } from "../types.ts";
 import { assignInstead } from "./fill.ts";
 import { asGenerator } from "./generator.ts";
 import { initialiser, isDigestible } from "./pipeline.ts";
-import { assigned, localOf } from "./shapes.ts";
+import { assigned, isSame, localOf } from "./shapes.ts";
 
 /** A loop that only adds pieces to one variable. */
 export interface Accumulation {
@@ -39,13 +39,20 @@ export function accumulation(loop: Loop, site: Site): Accumulation | undefined {
 /** `total += piece`, or `total = total + piece`, which is the same for numbers and strings. */
 export function addition(
   statement: Statement | undefined,
-  { source }: Site,
+  site: Site,
 ): { target: Expression; value: Expression; mentions: number } | undefined {
   const inPlace = assigned(statement, "+=");
   if (inPlace) return { ...inPlace, mentions: 1 };
   const given = assigned(statement);
-  const [left, right] = (given?.value.kind === "expression" ? given.value.children : []) as Expression[];
-  if (given?.target.kind !== "name" || left?.kind !== "name" || left.name !== given.target.name || !right) return;
-  const isSum = source.text.slice(left.end, right.start).trim() === "+";
-  return isSum ? { target: given.target, value: right, mentions: 2 } : undefined;
+  const value = given && addedTo(given.target, given.value, site);
+  return given && value && { target: given.target, value, mentions: 2 };
+}
+
+/** The `a + b` of `total + a + b`. */
+function addedTo(total: Expression, sum: Expression, site: Site): Expression | undefined {
+  const [left, right] = sum.kind === "expression" ? (sum.children as Expression[]) : [];
+  if (!left || !right || site.source.text.slice(left.end, right.start).trim() !== "+") return;
+  if (isSame(left, total, site)) return right;
+  const head = addedTo(total, left, site);
+  return head && { kind: "expression", start: head.start, end: sum.end, children: [head, right] };
 }

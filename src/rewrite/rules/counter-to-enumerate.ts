@@ -1,6 +1,7 @@
 import { escapingJumps } from "../../languages/syntax/control-flow.ts";
 import { changes, isLiveAfter, isLiveOnError, referencesIn } from "../../languages/syntax/data-flow.ts";
 import type { Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
+import { builtinCalled } from "../../languages/syntax/values.ts";
 import { enclosing, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Candidate, Rule, Site } from "../rule.ts";
 import { addition } from "./accumulation.ts";
@@ -46,6 +47,9 @@ function counting(loop: Loop, step: Statement, site: Site): Candidate | undefine
   if (isLiveAfter(loop, counter) || isLiveOnError(loop, counter)) return;
   if (some(enclosing(loop).at(-1) ?? loop, site.scopes.rules.inspectsFrame)) return;
   const isLeading = step === loop.body.statements[0];
+  // Any other start is an id or an offset, and a range counts already.
+  if (![0, 1].includes(first + Number(isLeading))) return;
+  if (loop.head.kind === "call" && builtinCalled(loop.head, site.scopes) === "range") return;
   if (!isLeading && escapingJumps([loop.body]).some(({ form }) => form === "continue")) return;
   if (start.annotation || !isRemovable(start, site) || !isRemovable(step, site)) return;
 

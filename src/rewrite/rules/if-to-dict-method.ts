@@ -2,6 +2,7 @@ import { changes } from "../../languages/syntax/data-flow.ts";
 import type { Block, Expression, If, Name, Node, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, isChained, siblings, textOf, ungrouped } from "../../languages/syntax/walk.ts";
 import { fits, type Rule, type Site } from "../rule.ts";
+import { addition } from "./accumulation.ts";
 import {
   appended,
   assigned,
@@ -105,7 +106,7 @@ function filling({ node, dictionary, key, present, absent, isEntry }: Probe, sit
 function updating(probe: Probe, site: Site): Shortening | undefined {
   const { node, dictionary, key, present, absent, isEntry } = probe;
   const { print, source } = site;
-  const [first, added, raised] = [assigned(absent), appended(present), assigned(present, "+=")];
+  const [first, added, raised] = [assigned(absent), appended(present), addition(present, site)];
   if (!first || !isEntry(first.target)) return;
   if (added && isEntry(added.list)) {
     const item = textOf(source, added.item);
@@ -114,7 +115,8 @@ function updating(probe: Probe, site: Site): Shortening | undefined {
     return { code: `${print.entrySetTo(dictionary.name, key, "[]")}.append(${item})` };
   }
   if (!raised || !isEntry(raised.target) || !isSame(raised.value, first.value, site)) return;
-  if (raised.value.kind !== "literal" || !holdsOnlyIntegers(dictionary, node, site)) return;
+  if (raised.value.kind !== "literal" || raised.value.type !== "int") return;
+  if (assigned(present, "+=") && !holdsOnlyIntegers(dictionary, node, site)) return;
   const sum = `${print.entryOr(dictionary.name, key, "0")} + ${raised.value.text}`;
   return { code: `${textOf(source, first.target)} = ${sum}` };
 }

@@ -8,6 +8,9 @@ import type { Edit } from "../types.ts";
 import { isRemovable, removal, retarget } from "./loop-edits.ts";
 import { argumentOf, assigned, isUnshared, localOf } from "./shapes.ts";
 
+const KEYWORDS =
+  /^(and|assert|async|await|break|continue|def|del|elif|except|finally|for|from|global|import|nonlocal|not|return|try|while|with|yield)$/;
+
 export const iterateDirectly: Rule = {
   name: "iterate-directly",
   family: "readability",
@@ -36,10 +39,12 @@ export const iterateDirectly: Rule = {
     const home = enclosing(node).at(-1) as Node;
     if (some(home, site.scopes.rules.inspectsFrame)) return;
     const uses = referencesIn(node.body, collection).map(({ parent }) => parent as Node);
-    const isLookup = (use: Node): use is Index => textOf(site.source, use) === `${collection.name}[${key.name}]`;
+    const isLookup = (use: Node): use is Index =>
+      textOf(site.source, use) === `${collection.name}[${key.name}]` && localOf(use.children[1], site) === key;
     if (uses.length === 0 || !uses.every(isLookup) || uses.some(mayBeStored)) return;
 
-    const item = namedByFirstLine(node, uses, site) ?? namedAfresh(collection, subject.isDict, uses, home);
+    const item =
+      namedByFirstLine(node, uses, site) ?? (subject.isDict ? undefined : namedAfresh(collection, uses, home, site));
     if (!item) return;
     const needsKey =
       referencesIn(node.body, key).length > uses.length ||
@@ -90,16 +95,14 @@ function namedByFirstLine({ body }: Loop, uses: Index[], site: Site): Item | und
   return variable && { name: variable.name, edits: [removal(first, site)] };
 }
 
-function namedAfresh({ name: plural }: Binding, isDict: boolean, uses: Index[], home: Node): Item | undefined {
-  const name = isDict ? "value" : /^([a-z_]{2,}(?:[^aeiosu]|[^chisxz]e))s$/.exec(plural)?.[1];
-  if (!name || RESERVED.test(name) || findAll(home, "name").some((each) => each.name === name)) return;
+function namedAfresh({ name: plural }: Binding, uses: Index[], home: Node, { scopes }: Site): Item | undefined {
+  const name = /^([a-z_]{2,}(?:[^aeiosu]|[^chiosxz]e))s$/.exec(plural)?.[1];
+  if (!name || KEYWORDS.test(name) || scopes.rules.builtins.has(name)) return;
+  if (findAll(home, "name").some((each) => each.name === name)) return;
   // `f"{names[i]=}"` prints its own source.
   if (uses.some(({ parent }) => parent?.kind === "literal" || parent?.parent?.kind === "literal")) return;
   return { name, edits: uses.map(({ start, end }) => ({ start, end, text: name })) };
 }
-
-const RESERVED =
-  /^(and|assert|await|break|def|del|except|for|global|import|not|return|with|yield|list|dict|set|str|int|type|tuple|range|byte|input|object|dir|filter|format|sum)$/;
 
 /** Whether the item is, or lies in, something that is assigned or deleted. */
 function mayBeStored(use: Node): boolean {

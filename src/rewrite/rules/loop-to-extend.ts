@@ -1,6 +1,6 @@
 import { referencesIn } from "../../languages/syntax/data-flow.ts";
 import { knownType } from "../../languages/syntax/values.ts";
-import { only } from "../../languages/syntax/walk.ts";
+import { only, siblings, textOf } from "../../languages/syntax/walk.ts";
 import { fits, type Rule } from "../rule.ts";
 import { asGenerator } from "./generator.ts";
 import { appended, isSame, isUnshared, localOf } from "./shapes.ts";
@@ -30,6 +30,10 @@ export const loopToExtend: Rule = {
     const list = localOf(added?.list, site);
     if (!pipeline || !added || !list || knownType(added.list, site.scopes) !== "list") return;
     if (referencesIn(node, list).length > 1 || !isUnshared(list, node, site)) return;
+    // Extending a list that is still empty is a roundabout comprehension.
+    const previous = siblings(node).before.findLast((statement) => referencesIn(statement, list).length > 0);
+    if (previous?.kind === "assign" && /^(\[\]|list\(\))$/.test(textOf(site.source, previous.value ?? previous)))
+      return;
     const copies = pipeline.stages.length === 1 && added.item.kind === "name" && isSame(added.item, node.target, site);
     const code = copies
       ? site.print.extension(list.name, node.head, [])

@@ -36,6 +36,7 @@ function search(loop: Loop, { stages, innermost }: Pipeline, site: Site): Edit[]
   const first = (found: Expression, fallback: Expression, lead: string): string | undefined => {
     // A search that gives a constant is a question for `any`. The fallback is now evaluated before the search.
     if (findAll(found, "name").length === 0 || !isAvailable(fallback, loop, site)) return;
+    if (findAll(found, "slice").length > 0) return;
     const code = print.firstOf(found, stages, fallback);
     // Over several lines, the loop reads better.
     return fits(lead + code, loop, site) ? code : undefined;

@@ -61,6 +61,8 @@ function naming(label: string, uses: Literal[], site: Site): Candidate | undefin
     !!complexHome(use) && !enclosing(use).some(({ kind }) => kind === "literal");
   // A value that is named in only some places is harder to change than before.
   if (uses.length < FEWEST_USES || !uses.every(isFree)) return;
+  // A variable that is only ever assigned the number names it already.
+  if (!uses.some(({ parent }) => parent?.kind === "keyword")) return;
   const [first] = uses as [Literal];
   const name = freeConstant([telling(label)], site);
   if (!name) return;
