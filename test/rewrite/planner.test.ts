@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { python as language } from "../../src/languages/python/syntax/language.ts";
-import { applyEdits, rewrite, rules, selectRules } from "../../src/rewrite/index.ts";
+import { applyEdits, rewrite, selectRules } from "../../src/rewrite/index.ts";
 import { plan } from "../../src/rewrite/planner.ts";
 import { def, python, rewritten } from "./expectations.ts";
 
@@ -84,7 +84,7 @@ it("lists what is still too complex", async () => {
 });
 
 it("leaves a file that it cannot parse, and says where", async () => {
-  const text = `${rules[0].example.before}def broken(:\n    x = = 1\n`;
+  const text = `${def("if a:\n    if b:\n        go()", "stop()")}def broken(:\n    x = = 1\n`;
   const result = await rewrite({ file: "a.py", text, rules: selectRules(undefined), excluded: [] });
   expect(result).toMatchObject({ text, steps: [], leftovers: [{ line: 6 }] });
 });
@@ -119,9 +119,8 @@ const HARNESS = python`
       return dice.choice([0, 1, 2, float("nan")])
   def items():
       return [t("item") for _ in range(dice.randrange(4))]
-  functions = {}
-  exec(sys.stdin.read(), globals(), functions)
-  for name, function in functions.items():
+  exec(sys.stdin.read())
+  for name, function in [each for each in globals().items() if each[0][0] == "f"]:
       for seed in range(20):
           dice, log = random.Random(seed), []
           try:
@@ -133,8 +132,11 @@ const HARNESS = python`
 
 function randomBodies(count) {
   const under = (header, body) => `${header}:\n${body.replace(/^/gm, "    ")}`;
+  const either = (c, a, b) => `${under(`if ${c}`, a)}\n${under("else", b)}`;
+  const plain = ["@", "not @", "@ < 1", "@ and t(x)", "@ or not t(x)", "(y := @)", "@ in (0, 1)"];
+  const wordy = ["not not @", "not @ in (0, 1)", "not (not @ or not x)", "x == 1 or x == 2 or @", "0 < x and x < @"];
   const test = fc
-    .tuple(fc.nat(99), fc.constantFrom("@", "not @", "@ < 1", "@ and t(x)", "@ or not t(x)", "(y := @)", "@ in (0, 1)"))
+    .tuple(fc.nat(99), fc.constantFrom(...plain, ...wordy))
     .map(([label, shape]) => shape.replace("@", `t(${label})`));
   const block = (depth, inLoop) => {
     const simple = fc.constantFrom(
@@ -160,6 +162,19 @@ function randomBodies(count) {
       (_c, a) => under("with contextlib.suppress(KeyError)", a),
       (c) => `out = []\n${under("for x in items()", under(`if ${c}`, "out.append(t(x))"))}\nt(out)`,
       (c) => `${under("for x in items()", under(`if ${c}`, "return False"))}\nreturn True`,
+      (c, a) => `${under(`if ${c}`, a)}\n${under("elif t(11)", a)}`,
+      (c, a, b) => either(c, either("t(12)", a, b), b),
+      (c, a, b) => either(c, `${a}\nt(13)`, `${b}\nt(13)`),
+      (c, a, b) => either(c, `x = 1\n${a}`, `x = 1\n${b}`),
+      (c) => either(c, "return False", "return True"),
+      (c) => `y = False\n${under(`if ${c}`, "y = True")}\nt(y)`,
+      (c) => either(c, "x = t(14)", "x = y"),
+      (c, a) => either(c, "pass", a),
+      (_c, _a, _b, l) => under("while True", `x = t(18)\n${under("if not x", "break")}\n${l}`),
+      (c, a) => `${either(c, `${a}\nresult = t(15)`, "result = x")}\nreturn result`,
+      (c, a, _b, l) =>
+        `hit = False\n${under("for x in items()", `${l}\n${under(`if ${c}`, "hit = True\nbreak")}`)}\n${under("if not hit", a)}`,
+      (_c, _a, _b, l) => `done = False\n${under("while not done", `t(16)\n${either("t(17)", "done = True", l)}`)}`,
     ];
     const compound = fc
       .tuple(fc.constantFrom(...shapes, shapes[0], shapes[1]), test, inner, inner, looped)
