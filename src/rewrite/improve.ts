@@ -34,7 +34,11 @@ export function improve(start: Source, bench: Bench): { source: Source; improvem
   const improvements: Improvement[] = [];
   const refused = new Set<string>();
   let source = start;
-  for (let next = step(source, bench, refused); next; next = step(source, bench, refused)) {
+  // A refusal can hang on the code around it, so the last word is had without any.
+  const advance = (): ReturnType<typeof step> =>
+    step(source, bench, refused) ??
+    (refused.size > 0 && improvements.length > 0 ? step(source, bench, new Set()) : undefined);
+  for (let next = advance(); next; next = advance()) {
     improvements.push(next.improvement);
     source = next.source;
   }

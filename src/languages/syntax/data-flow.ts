@@ -1,7 +1,7 @@
 import { alwaysLeaves, isEndless } from "./control-flow.ts";
 import type { Binding, Scopes } from "./scopes.ts";
 import type { Name, Node, Statement } from "./tree.ts";
-import { contains, enclosing, findAll, siblings } from "./walk.ts";
+import { contains, enclosing, findAll, siblings, some } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
 interface Wanted {
@@ -90,8 +90,12 @@ function assigns(node: Node | undefined, binding: Binding): boolean {
     case "function":
     case "class":
       return assigns(node.name, binding);
-    case "loop":
     case "with":
+      // Any manager but a lock or a file may swallow an error, and skip the rest of its body.
+      return (node.head.some(swallows) ? node.head.slice(0, 1) : node.children).some((child) =>
+        assigns(child, binding),
+      );
+    case "loop":
     case "logical":
     case "compare":
     case "conditional":
@@ -103,6 +107,13 @@ function assigns(node: Node | undefined, binding: Binding): boolean {
     default:
       return node.children.some((child) => assigns(child, binding));
   }
+}
+
+function swallows(manager: Node): boolean {
+  return !some(
+    manager,
+    (node) => (node.kind === "name" || node.kind === "member") && /lock$|mutex$|^open$|^closing$/i.test(node.name),
+  );
 }
 
 function wantedAround(statement: Statement, binding: Binding): Pick<Wanted, "next" | "raise"> {

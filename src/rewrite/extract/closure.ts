@@ -3,7 +3,7 @@ import type { Helper } from "../../languages/syntax/language.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { FunctionNode, Name, Node, Statement } from "../../languages/syntax/tree.ts";
 import { builtinCalled } from "../../languages/syntax/values.ts";
-import { contains, enclosing, findAll, some } from "../../languages/syntax/walk.ts";
+import { contains, enclosing, findAll, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import { MOST_INPUTS } from "./cut.ts";
 import { receiverOf } from "./home.ts";
@@ -46,6 +46,10 @@ export function closureOf(node: FunctionNode, home: FunctionNode, site: Site): C
   if (outer.length > 0 && node.parameters.some(({ isRest }) => isRest)) return undefined;
   if (!uses.every((use) => isPlainCall(use) || (captures.length === 0 && isUnseenCallback(use, site))))
     return undefined;
+
+  // A generator or a coroutine carries its function's name.
+  const isLazy = node.isAsync || findAll(node.body, "suspend").length > 0;
+  if (isLazy && !uses.every((use) => isUsedUp(use, site))) return undefined;
 
   // Each call has to spell the captures and the receiver, and must get the right ones.
   const isHidden = (name: Name): boolean => {
@@ -113,6 +117,18 @@ function isPlainCall(use: Name): boolean {
     call.callee === use &&
     !call.args.some(({ kind, end }) => kind === "spread" || end === call.end)
   );
+}
+
+function isUsedUp(use: Name, { source, scopes }: Site): boolean {
+  const [call, taker] = [use.parent, use.parent?.parent];
+  if (!isPlainCall(use)) return false;
+  if (taker?.kind === "loop" || taker?.kind === "clause") return taker.head === call;
+  if (taker?.kind === "suspend") return taker.form === "await" || /^yield\s+from\b/.test(textOf(source, taker));
+  if (taker?.kind !== "call") return false;
+  const { callee } = taker;
+  return callee.kind === "member"
+    ? callee.name === "join" && callee.object.kind === "literal"
+    : /^(list|tuple|set|dict|sorted|sum|any|all)$/.test(builtinCalled(taker, scopes) ?? "");
 }
 
 /** These built-ins only ever call what they are given. */

@@ -33,15 +33,15 @@ export function exitOf(statements: Statement[], site: Site): Exit | undefined {
   const isLikeTheEnd = ({ form, value }: Jump): boolean => form === tail && !value;
   const others = jumps.filter((jump) => !isLikeTheEnd(jump));
   if (others.length === 0) return { form: "next", jumps, repeated: [] };
-  const onlyReturns = jumps.every(({ form }) => form === "return");
-  if (onlyReturns && jumps.some(({ value }) => value) && (!fallsThrough || tail === "return"))
-    return { form: "result", jumps, repeated: [] };
-
   const [model] = others as [Jump];
   const areAlike =
     others.every((jump) => textOf(site.source, jump) === textOf(site.source, model)) && isConstant(model.value);
-  if (areAlike)
-    return { form: fallsThrough || others.length < jumps.length ? "signal" : "jump", jumps, repeated: others };
+  const isSometimes = fallsThrough || others.length < jumps.length;
+  if (areAlike && !isSometimes) return { form: "jump", jumps, repeated: others };
+  const onlyReturns = jumps.every(({ form }) => form === "return");
+  if (onlyReturns && jumps.some(({ value }) => value) && (!fallsThrough || tail === "return"))
+    return { form: "result", jumps, repeated: [] };
+  if (areAlike) return { form: "signal", jumps, repeated: others };
   const givesValues = others.every(({ form, value }) => form === "return" && value && isNeverNothing(value, site));
   return givesValues ? { form: "optional", jumps, repeated: others } : undefined;
 }

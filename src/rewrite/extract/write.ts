@@ -63,7 +63,14 @@ export function callInPlace(
     optional: () => print.returnIfAny(freeName(cut, site), call),
   }[exit.form]();
   const edit = print.replace(statements[0] as Statement, statements.at(-1) as Statement, lines);
-  return { ...edit, start: Math.min(edit.start, lineStart(source.text, start)) };
+  const from = Math.min(edit.start, lineStart(source.text, start));
+  // A blank line under a block's header set off a long body, and looks lost above one call.
+  const block = statements[0]?.parent;
+  const top =
+    block?.kind === "block" && block.statements.length === statements.length
+      ? source.text.indexOf("\n", block.header.end) + 1
+      : 0;
+  return { ...edit, start: top > 0 && top < from && source.text.slice(top, from).trim() === "" ? top : from };
 }
 
 const SIGNALS: Partial<Record<Jump["form"], string>> = {

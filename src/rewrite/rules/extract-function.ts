@@ -3,12 +3,17 @@ import { commentsIn, statementCount } from "../../languages/syntax/walk.ts";
 import { type Cut, cutOf } from "../extract/cut.ts";
 import { type Naming, nameFor } from "../extract/naming/index.ts";
 import { isWholeBlock, type Region, regionsOf } from "../extract/regions.ts";
+import { cleanness, neatness } from "../extract/taste.ts";
 import { extraction } from "../extract/write.ts";
 import type { Candidate, Rule, Site } from "../rule.ts";
 
 /** Below this a name is a guess, and a wrong name is worse than a long function. */
-const LEAST_CONFIDENCE = 0.45;
+const LEAST_CONFIDENCE = 0.5;
 const LEAST_MERIT = 1;
+const PLAIN_MERIT = 3;
+const LEAST_RELIEF = 3;
+/** A function that scores less is not split at all. */
+const LEAST_COMPLEXITY = 11;
 const MOST_OFFERS = 3;
 
 interface Option {
@@ -26,7 +31,7 @@ export const extractFunction: Rule = {
   example: {
     before: `def settle(orders, ledger):
     for order in orders:
-        if order.is_open:
+        if order.total > 0:
             # Compute the discount.
             if order.coupon and order.total > 100:
                 discount = 20
@@ -42,7 +47,7 @@ export const extractFunction: Rule = {
 `,
     after: `def settle(orders, ledger):
     for order in orders:
-        if order.is_open:
+        if order.total > 0:
             discount = _compute_discount(order)
 
             for line in order.lines:
@@ -64,7 +69,7 @@ def _compute_discount(order):
   },
   propose(node, site) {
     const score = node.kind === "function" ? complexity(node) : 0;
-    if (node.kind !== "function" || excess(score) === 0) return;
+    if (node.kind !== "function" || score < LEAST_COMPLEXITY) return;
     const size = statementCount([node.body]);
     // Analysing a cut is dear, so regions are taken in the order of the most that they could be worth.
     const hopes = regionsOf(node, site.source)
@@ -84,37 +89,21 @@ def _compute_discount(order):
 
 function optionFor(region: Region, score: number, site: Site): Option | undefined {
   const cut = cutOf(region.statements, site);
-  const naming = cut && nameFor(cut, region, site);
-  if (!cut || !naming || naming.confidence < LEAST_CONFIDENCE) return undefined;
-  const { inputs, outputs, exit } = cut;
-  const isTested = exit.form === "signal" || exit.form === "optional";
-  // A value that goes in only to come out again is a sign of a cut in the wrong place.
-  const passedThrough = outputs.filter((output) => inputs.includes(output)).length;
-  const width =
-    0.85 ** Math.max(0, inputs.length - 3) *
-    0.85 ** Math.max(0, outputs.length - 1) *
-    0.9 ** passedThrough *
-    (isTested ? 0.8 : 1);
-  const lines = site.source.text.slice(region.statements[0]?.start, region.statements.at(-1)?.end).split("\n").length;
+  if (!cut) return undefined;
+  const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const gain = relief(region, score, isTested ? region.depth + 1 : 0);
-  // The new function must hold clearly more than its own signature and call.
-  if (lines < 4 + outputs.length + Number(isTested) - Number(gain >= 12) || gain < 3) return undefined;
-  const merit = gain * neatness(region) * width * naming.confidence ** 2;
-  return merit > LEAST_MERIT ? { region, cut, naming, merit } : undefined;
+  const worth = gain < LEAST_RELIEF ? 0 : gain * neatness(region) * cleanness(region, cut, gain, site);
+  const naming = worth > LEAST_MERIT ? nameFor(cut, region, site) : undefined;
+  if (!naming || naming.confidence < LEAST_CONFIDENCE) return undefined;
+  const merit = worth * naming.confidence ** 2;
+  // A function within the limit is split only where the case is plain.
+  return merit > (excess(score) > 0 ? LEAST_MERIT : PLAIN_MERIT) ? { region, cut, naming, merit } : undefined;
 }
 
 /** How much easier the two functions are than the one. Complexity beyond the limit counts double. */
 function relief({ inPlace, alone }: Region, score: number, callCost: number): number {
   const rest = score - inPlace + callCost;
   return excess(score) - excess(rest) - excess(alone) + (score - rest - alone);
-}
-
-/** From 0 to 1: how well the cut follows the lines that the author drew. */
-function neatness(region: Region): number {
-  const { startsAtEdge, endsAtEdge, crossings, statements } = region;
-  if (isWholeBlock(region)) return 1;
-  const compound = statements.filter(({ kind }) => /^(if|loop|try|with|match)$/.test(kind)).length;
-  return (startsAtEdge ? 1 : 0.75) * (endsAtEdge ? 1 : 0.75) * 0.7 ** crossings * 0.9 ** Math.max(0, compound - 1);
 }
 
 function candidateFor({ region, cut, naming: { name } }: Option, site: Site): Candidate {

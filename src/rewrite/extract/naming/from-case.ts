@@ -15,7 +15,7 @@ export function fromCase(cut: Cut, { block }: Pick<Region, "block">, site: Site)
   // What stays behind must be no more than a preamble or an exit.
   if (left.length > 2 || left.some(({ kind }) => kind !== "assign" && kind !== "jump")) return [];
   const cases = casesOf(block, site);
-  const verb = cut.exit.form === "signal" ? "handle" : (verbOf(cut.home) ?? "handle");
+  const verb = cut.exit.form === "signal" ? "handle" : (verbOf(cut) ?? "handle");
   const outer = block.parent?.parent && outerCase(block, site);
   return cases.flatMap(({ words, confidence }) => {
     const sure = confidence * (left.length > 0 ? 0.85 : 1) * (cut.outputs.length > 0 ? 0.85 : 1);
@@ -23,6 +23,7 @@ export function fromCase(cut: Cut, { block }: Pick<Region, "block">, site: Site)
       { words: [verb, ...words], confidence: sure },
       ...(outer ? [{ words: [verb, ...words, "in", ...outer], confidence: sure - 0.05 }] : []),
       { words: ["handle", ...words], confidence: sure - 0.1 },
+      ...(outer ? [] : [{ words: ["handle", ...words, "case"], confidence: sure - 0.2 }]),
     ];
   });
 }
@@ -90,7 +91,12 @@ function comparisonCase(
         }))
       : [];
   const [member, group] = [telling(subjectOf(left)), telling(subjectOf(right))];
-  if (!isAffirmed) return member ? [{ words: ["unknown", ...member], confidence: 0.62 }] : [];
+  if (!isAffirmed) return member ? [{ words: ["unknown", ...member], confidence: 0.5 }] : [];
+  // Being in a register of such things is not a kind of thing.
+  const isRegister =
+    (member && /^(seen|known|cache|registry|visited)/.test(group?.[0] ?? "")) ||
+    member?.[0]?.slice(0, 4) === group?.[0]?.slice(0, 4);
+  if (isRegister) return member ? [{ words: ["known", ...member], confidence: 0.66 }] : [];
   return group
     ? [{ words: [...group, ...(member?.filter((word) => CLASSIFIERS.test(word)) ?? [])], confidence: 0.78 }]
     : [];

@@ -23,7 +23,7 @@ const FILLERS: ReadonlySet<string> = new Set(
 /** A name ends before a clause or a phrase that only qualifies it. */
 const ENDERS: ReadonlySet<string> = new Set(
   `if when unless while so because since that which what who whether where how and or but as to of in on at by for from with without into onto
-  before after using via until than is are was were be been has have had do does can could may might will would should must not no it them we
+  against over under through between per before after using via until than is are was were be been has have had do does can could may might will would should must not no it them we
   us you here there too only again first now`.split(/\s+/),
 );
 
@@ -46,7 +46,7 @@ export function fromComment(
     const label =
       labelIn(said(headerComments(source, region.block))) ??
       (region.crossings === 0 ? labelIn(said(region.heading)) : undefined);
-    if (label) ideas.push({ words: [verbOf(cut.home) ?? "handle", ...label], confidence: 0.86 });
+    if (label) ideas.push({ words: [verbOf(cut) ?? "handle", ...label], confidence: 0.86 });
   }
   return ideas;
 }

@@ -21,14 +21,15 @@ export function fromDeeds(cut: Cut, { block }: Pick<Region, "block">, site: Site
   const givesNothing = cut.outputs.length === 0 && cut.exit.form === "next";
   if (effects.length === 0 && givesNothing) return checkNames(cut, topic);
 
-  const sure = givesNothing ? 1 : 0.75;
-  const ideas = effectNames(effects, topic).map((idea) => ({ ...idea, confidence: idea.confidence * sure }));
-  const verb = verbOf(cut.home);
-  if (topic && verb) ideas.push({ words: [verb, ...topic], confidence: 0.68 * sure });
+  // What it changes says little of code that is also asked for a value or a decision.
+  const ideas = givesNothing ? effectNames(effects, topic) : [];
+  const verb = verbOf(cut);
+  const sure = givesNothing ? 1 : item ? 0.85 : 0;
+  if (topic && verb) ideas.push({ words: [verb, ...topic], confidence: 0.72 * sure });
   if (topic)
     ideas.push({
       words: [cut.exit.form === "optional" ? "search" : "process", ...topic],
-      confidence: (item ? 0.64 : 0.55) * sure,
+      confidence: (item ? 0.66 : 0.55) * sure,
     });
   return ideas;
 }
@@ -40,6 +41,8 @@ function itemOf({ target, head }: Loop): string[] | undefined {
       /^(index|lineno|key|count|num|pos)$/.test(name) && names.length > 1 ? [] : [telling(name) ?? []],
     )
     .findLast((words) => words.length > 0);
+  const isOverPairs = head.kind === "call" && head.callee.kind === "member" && head.callee.name === "items";
+  if (isOverPairs && !/^(key|name)$/.test(names[0] ?? "") && telling(names[0])) return telling(names[0]);
   const collection = target && telling(subjectOf(head));
   const fromCollection = collection?.at(-1)?.endsWith("s") ? singular(collection) : undefined;
   return names.length > 1 ? (fromCollection ?? own) : (own ?? fromCollection);
@@ -102,11 +105,12 @@ function effectNames(effects: Effect[], topic: string[] | undefined): Idea[] {
   const subject = telling(bySubject?.[0]?.subject);
   const isOutput = verb === "write" || verb === "print";
   const ideas: Idea[] = [];
-  if (topic && verb && verb !== "update") ideas.push({ words: [verb, ...topic], confidence: isOutput ? 0.8 : 0.7 });
+  if (topic && verb && !/^(update|get|set)$/.test(verb))
+    ideas.push({ words: [verb, ...topic], confidence: isOutput ? 0.8 : 0.67 });
   if (subject && !isOutput)
     ideas.push({
       words: [verb === "add" ? "extend" : verb === "remove" ? "trim" : "update", ...subject],
-      confidence: 0.68,
+      confidence: 0.69,
     });
   const called = byCall?.[0]?.words;
   if (called && called.length > 1 && verb && !topic)

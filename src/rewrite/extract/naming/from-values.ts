@@ -5,7 +5,7 @@ import { contains, enclosing, textOf } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
 import type { Cut } from "../cut.ts";
 import { effectsOf } from "./effects.ts";
-import { type Idea, telling, VERBS } from "./words.ts";
+import { type Idea, telling } from "./words.ts";
 
 /** Names from the variables that the code hands back. */
 export function fromValues(cut: Cut, site: Site): Idea[] {
@@ -16,10 +16,14 @@ export function fromValues(cut: Cut, site: Site): Idea[] {
   if (!main) return [];
   const isPair = first && second;
   const shared = isPair ? first.filter((word) => second.includes(word)) : [];
-  const noun = isPair ? (shared.length > 0 ? shared : [...first, "and", ...second]) : ((first ?? second) as string[]);
-  // A name that promises a value hides whatever else the code does.
-  const confidence =
-    (effectsOf(cut, site).length > 0 ? 0.5 : 0.9) * (other && !isPair ? 0.7 : isPair && shared.length === 0 ? 0.85 : 1);
+  const both = isPair ? [...first, "and", ...second] : [];
+  const isShort = isPair && both.join("_").length <= 20;
+  const noun = shared.length > 0 ? shared : isShort ? both : ((first ?? second) as string[]);
+  // A name that promises a value hides whatever else the code does, unless each way through ends in that value.
+  const isThePoint =
+    !cut.inputs.includes(main) && cut.exit.jumps.length === 0 && !cut.statements.some(({ kind }) => kind === "loop");
+  const honesty = effectsOf(cut, site).length === 0 ? 0.9 : isThePoint ? 0.62 : 0;
+  const confidence = honesty * (other && shared.length === 0 ? 0.8 : 1);
   const writes = main.references.filter(
     (name) => changes(name) && cut.statements.some((statement) => contains(statement, name)),
   );
@@ -29,7 +33,7 @@ export function fromValues(cut: Cut, site: Site): Idea[] {
   const verb = verbFor(main, writes, cut, site);
   const fallback = cut.inputs.includes(main) ? "adjust" : "determine";
   return [verb, fallback].map((word, index) => ({
-    words: [word, ...noun.filter((each, place) => place > 0 || !VERBS.has(each) || noun.length === 1)],
+    words: [word, ...noun],
     confidence: confidence - 0.1 * index,
   }));
 }
@@ -55,7 +59,11 @@ function verbFor(variable: Binding, writes: Name[], cut: Cut, site: Site): strin
         ? "adjust"
         : "resolve";
   if (isInLoop) return isUpdated ? "build" : "find";
-  return values.some((value) => /\s[-+*/%]+\s/.test(value)) || isUpdated ? "compute" : "choose";
+  return values.some((value) => /\s[-+*/%]+\s/.test(value)) || isUpdated
+    ? "compute"
+    : effectsOf(cut, site).length > 0
+      ? "resolve"
+      : "choose";
 }
 
 function assignedText({ parent }: Name, { source }: Site): string {

@@ -1,5 +1,6 @@
-import type { Expression, FunctionNode } from "../../../languages/syntax/tree.ts";
-import { ungrouped } from "../../../languages/syntax/walk.ts";
+import type { Expression } from "../../../languages/syntax/tree.ts";
+import { findAll, ungrouped } from "../../../languages/syntax/walk.ts";
+import type { Cut } from "../cut.ts";
 
 /** A possible name, as words. */
 export interface Idea {
@@ -95,12 +96,15 @@ export function wordsOfLiteral(literal: string): string[] | undefined {
   return !content.includes("\\") && words.length <= 3 && words.join("").length > 1 ? words : undefined;
 }
 
-/** The verb that a function's name starts with, if its helpers could share it. */
-export function verbOf({ name }: FunctionNode): string | undefined {
-  const [first = ""] = wordsOf(name.name);
-  return VERBS.has(first) && !/^(get|set|run|make|find|check|guess|look|add|start|call|open|close)$/.test(first)
-    ? first
-    : undefined;
+/** The verb that the function's name starts with, if the cut does that too: `write_value` may have a `write_dict`. */
+export function verbOf({ home, statements }: Cut): string | undefined {
+  const [verb = ""] = wordsOf(home.name.name);
+  if (!VERBS.has(verb) || /^(get|set|run|make|find|check|guess|look|add|start|call|open|close)$/.test(verb))
+    return undefined;
+  const isSpelt = statements.some((statement) =>
+    findAll(statement, "call").some(({ callee }) => "name" in callee && wordsOf(callee.name)[0]?.startsWith(verb)),
+  );
+  return isSpelt || !/^(read|write|load|save|print|send|fetch|dump)$/.test(verb) ? verb : undefined;
 }
 
 export function singular(words: string[]): string[] {
