@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { asset } from "../src/run/assets.ts";
+import { sha256 } from "../src/run/files.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import { number, someOf } from "../src/run/words.ts";
 import { inTemporaryFolder, outputOf, printTable, run } from "./tools.ts";
@@ -55,8 +56,8 @@ function copyModules(size: number, folder: string): number {
   for (const marker of ["pyproject.toml", "legacy/__init__.py"]) writeFileSync(join(folder, marker), "");
   const paths = readdirSync(library, { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".py") && !LEFT_OUT.test(path))
-    // By the name read backwards, which mixes the packages at every size.
-    .sort((a, b) => ([...a].reverse().join("") < [...b].reverse().join("") ? -1 : 1));
+    // A fixed shuffle, which mixes the packages at every size.
+    .sort((a, b) => sha256(a).localeCompare(sha256(b)));
   let total = 0;
   for (const path of paths) {
     const text = withAbsoluteImports(readFileSync(join(library, path), "utf8"), path);

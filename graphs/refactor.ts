@@ -30,9 +30,10 @@ export function refactorGraph(run: Run) {
     .addNode("propose", (state) => propose(run, state))
     .addNode("ask", (state) => ask(run, state))
     .addNode("batch", async (job: BatchJob, config) => ({ finished: [await refactorBatch(job, config)] }))
-    .addNode("combine", async ({ finished }) => ({
-      accepted: { guardrails: [], ...(await judgeTogether(run, finished)) },
-    }))
+    .addNode("combine", async ({ finished }, config) => {
+      const redo = (batch: Batch): Promise<BatchResult> => refactorBatch({ batch, isAlone: false }, config);
+      return { accepted: { guardrails: [], ...(await judgeTogether(run, finished, redo)) } };
+    })
     .addNode("guard", async ({ accepted }) => ({
       accepted: { ...accepted, ...(await applyGuardrails(run, accepted.results)) },
     }))

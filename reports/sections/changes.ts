@@ -81,8 +81,8 @@ export function leftovers(record: RunRecord): Block[] {
   const { length } = rows;
   return [
     paragraph(
-      `${count(length, "function is", "functions are")} still above a complexity of ${COMPLEXITY_LIMIT}, worst first. This is work for a person or a model: check your own edit with \`xiyou verify\`, or hand one function over with \`--agent-command CMD --only FUNCTION\`. Lines are the original's.`,
+      `${count(length, "function is", "functions are")} still above a complexity of ${COMPLEXITY_LIMIT}. This is work for a person or a model: check your own edit with \`xiyou verify\`, or hand one function over with \`--agent-command CMD --only FUNCTION\`. Lines are the original's.`,
     ),
-    ...foldedAfter(20, rows, (some) => table(["Where", "Function", "Complexity", "Where to start"], some)),
+    ...table(["Where", "Function", "Complexity", "Where to start"], rows),
   ];
 }

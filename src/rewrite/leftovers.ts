@@ -35,12 +35,20 @@ function whereToStart(home: FunctionNode, source: Source): string {
   if (!heaviest || heaviest.score < complexity(home) / 3)
     return `No part stands out: the score is spread over ${count(parts.length, "statement")} in a row.`;
   const { statement, score } = heaviest;
-  const firstLine = (textOf(source, statement).split("\n", 1)[0] as string).replace(/\s+#.*|`/g, "").trim();
-  const quoted = `\`${firstLine.length > 60 ? `${firstLine.slice(0, 59)}…` : firstLine}\``;
   const share = parts.length === 1 ? "All of it is" : `${score} points are`;
   const traits = traitsOf(statement);
   const listed = [traits.slice(0, -1).join(", "), traits.at(-1)].filter(Boolean).join(" and ");
-  return `${share} in ${quoted}${listed && `, which ${listed}`}.`;
+  return `${share} in \`${opening(statement, source)}\`${listed && `, which ${listed}`}.`;
+}
+
+/** Enough of a statement to find it by. `try:` alone is not. */
+function opening(statement: Node, source: Source): string {
+  const [first = "", second = ""] = textOf(source, statement)
+    .split("\n")
+    .map((line) => line.replace(/(^|\s)#.*|`/g, "").trim())
+    .filter(Boolean);
+  const text = first.length < 6 ? `${first} ${second}` : first;
+  return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
 function traitsOf(statement: Node): string[] {

@@ -82,8 +82,9 @@ export function selectRules(words: string[] | undefined, warn: (message: string)
 function rulesFor(wish: string): Rule[] {
   const phrase = plain(wish);
   const named = rules.filter(({ name, family }) => [plain(name), `${plain(name)}s`, family].includes(phrase));
-  if (named.length > 0) return named;
   const goal = goals.find(({ forms }) => forms.test(phrase));
+  // "simplify-condition" is one rule, and "simplify conditions" a goal that many serve.
+  if (named.length > 0 && (!goal || !wish.includes(" "))) return named;
   if (goal) return rules.filter(goal.isServedBy);
 
   const families = [...new Set(rules.map(({ family }) => family))];

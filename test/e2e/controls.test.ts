@@ -79,16 +79,32 @@ describe("the user's controls", () => {
   });
 
   it("delivers the good steps of a module with more bad steps than retries", async () => {
-    const bad = ["one", "three", "five"];
+    const bad = ["one", "three"];
     const { refactor } = project({
-      "a.py": collectors(["one", "two", "three", "four", "five", "six"]),
+      "a.py": collectors(["one", "two", "three", "four"]),
       "test_a.py": `import unittest\nimport a\n\nclass A(unittest.TestCase):\n    def test_it(self):\n${bad
         .map((name) => `        assert "append" in a.${name}.__code__.co_names\n`)
         .join("")}`,
     });
-    const { json, stderr } = await refactor("a.py", "--max-retries", "1", ...comprehensions);
-    expect([json.status, ...kept(json)], stderr).toEqual(["delivered", "two", "four", "six"]);
-    expect(json.attempts.map(({ outcome }) => outcome)).toEqual(["rejected", "kept"]);
+    const { json, stderr } = await refactor("a.py", "--max-retries", "0", ...comprehensions);
+    expect([json.status, ...kept(json)], stderr).toEqual(["delivered", "two", "four"]);
+    expect(json.attempts.map(({ outcome }) => outcome)).toEqual(["kept"]);
+  });
+
+  it("drops only the step that a distant test rejects", async () => {
+    const test = (check: string) =>
+      `import unittest\nfrom app import a\n\nclass A(unittest.TestCase):\n    def test_it(self):\n        assert ${check}\n`;
+    const { refactor, events } = project({
+      "app/__init__.py": "",
+      "app/a.py": collectors(["one", "two"]),
+      "app/door.py": "from app import a\n",
+      ...Object.fromEntries([1, 2, 3, 4].map((each) => [`test_${each}.py`, test("a.one([2]) == [2]")])),
+      "test_far.py": test('"append" in b.one.__code__.co_names').replace("app import a", "app import door\nb = door.a"),
+    });
+    const { json, stderr } = await refactor("app", ...comprehensions);
+    expect([json.status, ...kept(json)], stderr).toEqual(["delivered", "two"]);
+    const verdicts = events().filter(({ type, files }) => type === "verdict" && files[0] === "app/a.py");
+    expect(verdicts.map(({ status }) => status)).toEqual(["kept", "rejected", "kept"]);
   });
 
   it("runs nothing for a folder's modules that no rule changes", async () => {

@@ -1,15 +1,19 @@
 import type { GuardrailResult } from "../../judge/types.ts";
-import { relatedTests } from "../../languages/python/project/index.ts";
+import { importersOf, relatedTests } from "../../languages/python/project/index.ts";
 import type { Sources } from "../../languages/types.ts";
 import { bajie } from "../bajie/index.ts";
 import { reading, readNote, readNotes, useTool } from "../tools.ts";
 import { broken, describeViolations, firstFailing, runGuardrails, runJudge } from "./checks.ts";
-import type { BatchResult, Run } from "./run.ts";
+import type { Batch, BatchResult, Run } from "./run.ts";
 
-/** Modules that passed alone must pass together. One that does not is withdrawn, and the rest are tried again. */
+/**
+ * Modules that passed alone must pass together. One that does not is withdrawn, and the rest are tried again.
+ * If it has met only its nearest tests, it is first done anew with all of them, to drop only the steps at fault.
+ */
 export async function judgeTogether(
   run: Run,
   results: BatchResult[],
+  redo: (batch: Batch) => Promise<BatchResult>,
 ): Promise<{ results: BatchResult[]; projectTestsPassed?: number }> {
   const kept = results.filter((result) => result.kept);
   if (kept.length === 0 || results.length === 1) return { results };
@@ -17,30 +21,44 @@ export async function judgeTogether(
   let reason = "";
   let projectTestsPassed = 0;
   const fails = async (group: BatchResult[]): Promise<boolean> => {
+    const files = group.flatMap(({ batch }) => batch.files);
+    const [projectTests, importers] = await useTool(run.master, "related_tests", reading(workspace.original), () =>
+      Promise.all([relatedTests(workspace, files), importersOf(workspace, files)]),
+    );
+    // Bajie's suite for a module that imports no changed one would only repeat the run that it has passed.
+    const affected = group.filter(({ batch }) => batch.files.some((file) => importers.has(file)));
     const rulings = await readNotes(
       run.master,
-      group.flatMap((result) => result.kept ?? []),
+      affected.flatMap((result) => result.kept ?? []),
     );
     const findings = rulings.flatMap((ruling) => ruling.trial?.findings ?? []);
-    const files = group.flatMap(({ batch }) => batch.files);
     const { paths } = await run.master.call(bajie.gather, { files, findings });
     const judgement = await runJudge(run, await keptCode(run, group), {
       findings: await readNotes(run.master, findings),
       testsFolder: paths.tests,
-      projectTests: await useTool(run.master, "related_tests", reading(workspace.original), () =>
-        relatedTests(workspace, files),
-      ),
+      projectTests,
     });
     projectTestsPassed = judgement.passed.project;
-    if (judgement.status === "differs") reason = judgement.summary;
-    return judgement.status === "differs";
+    const [missed] = judgement.missingNames;
+    const failure = judgement.status === "differs" ? judgement.summary : missed && `${missed.id} ${missed.reason}.`;
+    reason = failure ?? reason;
+    return failure !== undefined;
   };
   if (!(await fails(kept))) return { results, projectTestsPassed };
-  const guilty = await firstFailing(kept, fails);
-  const fault = `It passed its nearest tests, but not all the tests with the other changed files. ${reason}`;
+  const guilty = (await firstFailing(kept, fails)) as BatchResult;
+  const { batch } = guilty;
+  const projectTests = await useTool(run.master, "related_tests", reading(workspace.original), () =>
+    relatedTests(workspace, batch.files),
+  );
+  const fault = `It passed alone, but not together with the other changed files. ${reason}`;
+  const instead =
+    projectTests.length > batch.projectTests.length
+      ? await redo({ ...batch, id: `${batch.id}-again`, projectTests })
+      : withdrawn(guilty, fault);
   return judgeTogether(
     run,
-    results.map((result) => (result === guilty ? withdrawn(result, fault) : result)),
+    results.map((result) => (result === guilty ? instead : result)),
+    redo,
   );
 }
 

@@ -9,7 +9,7 @@ import { reading, useTool } from "../tools.ts";
 import type { Batch, Run } from "./run.ts";
 
 /** Batches that run at once. Each keeps about two processes busy, and waits on them in turn. */
-export const poolSize: number = Math.min(8, Math.max(2, Math.floor(availableParallelism() / 2)));
+export const poolSize: number = Math.min(8, Math.max(3, Math.floor(availableParallelism() / 2)));
 
 /** In a package most tests reach most modules, so to run them all for each would take quadratic time. */
 const mostTestsPerBatch: number = 4;

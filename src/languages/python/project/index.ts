@@ -3,4 +3,4 @@ export { compileProbes, probesFolder } from "./compiled-probes.ts";
 export { decodeSource, encodeSource, readSource } from "./encoding.ts";
 export { findPython } from "./find-python.ts";
 export { locateModule, type ModuleLocation } from "./locate-module.ts";
-export { isTestCode, isTestFile, relatedTests } from "./related-tests.ts";
+export { importersOf, isTestCode, isTestFile, relatedTests } from "./related-tests.ts";

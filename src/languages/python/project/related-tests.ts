@@ -6,7 +6,8 @@ import { importedPaths, readIfPresent } from "./import-scan.ts";
 
 interface ImportGraph {
   tests: Set<ProjectPath>;
-  users: Map<string, ProjectPath[]>;
+  /** By module, the files that import it. Worked out on first use. */
+  users(): Map<string, ProjectPath[]>;
 }
 
 /** A snapshot never changes, so it is scanned once. */
@@ -17,15 +18,31 @@ const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
  * With `most`, only that many of the nearest.
  */
 export async function relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]> {
-  const graph = graphs.get(workspace) ?? scan(workspace);
-  graphs.set(workspace, graph);
-  const { tests, users } = await graph;
-  const reached = new Set(files);
-  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
+  const { tests, users } = await graphOf(workspace);
+  const reached = tests.size > 0 ? withUsers(files, users()) : [];
   return [...reached]
     .filter((file) => tests.has(file))
     .slice(0, most)
     .sort();
+}
+
+/** The files that import one of `files`, directly or through other modules. */
+export async function importersOf(workspace: Workspace, files: ProjectPath[]): Promise<Set<ProjectPath>> {
+  const users = (await graphOf(workspace)).users();
+  const direct = files.flatMap((file) => users.get(modulePath(file))?.filter((user) => user !== file) ?? []);
+  return withUsers(direct, users);
+}
+
+function withUsers(files: ProjectPath[], users: Map<string, ProjectPath[]>): Set<ProjectPath> {
+  const reached = new Set(files);
+  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
+  return reached;
+}
+
+function graphOf(workspace: Workspace): Promise<ImportGraph> {
+  const graph = graphs.get(workspace) ?? scan(workspace);
+  graphs.set(workspace, graph);
+  return graph;
 }
 
 async function scan(workspace: Workspace): Promise<ImportGraph> {
@@ -34,7 +51,8 @@ async function scan(workspace: Workspace): Promise<ImportGraph> {
     .filter((entry) => entry.name.endsWith(".py") && !entry.isDirectory())
     .map((entry) => relative(workspace.original, join(entry.parentPath, entry.name)));
   const tests = new Set(modules.filter((file) => isTestFile(file) && !isSaved(workspace, file)));
-  return { tests, users: tests.size > 0 ? usersByModule(workspace, modules) : new Map() };
+  let users: Map<string, ProjectPath[]> | undefined;
+  return { tests, users: () => (users ??= usersByModule(workspace, modules)) };
 }
 
 /** By the names that pytest, unittest and Django look for. */

@@ -10,7 +10,7 @@ import { parse } from "./parse.ts";
 const ELISION =
   /\b(rest|remainder|remaining|existing|other|everything else)\b.{0,40}\b(unchanged|the same|as before|omitted|here)\b|\.\.\.\s*(existing|rest|same|unchanged)\b|\b(omitted for brevity|same as (before|the original))\b|^#\s*(\.\.\.|…)\s*$|(其余|其他|剩余).{0,12}(不变|省略|相同)/i;
 
-let latest: Source | undefined;
+let latest: Source[] = [];
 
 export function measure(text: string): Metrics {
   return metricsOf(parsed(text));
@@ -70,8 +70,9 @@ function isFiller(source: Source, statement: Statement): boolean {
   return statement.kind === "pass" || /^raise\s+NotImplementedError\b/.test(textOf(source, statement));
 }
 
-/** Callers ask several questions of one text in a row. */
+/** Callers ask several questions of one text, or of its two versions, in a row. */
 function parsed(text: string): Source {
-  if (latest?.text !== text) latest = parse(text);
-  return latest;
+  const source = latest.find((each) => each.text === text) ?? parse(text);
+  latest = [source, ...latest.filter((each) => each !== source)].slice(0, 2);
+  return source;
 }
