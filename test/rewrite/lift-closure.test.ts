@@ -32,6 +32,11 @@ async function lifted(code) {
 describe("lift-closure", () => {
   it.each([
     [
+      "lifts a generator that is used up at once",
+      home({ value: "(yield cell)", use: "list(pad_cell(cell))" }),
+      "list(_pad_cell(",
+    ],
+    [
       "makes a method of one that uses self",
       inClass({ value: "cell + self.fill" }),
       "\n    def _pad_cell(self, cell):",
@@ -98,6 +103,7 @@ describe("lift-closure", () => {
       "a function within, whose name would change": home({ head: "def pad_cell(cell):\n    def show(): pass" }),
       "a home that reads its locals": home({ after: "return locals()\n" }),
       "a comment that may head more than the closure": home({ before: "# Print the cells.\n" }).replace("\n\n", "\n"),
+      "a generator that is handed on": home({ value: "(yield cell)" }),
       "a name that is taken": `_pad_cell = 1\n${home()}`,
       "a name that says nothing": home().replaceAll("pad_cell", "helper"),
     }),

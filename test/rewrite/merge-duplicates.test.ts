@@ -128,6 +128,9 @@ describe("merge-duplicates", () => {
         "[]  # as given\n",
       ),
       "a warning that counts frames": pair(printing('_warn("old", UserWarning, 2)')),
+      "the yield of a decorated function": pair(
+        "for line in lines:\n    if line:\n        lines.check(line)\n        lines.mark(line)\n        lines.write(line)\n        yield line\n",
+      ).replaceAll("def ", "@fixture\ndef "),
       "copies too short to be worth a function": pair("names = lines.copy()\nnames.sort()\nnames.reverse()\n"),
     }),
   )("declines %s", (_, code) => {

@@ -6,7 +6,7 @@ import { type Cut, MOST_INPUTS } from "../extract/cut.ts";
 import type { Site } from "../rule.ts";
 import { type Column, columnsOf, spellingOf } from "./columns.ts";
 import { nameForReceiver, namesFor } from "./parameters.ts";
-import { type Leaf, leavesOf } from "./repeats.ts";
+import { type Leaf, leavesOf, type Run } from "./repeats.ts";
 
 const MOST_OUTPUTS = 2;
 const MOST_VARIATIONS = 2;
@@ -82,6 +82,17 @@ export function mergerOf(copies: Cut[], site: Site): Merger | undefined {
     theirs.every((remark) => remarks.includes(remark)) && (variations === 0 || theirs.length === remarks.length);
   if (variations > MOST_VARIATIONS || !cuts.every((cut) => agrees(remarksOf(cut, site)))) return undefined;
   return { cuts, isMethod, parameters, results, variations };
+}
+
+/** What can be told without data flow: the copies line up, and their constants differ in few places, which can be named. */
+export function mayMerge(runs: Run[], site: Site): boolean {
+  const constants = columnsOf(runs.map(leavesOf), site.scopes)?.filter(
+    // What a jump returns may stay with the caller.
+    ({ values, places }) => typeof values[0] === "string" && places.some(([leaf]) => leaf?.parent?.kind !== "jump"),
+  );
+  return (
+    !!constants && constants.length <= MOST_VARIATIONS && constants.every((column) => namesFor(column, site).length > 0)
+  );
 }
 
 function rank(variables: Binding[], { values: [value] }: Column): number {

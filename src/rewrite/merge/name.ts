@@ -5,12 +5,15 @@ import { type Naming, nameFor } from "../extract/naming/index.ts";
 import type { Site } from "../rule.ts";
 import type { Merger } from "./merger.ts";
 
+/** `handle_dict` tells where one caller uses the code, and not what it does for all. */
+const SAYS_TOO_LITTLE = /^_?handle(?!.*(error|failure))|_(to|of|for|in|by|from)$/i;
+
 /** A name that is true of every copy: each of them suggests it, or a comment gives it to code that does not vary. */
 export function sharedName({ cuts, variations }: Merger, site: Site): Naming | undefined {
   const ideas = cuts.map((cut) => namings(cut, site));
   return ideas
     .flat()
-    .filter(({ name }) => !/_(to|of|for|in|by|from)$/.test(name))
+    .filter(({ name }) => !SAYS_TOO_LITTLE.test(name))
     .filter(
       ({ name, confidence }) =>
         (confidence === 1 && variations === 0) || ideas.every((own) => own.some((idea) => idea.name === name)),

@@ -1,4 +1,4 @@
-import type { Call, Node } from "../../languages/syntax/tree.ts";
+import type { Call, FunctionNode, Node, Source } from "../../languages/syntax/tree.ts";
 import { enclosing, functionsIn, textOf } from "../../languages/syntax/walk.ts";
 import { subjectOf, telling, wordsOf } from "../extract/naming/words.ts";
 import type { Site } from "../rule.ts";
@@ -24,6 +24,8 @@ const FIRST_ARGUMENTS: Record<string, string> = {
 const REPORTS = /(error|exception|warn|warning|debug|info|log|fail)$/i;
 const RESERVED =
   /^(class|from|in|is|if|def|for|not|or|and|as|with|try|del|pass|else|global|lambda|return|import|raise|while|break|continue|yield|async|await|assert|except|finally|none|true|false)$/;
+
+const indexes = new WeakMap<Source, Map<string, FunctionNode>>();
 
 /** Names for what differs between the copies, from the part that it plays. Best first. */
 export function namesFor({ values, places }: Column, site: Site): string[] {
@@ -76,7 +78,7 @@ function argumentRole({ callee, args }: Call, argument: Node, { source }: Site):
   const name = callee.kind === "name" || callee.kind === "member" ? callee.name : "";
   const position = (args as Node[]).indexOf(argument);
   const isOwn = callee.kind === "name" || /^(self|cls|this)\.\w+$/.test(textOf(source, callee));
-  const called = isOwn ? functionsIn(source.root).find(({ node }) => node.name.name === name)?.node : undefined;
+  const called = isOwn ? functionsByName(source).get(name) : undefined;
   const parameter = called?.parameters.filter((each) => !/^(self|cls)$/.test(each.name.name))[position];
   if (parameter && !parameter.isRest && telling(parameter.name.name)) return parameter.name.name;
   if (position === 1)
@@ -84,4 +86,10 @@ function argumentRole({ callee, args }: Call, argument: Node, { source }: Site):
   if (position !== 0) return undefined;
   if (REPORTS.test(name) && /^\w?["']/.test(textOf(source, argument))) return "message";
   return Object.hasOwn(FIRST_ARGUMENTS, name) ? FIRST_ARGUMENTS[name] : undefined;
+}
+
+function functionsByName(source: Source): Map<string, FunctionNode> {
+  const index = indexes.get(source) ?? new Map(functionsIn(source.root).map(({ node }) => [node.name.name, node]));
+  indexes.set(source, index);
+  return index;
 }

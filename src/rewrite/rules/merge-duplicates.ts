@@ -3,15 +3,14 @@ import { maybeAssigned } from "../../languages/syntax/data-flow.ts";
 import type { Node, Source, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, siblings, some, statementCount } from "../../languages/syntax/walk.ts";
 import { type Cut, cutOf } from "../extract/cut.ts";
-import { columnsOf } from "../merge/columns.ts";
-import { type Merger, mergerOf } from "../merge/merger.ts";
+import { type Merger, mayMerge, mergerOf } from "../merge/merger.ts";
 import { isParagraphEnd, sharedName } from "../merge/name.ts";
-import { leavesOf, type Run, repeatsIn } from "../merge/repeats.ts";
+import { type Run, repeatsIn } from "../merge/repeats.ts";
 import { merging } from "../merge/write.ts";
 import type { Candidate, Rule, Site } from "../rule.ts";
 
 /** A name such as `update_totals` is only worth it for a large saving. */
-const CONFIDENCE = { sure: 0.7, least: 0.45, savingForLeast: 8 };
+const CONFIDENCE = { sure: 0.7, least: 0.6, savingForLeast: 8 };
 const LEAST_SAVING = 2;
 const MOST_OFFERS = 12;
 /** These two bound the work on one repeat. */
@@ -110,7 +109,7 @@ function optionAmong(runs: Run[], site: Site): Option | undefined {
     let merger: Merger | undefined;
     for (const run of runs.slice(index + 1)) {
       // Lining up is cheap, and spares most of the data-flow analysis.
-      if (!columnsOf([model, run].map(leavesOf), site.scopes)) continue;
+      if (!mayMerge([model, run], site)) continue;
       const [first, cut] = [cutFor(model), cutFor(run)];
       if (first && cut) merger = mergerOf([...(merger?.cuts ?? [first]), cut], site) ?? merger;
     }
@@ -122,7 +121,12 @@ function optionAmong(runs: Run[], site: Site): Option | undefined {
 
 function optionFor(merger: Merger, site: Site): Option | undefined {
   const { cuts, parameters, results, variations } = merger;
-  const { exit } = cuts[0] as Cut;
+  const { exit, suspends } = cuts[0] as Cut;
+  // The `yield` of a fixture or a context manager is what its reader looks for.
+  if (suspends === "yield" && cuts.some(({ home }) => home.start !== home.body.header.start)) return undefined;
+  // Two values that go in only to come out again are a sign of a cut in the wrong place.
+  if (parameters.filter(({ places }) => results.some((result) => result.places === places)).length > 1)
+    return undefined;
   if (cuts.every((cut) => startsTooLate(cut, site) || endsTooLate(cut, site))) return undefined;
   const callLines = { next: 1, result: 1, jump: 2, signal: 2, optional: 3 }[exit.form];
   const saved =
