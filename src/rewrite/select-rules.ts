@@ -37,12 +37,12 @@ export const goals: Goal[] = [
     forms: whole(
       "(extract|split|break)( (long|large|big))? (function|method|helper)s?|(smaller|shorter) functions|(提取|抽取|拆分)(函数|方法)",
     ),
-    isServedBy: ({ name }) => /^extract-(function|method)/.test(name),
+    isServedBy: ({ name }) => /^extract-/.test(name),
   },
   {
     words: "single responsibility",
     forms: whole("((apply|follow) )?single responsibility( principle)?|srp|separat\\w+ concerns|单一职责(原则)?"),
-    isServedBy: ({ name }) => /^(extract-(function|method)|lift-)/.test(name),
+    isServedBy: ({ name }) => /^(extract|lift)-/.test(name),
   },
   {
     words: "simplify conditions",

@@ -83,6 +83,7 @@ describe("it declines", () => {
     ["del", ["del a # <>"]],
     ["locals()", ["c = a # <>", "return locals()"]],
     ["stacklevel", ["warn('old', stacklevel=2) # <>"]],
+    ["a stack level by position", ["_complain('old', DeprecationWarning, 2) # <>"]],
     ["a bare raise away from its handler", ["try:", "    g()", "except OSError:", "    if a: # <>", "        raise"]],
     ["an object that must stay alive", ["file = NamedTemporaryFile() # <", "c = file.name # >", "return open(c)"]],
     [
@@ -104,6 +105,11 @@ describe("it declines", () => {
   it.each([
     ["a protocol", "class P(Protocol):\n    def f(self, a):\n        g(a) # <>\n"],
     ["a compiled function", "@njit\ndef f(a):\n    g(a) # <>\n"],
+    [
+      "a class whose base lists its members",
+      "class B:\n    def all(self):\n        return dir(type(self))\nclass C(B):\n    def f(self):\n        g(self) # <>\n",
+    ],
+    ["a class that lists its members", "class C:\n    def __dir__(self):\n        g(self) # <>\n"],
     ["a method that rebinds self", "class C:\n    def f(self, a):\n        self = a\n        self.g() # <>\n"],
     [
       "a call of a function that counts frames",
@@ -114,7 +120,23 @@ describe("it declines", () => {
   });
 });
 
+it.each([
+  ["self.seen", true],
+  ["self.__seen", false],
+  ["super().seen", false],
+])("moves %s out of its class: %s", (value, moves) => {
+  const { site, statements } = marked(`class C:\n    def f(self):\n        g(${value}) # <>\n`);
+  expect(cutOf(statements, site, site.source.root.statements[0]) !== undefined).toBe(moves);
+});
+
 describe("the new function", () => {
+  it("exists by the time that a decorator calls its caller", () => {
+    const code = extracted(
+      "def now(f):\n    return f(3)\n@now\ndef f(a):\n    b = a * 2 # <>\n    return b\nprint(f)\n",
+    );
+    expect(execFileSync("python3", ["-c", code], { encoding: "utf8" })).toBe("6\n");
+  });
+
   it("turns a continue at the end of a loop into a return", () => {
     expect(extracted(body("for x in xs:", "    if not x: # <", "        continue", "    g(x) # >"))).toBe(
       `${body("for x in xs:", "    _new(x)")}\n\ndef _new(x):\n    if not x:\n        return\n    g(x)\n`,
@@ -176,6 +198,11 @@ describe("its name comes from", () => {
     ],
     ["the value", ["g()", "total = 0 # <", "for x in xs: # >", "    total += x.price", "return total"], "_sum_total"],
     ["the case", ["if a.kind == 'refund':", "    g() # <", ...branches, "g()"], "_handle_refund_kind"],
+    [
+      "two types",
+      ["if issubclass(a, list) or issubclass(a, tuple):", "    g() # <", ...branches, "g()"],
+      "_handle_list_or_tuple",
+    ],
     ["the type", ["if isinstance(a, OrderLine):", "    g() # <", ...branches, "g()"], "_handle_order_line"],
     [
       "what it checks",

@@ -57,7 +57,7 @@ it.each([
 it("names each step's function and its line in the original", async () => {
   const { steps } = await rewritten(BEFORE);
   expect(steps.map(({ rule, scope, line, touches }) => [rule, scope, line, touches])).toEqual([
-    ["loop-to-comprehension", "仓库.名单", 6, ["仓库.名单"]],
+    ["loop-to-comprehension", "仓库.名单", 5, ["仓库.名单"]],
     ["guard-clause", "仓库.名单", 4, ["仓库.名单"]],
     ["merge-nested-ifs", "仓库.check", 14, ["仓库.check"]],
   ]);

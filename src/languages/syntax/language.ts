@@ -81,7 +81,7 @@ export interface Helper {
 /** Spells new functions, their calls and their type hints. */
 export interface FunctionPrinter {
   /** Adds the helper at `offset`, the end of a line, as deep as `beside` is. */
-  definitionAt(offset: number, beside: FunctionNode, helper: Helper): Replacement;
+  definitionAt(offset: number, beside: Range, helper: Helper): Replacement;
   callOf(helper: Helper, args: string[]): string;
   /** With no names, just the value as a statement. */
   assignment(names: string[], value: string): Passage;

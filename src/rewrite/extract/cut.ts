@@ -7,11 +7,11 @@ import {
   readsIncoming,
 } from "../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { FunctionNode, Statement } from "../../languages/syntax/tree.ts";
+import type { ClassNode, FunctionNode, Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, findAll } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import { type Exit, exitOf, landingsOf } from "./exits.ts";
-import { canMove, sharesWithClosure } from "./hazards.ts";
+import { canMove, needsItsClass, sharesWithClosure } from "./hazards.ts";
 import { type Receiver, receiverOf } from "./home.ts";
 
 export const MOST_INPUTS: number = 5;
@@ -24,6 +24,8 @@ export interface Cut {
   /** Set in a class. */
   receiver?: Receiver;
   usesReceiver: boolean;
+  /** Set if the new function goes beside this class, and takes the object like any other input. */
+  outside?: ClassNode;
   /** Without the receiver. The home's own parameters come first, in their order. */
   inputs: Binding[];
   outputs: Binding[];
@@ -32,11 +34,12 @@ export interface Cut {
 }
 
 /** Undefined where moving these neighbouring statements could change what the code does, or needs too wide a cut. */
-export function cutOf(statements: Statement[], site: Site): Cut | undefined {
+export function cutOf(statements: Statement[], site: Site, outside?: ClassNode): Cut | undefined {
   const [first, last] = [statements[0], statements.at(-1)];
   const home = first && enclosing(first).at(-1);
   if (!first || !last || home?.kind !== "function") return undefined;
-  const receiver = receiverOf(home, site);
+  if (outside && statements.some(needsItsClass)) return undefined;
+  const receiver = outside ? undefined : receiverOf(home, site);
   const exit = exitOf(statements, site);
   if (receiver === "unfit" || !exit || !canMove(statements, home, site)) return undefined;
 
@@ -79,7 +82,17 @@ export function cutOf(statements: Statement[], site: Site): Cut | undefined {
   const usesReceiver =
     needed.length > inputs.length ||
     statements.some((each) => findAll(each, "name").some(({ name }) => name === "super"));
-  return { statements, home, receiver, usesReceiver, inputs, outputs: outputs.sort(inOrderOfBirth), exit, suspends };
+  return {
+    statements,
+    home,
+    receiver,
+    usesReceiver,
+    outside,
+    inputs,
+    outputs: outputs.sort(inOrderOfBirth),
+    exit,
+    suspends,
+  };
 }
 
 function inOrderOfBirth(one: Binding, other: Binding): number {

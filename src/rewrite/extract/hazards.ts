@@ -1,19 +1,20 @@
 import { changes } from "../../languages/syntax/data-flow.ts";
 import { standsAlone } from "../../languages/syntax/passage.ts";
-import type { Binding } from "../../languages/syntax/scopes.ts";
+import type { Binding, Scopes } from "../../languages/syntax/scopes.ts";
 import type { FunctionNode, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, functionsIn, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 
 /** Objects that do something when the last reference to them goes, which a new function would bring forward. */
 const FINALISED = /temp|open|lock|sock|connect|mmap|weak|handle|executor|pool/i;
+const frameAware = new WeakMap<FunctionNode, boolean>();
 const depthAware = new WeakMap<Source, Set<string>>();
 
 /** Whether nothing in these statements depends on the very frame that they run in. */
 export function canMove(statements: Statement[], home: FunctionNode, site: Site): boolean {
   const { source, scopes } = site;
   const [first, last] = [statements[0], statements.at(-1)] as [Statement, Statement];
-  if (!standsAlone(source, first) || !standsAlone(source, last) || some(home, scopes.rules.inspectsFrame)) return false;
+  if (!standsAlone(source, first) || !standsAlone(source, last) || inspectsFrame(home, scopes)) return false;
   const counting = countsFrames(site);
   const range = { start: first.start, end: last.end };
   const isHazard = (node: Node): boolean => {
@@ -32,8 +33,10 @@ export function canMove(statements: Statement[], home: FunctionNode, site: Site)
           (/^(exc_info|print_stack|extract_stack|stack)$/.test(node.name) && node.parent?.kind === "call")
         );
       case "call":
+        // A warning's third argument is its stack level, under whatever name `warn` was imported.
         return (
-          /\bwarn$/.test(textOf(source, node.callee)) && node.args.filter(({ kind }) => kind !== "keyword").length > 2
+          node.args.filter(({ kind }) => kind !== "keyword").length > 2 &&
+          [node.callee, node.args[1] as Node].some((part) => /(warn|Warning)$/.test(textOf(source, part)))
         );
       case "jump":
         // A bare `raise` belongs with the handler that says what it raises.
@@ -49,6 +52,16 @@ export function canMove(statements: Statement[], home: FunctionNode, site: Site)
   return !statements.some((statement) => some(statement, isHazard));
 }
 
+/** `super()` and mangled names mean something only inside their class. */
+export function needsItsClass(statement: Statement): boolean {
+  return some(
+    statement,
+    (node) =>
+      (node.kind === "name" || node.kind === "member" || node.kind === "keyword") &&
+      (/^__(?!.*__$)/.test(node.name ?? "") || (node.kind === "name" && /^(super|__class__)$/.test(node.name))),
+  );
+}
+
 /** Whether a closure and the moved code would stop seeing one and the same variable. */
 export function sharesWithClosure(local: Binding, statements: Statement[], isAssignedInside: boolean): boolean {
   if (!local.isCaptured) return false;
@@ -58,6 +71,12 @@ export function sharesWithClosure(local: Binding, statements: Statement[], isAss
   if (!isAssignedInside) return writes.length > 1 || writes.some(isRepeated);
   // Closures made in different turns of a loop share one variable, and would each get their own.
   return isRepeated(first) || !local.references.every((name) => contains({ start: first.start, end: last.end }, name));
+}
+
+function inspectsFrame(home: FunctionNode, scopes: Scopes): boolean {
+  const does = frameAware.get(home) ?? some(home, scopes.rules.inspectsFrame);
+  frameAware.set(home, does);
+  return does;
 }
 
 function isHeldAlive(name: Name, { source }: Site): boolean {

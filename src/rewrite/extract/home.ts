@@ -1,11 +1,17 @@
 import { fullEnd } from "../../languages/syntax/passage.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { ClassNode, FunctionNode, Node, Range } from "../../languages/syntax/tree.ts";
+import type { ClassNode, FunctionNode, Node, Range, Source } from "../../languages/syntax/tree.ts";
 import { enclosing, findAll, siblings, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 
 /** Decorators that compile or rewrite a function's own code, and would not know a helper. */
 const COMPILING = /jit|script|kernel|vectorize|cython|guvectorize|autograph|\btf\./i;
+
+const SEES_MEMBERS =
+  /\bdef __(getattribute|dir)__\b|\b(dir|getmembers)\((type\()?(self|cls)(\.__class__)?[),]|\bvars\((cls|type\(self\)|self\.__class__)\)/;
+
+const listingOf = new WeakMap<Source, ClassNode[]>();
+const classesOf = new WeakMap<Source, ClassNode[]>();
 
 /** Through what a method reaches another of its class. */
 export interface Receiver {
@@ -21,10 +27,13 @@ export function receiverOf(home: FunctionNode, site: Site): Receiver | undefined
   const { source, scopes, file } = site;
   const decorators = source.text.slice(home.start, home.body.header.start);
   const outer = enclosing(home).at(-1);
-  if (outer?.kind === "function" || COMPILING.test(decorators) || home.typeParameters.length > 0) return "unfit";
+  if (outer?.kind === "function" || isCompiled(home, site)) return "unfit";
   const path = site.prefix ? site.prefix.slice(0, -1).split(".") : outer?.kind === "class" ? [outer.name.name] : [];
   if (path.length === 0) return undefined;
-  const owner = findAll(file.source.root, "class").find(({ name }) => name.name === path.at(-1));
+  const owner =
+    !site.prefix && outer?.kind === "class"
+      ? outer
+      : classesIn(file.source).find(({ name }) => name.name === path.at(-1));
   if (!owner || !takesNewMembers(owner, site)) return "unfit";
   if (/@\s*staticmethod/.test(decorators)) {
     // The class is reached by its name, which must still mean the class, and not be needed while it is being made.
@@ -49,7 +58,11 @@ export function receiverOf(home: FunctionNode, site: Site): Receiver | undefined
 }
 
 /** Where a new function goes: after its caller, and after those that the caller uses before it. */
-export function placeAfter(home: FunctionNode, cut: Range, { source }: Site): number {
+export function placeAfter(home: FunctionNode | ClassNode, cut: Range, { source }: Site): number {
+  const previous = siblings(home).before.at(-1);
+  // A decorator may call the function before the next definition is reached.
+  const mayBeCalledAtOnce = home.start < home.body.header.start && enclosing(home).at(-1)?.kind !== "class";
+  if (previous && mayBeCalledAtOnce) return fullEnd(source, previous);
   const earlier: Node[] = [];
   const mentions = (root: Node, name: string, before: number): boolean =>
     some(root, (node) => (node.kind === "name" || node.kind === "member") && node.name === name && node.start < before);
@@ -64,13 +77,29 @@ export function placeAfter(home: FunctionNode, cut: Range, { source }: Site): nu
   return fullEnd(source, earlier.at(-1) ?? home);
 }
 
-/** A protocol would demand the new member of others, and a proxy would not find it. */
-function takesNewMembers(owner: ClassNode, { file }: Site): boolean {
-  const isProtocol = /\b(Protocol|Interface)\b/.test(
-    textOf(file.source, owner.body.header).replace(/^class\s+\w+/, ""),
-  );
-  return (
-    !isProtocol &&
-    !owner.body.statements.some((member) => member.kind === "function" && member.name.name === "__getattribute__")
-  );
+function classesIn(source: Source): ClassNode[] {
+  const classes = classesOf.get(source) ?? findAll(source.root, "class");
+  classesOf.set(source, classes);
+  return classes;
+}
+
+/** The module-level class of this method, if its helpers have to stay outside it. */
+export function closedClassOf(home: FunctionNode, site: Site): ClassNode | undefined {
+  const owner = enclosing(home).at(-1);
+  const isFit = owner?.kind === "class" && owner.parent === site.file.source.root && !isCompiled(home, site);
+  return isFit && !takesNewMembers(owner, site) ? owner : undefined;
+}
+
+function isCompiled(home: FunctionNode, { source }: Site): boolean {
+  return COMPILING.test(source.text.slice(home.start, home.body.header.start)) || home.typeParameters.length > 0;
+}
+
+/** A protocol would demand the new member of others, a proxy would not find it, and a listing would show it. */
+function takesNewMembers(owner: ClassNode, { file: { source } }: Site): boolean {
+  const bases = ({ body }: ClassNode): string[] => textOf(source, body.header).match(/\w+/g)?.slice(2) ?? [];
+  const isKin = (other: ClassNode): boolean =>
+    other === owner || bases(owner).includes(other.name.name) || bases(other).includes(owner.name.name);
+  const listing = listingOf.get(source) ?? classesIn(source).filter((each) => SEES_MEMBERS.test(textOf(source, each)));
+  listingOf.set(source, listing);
+  return !bases(owner).some((base) => /^(Protocol|Interface)$/.test(base)) && !listing.some(isKin);
 }

@@ -14,6 +14,8 @@ const MOST_OF_IT = 0.72;
 export function neatness(region: Region): number {
   const { startsAtEdge, endsAtEdge, crossings, statements } = region;
   if (isWholeBlock(region)) return 1;
+  // It would carry off the start of the next paragraph, and that paragraph's comment.
+  if (crossings > 0 && !endsAtEdge) return 0;
   const compound = statements.filter(isCompound).length;
   return (startsAtEdge ? 1 : 0.75) * (endsAtEdge ? 1 : 0.75) * 0.7 ** crossings * 0.9 ** Math.max(0, compound - 1);
 }
@@ -23,6 +25,8 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const { inputs, outputs, statements, home } = cut;
   const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const isLoopBody = isWholeBlock(region) && region.block.parent?.kind === "loop" && region.block.parent.target;
+  // Closures belong beside the code that uses them, and a function that only defines some is a detour.
+  if (statements.some(({ kind }) => kind === "function")) return 0;
   const share = statementCount(statements) / statementCount([home.body]);
   if (share > MOST_OF_IT && (!isLoopBody || isTested || outputs.length > 0 || excess(region.alone) > 10)) return 0;
   // The new function must hold clearly more than its own signature and call.

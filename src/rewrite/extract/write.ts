@@ -18,8 +18,9 @@ export interface Respelling extends Range {
 /** The edits that move a cut into a function called `name`. `start` is where its leading comments begin, if they go along. */
 export function extraction(cut: Cut, name: string, start: number, site: Site): Edit[] {
   const helper = helperFor(cut, name, start, site);
-  const at = placeAfter(cut.home, cut.statements[0] as Statement, site);
-  return [callInPlace(cut, helper, start, site), site.print.definitionAt(at, cut.home, helper)];
+  const beside = cut.outside ?? cut.home;
+  const at = placeAfter(beside, cut.statements[0] as Statement, site);
+  return [callInPlace(cut, helper, start, site), site.print.definitionAt(at, beside, helper)];
 }
 
 export function helperFor(cut: Cut, name: string, start: number, site: Site, respellings: Respelling[] = []): Helper {

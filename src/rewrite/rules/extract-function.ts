@@ -1,27 +1,5 @@
-import { complexity, excess } from "../../languages/syntax/complexity.ts";
-import { commentsIn, statementCount } from "../../languages/syntax/walk.ts";
-import { type Cut, cutOf } from "../extract/cut.ts";
-import { type Naming, nameFor } from "../extract/naming/index.ts";
-import { isWholeBlock, type Region, regionsOf } from "../extract/regions.ts";
-import { cleanness, neatness } from "../extract/taste.ts";
-import { extraction } from "../extract/write.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
-
-/** Below this a name is a guess, and a wrong name is worse than a long function. */
-const LEAST_CONFIDENCE = 0.5;
-const LEAST_MERIT = 1;
-const PLAIN_MERIT = 3;
-const LEAST_RELIEF = 3;
-/** A function that scores less is not split at all. */
-const LEAST_COMPLEXITY = 11;
-const MOST_OFFERS = 3;
-
-interface Option {
-  region: Region;
-  cut: Cut;
-  naming: Naming;
-  merit: number;
-}
+import { extractionsFrom } from "../extract/candidates.ts";
+import type { Rule } from "../rule.ts";
 
 export const extractFunction: Rule = {
   name: "extract-function",
@@ -31,93 +9,41 @@ export const extractFunction: Rule = {
   example: {
     before: `def settle(orders, ledger):
     for order in orders:
-        if order.total > 0:
-            # Compute the discount.
-            if order.coupon and order.total > 100:
-                discount = 20
-            elif order.coupon or order.is_first:
-                discount = 10
-            else:
-                discount = 0
+        ledger.open(order)
 
-            for line in order.lines:
-                if line.price > discount:
-                    ledger.post(line, discount)
+        # Compute the discount.
+        if order.coupon:
+            discount = 20 if order.total > 100 else 10
+        elif order.is_first:
+            discount = 15 if order.total > 100 else 5
+        else:
+            discount = 5 if order.total > 500 else 0
+
+        for line in order.lines:
+            ledger.post(line, discount)
         ledger.close(order)
 `,
     after: `def settle(orders, ledger):
     for order in orders:
-        if order.total > 0:
-            discount = _compute_discount(order)
+        ledger.open(order)
 
-            for line in order.lines:
-                if line.price > discount:
-                    ledger.post(line, discount)
+        discount = _compute_discount(order)
+
+        for line in order.lines:
+            ledger.post(line, discount)
         ledger.close(order)
 
 
 def _compute_discount(order):
     # Compute the discount.
-    if order.coupon and order.total > 100:
-        discount = 20
-    elif order.coupon or order.is_first:
-        discount = 10
+    if order.coupon:
+        discount = 20 if order.total > 100 else 10
+    elif order.is_first:
+        discount = 15 if order.total > 100 else 5
     else:
-        discount = 0
+        discount = 5 if order.total > 500 else 0
     return discount
 `,
   },
-  propose(node, site) {
-    const score = node.kind === "function" ? complexity(node) : 0;
-    if (node.kind !== "function" || score < LEAST_COMPLEXITY) return;
-    const size = statementCount([node.body]);
-    // Analysing a cut is dear, so regions are taken in the order of the most that they could be worth.
-    const hopes = regionsOf(node, site.source)
-      .filter(({ statements }) => statementCount(statements) <= size - 2)
-      .map((region) => ({ region, hope: relief(region, score, 0) * neatness(region) }))
-      .sort((one, other) => other.hope - one.hope);
-    const options: Option[] = [];
-    for (const { region, hope } of hopes) {
-      if (hope <= Math.max(LEAST_MERIT, options[MOST_OFFERS - 1]?.merit ?? 0)) break;
-      const option = optionFor(region, score, site);
-      if (option) options.push(option);
-      options.sort((one, other) => other.merit - one.merit);
-    }
-    return options.slice(0, MOST_OFFERS).map((option) => candidateFor(option, site));
-  },
+  propose: (node, site) => (node.kind === "function" ? extractionsFrom(node, site) : undefined),
 };
-
-function optionFor(region: Region, score: number, site: Site): Option | undefined {
-  const cut = cutOf(region.statements, site);
-  if (!cut) return undefined;
-  const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
-  const gain = relief(region, score, isTested ? region.depth + 1 : 0);
-  const worth = gain < LEAST_RELIEF ? 0 : gain * neatness(region) * cleanness(region, cut, gain, site);
-  const naming = worth > LEAST_MERIT ? nameFor(cut, region, site) : undefined;
-  if (!naming || naming.confidence < LEAST_CONFIDENCE) return undefined;
-  const merit = worth * naming.confidence ** 2;
-  // A function within the limit is split only where the case is plain.
-  return merit > (excess(score) > 0 ? LEAST_MERIT : PLAIN_MERIT) ? { region, cut, naming, merit } : undefined;
-}
-
-/** How much easier the two functions are than the one. Complexity beyond the limit counts double. */
-function relief({ inPlace, alone }: Region, score: number, callCost: number): number {
-  const rest = score - inPlace + callCost;
-  return excess(score) - excess(rest) - excess(alone) + (score - rest - alone);
-}
-
-function candidateFor({ region, cut, naming: { name } }: Option, site: Site): Candidate {
-  const first = region.statements[0]?.start ?? 0;
-  // A comment goes with its paragraph, and a block's comments with the block.
-  const opening = isWholeBlock(region)
-    ? commentsIn(site.source, { start: region.block.header.end, end: first }).find(({ start }) =>
-        /\n/.test(site.source.text.slice(region.block.header.end, start)),
-      )
-    : undefined;
-  const takesHeading = region.endsAtEdge || region.statements.length > 1 || region.alone > 2;
-  const start = opening?.start ?? (takesHeading ? region.heading[0]?.start : undefined) ?? first;
-  return {
-    why: `${cut.statements.length === region.block.statements.length ? "This block" : "This part"} now has a name of its own, ${name}, and can be read apart from the rest.`,
-    edits: extraction(cut, name, start, site),
-  };
-}

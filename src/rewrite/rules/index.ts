@@ -5,6 +5,7 @@ import { compilePattern } from "./compile-pattern.ts";
 import { conditionalExpression } from "./conditional-expression.ts";
 import { counterToEnumerate } from "./counter-to-enumerate.ts";
 import { elseIfToElif } from "./else-if-to-elif.ts";
+import { extractFromClass } from "./extract-from-class.ts";
 import { extractFunction } from "./extract-function.ts";
 import { guardClause } from "./guard-clause.ts";
 import { hoistCommonCode } from "./hoist-common-code.ts";
@@ -69,5 +70,6 @@ export const rules: Rule[] = [
   liftClosure,
   mergeDuplicates,
   extractFunction,
+  extractFromClass,
   nameCondition,
 ];

@@ -1,6 +1,6 @@
 import { complexityOf } from "../../languages/syntax/complexity.ts";
 import { maybeAssigned } from "../../languages/syntax/data-flow.ts";
-import type { Node, Source, Statement } from "../../languages/syntax/tree.ts";
+import type { Source, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, siblings, some, statementCount } from "../../languages/syntax/walk.ts";
 import { type Cut, cutOf } from "../extract/cut.ts";
 import { type Merger, mayMerge, mergerOf } from "../merge/merger.ts";
@@ -88,10 +88,7 @@ function candidatesIn(site: Site): Candidate[] {
 /** Without its whole body, a function would be a one-line wrapper. An inner function would change its qualified name. */
 function isPart(run: Run): boolean {
   const home = enclosing(run[0] as Statement).at(-1);
-  if (
-    home?.kind !== "function" ||
-    run.some((statement) => some(statement, (node) => node.kind === "function" || isWarning(node)))
-  )
+  if (home?.kind !== "function" || run.some((statement) => some(statement, (node) => node.kind === "function")))
     return false;
   const [first] = home.body.statements;
   const isDocumented = first?.kind === "evaluate" && first.value.kind === "literal";
@@ -166,16 +163,6 @@ function endsTooLate({ statements }: Cut, { scopes }: Site): boolean {
   const last = statements.at(-1);
   const given = last?.kind === "jump" && last.value?.kind === "name" ? scopes.bindingOf(last.value) : undefined;
   return given?.scope.kind === "function" && !maybeAssigned(statements, scopes).includes(given);
-}
-
-/** A warning with a stack level, under whatever name `warn` was imported, would blame another line. */
-function isWarning(node: Node): boolean {
-  return (
-    node.kind === "call" &&
-    node.args.length > 2 &&
-    node.args[1]?.kind === "name" &&
-    node.args[1].name.endsWith("Warning")
-  );
 }
 
 /** The lines and the points of complexity that go, less the lines of the calls and of the new function's head. */

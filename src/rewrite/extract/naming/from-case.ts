@@ -55,7 +55,7 @@ function conditionCase(test: Expression, holds: boolean, site: Site): Idea[] {
   if (node.kind === "not") return conditionCase(node.operand, !holds, site);
   if (node.kind === "logical") {
     // One side of `a and b` is true of the whole branch, if not the whole truth.
-    if ((node.operator === "and") !== holds) return [];
+    if ((node.operator === "and") !== holds) return holds ? eitherCase(node.operands, site) : [];
     return node.operands
       .flatMap((operand) => conditionCase(operand, holds, site))
       .map((idea) => ({ ...idea, confidence: idea.confidence * 0.75 }));
@@ -67,6 +67,15 @@ function conditionCase(test: Expression, holds: boolean, site: Site): Idea[] {
   const isFlag = /^(is|has|use|allow|should)$/.test(words[0] ?? "") && words.length > 1;
   if (isFlag) return holds ? [{ words: words.slice(1), confidence: 0.75 }] : [];
   return [{ words: holds ? words : ["missing", ...words], confidence: holds ? 0.62 : 0.66 }];
+}
+
+/** Two cases of one word each can be named together, as in `list_or_tuple`. */
+function eitherCase(tests: Expression[], site: Site): Idea[] {
+  const [one, other] = tests.map((test) =>
+    conditionCase(test, true, site).find(({ words, confidence }) => words.length === 1 && confidence > 0.65),
+  );
+  if (tests.length > 2 || !one || !other || one.words[0] === other.words[0]) return [];
+  return [{ words: [...one.words, "or", ...other.words], confidence: Math.min(one.confidence, other.confidence) }];
 }
 
 function comparisonCase(
@@ -114,7 +123,7 @@ function callCase({ callee, args }: Extract<Expression, { kind: "call" }>, holds
   const name = callee.kind === "name" || callee.kind === "member" ? callee.name : "";
   const [first, second] = args;
   if (!holds) return [];
-  if (name === "isinstance" && second) {
+  if (/^is(instance|subclass)$/.test(name) && second) {
     const type = second.kind === "collection" ? (second.children[0] as Expression | undefined) : second;
     const words = wordsOf(subjectOf(type) ?? "");
     return words.length > 0 ? [{ words, confidence: 0.88 }] : [];

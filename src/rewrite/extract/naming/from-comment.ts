@@ -63,6 +63,8 @@ function commandIn(comment: string): string[] | undefined {
   const doesMore = end >= 0 && rest[end] === "and" && VERBS.has(rest[end + 1] ?? "");
   return VERBS.has(verb) &&
     !doesMore &&
+    // Such a comment's point is in its condition.
+    !/^raise (error|exception)$/.test(`${verb} ${object.join(" ")}`) &&
     object.length > 0 &&
     object.length < MOST_WORDS &&
     object.every((word) => word.length > 1)

@@ -105,9 +105,12 @@ function effectNames(effects: Effect[], topic: string[] | undefined): Idea[] {
   const subject = telling(bySubject?.[0]?.subject);
   const isOutput = verb === "write" || verb === "print";
   const ideas: Idea[] = [];
+  // Items that are added to several collections are being sorted into them.
+  if (topic && verb === "add" && !bySubject) ideas.push({ words: ["classify", ...topic], confidence: 0.68 });
   if (topic && verb && !/^(update|get|set)$/.test(verb))
     ideas.push({ words: [verb, ...topic], confidence: isOutput ? 0.8 : 0.67 });
-  if (subject && !isOutput)
+  // A call with an unknown verb may only be asking, and changes nothing that a name could claim.
+  if (subject && !isOutput && bySubject?.some((effect) => effect.verb !== ""))
     ideas.push({
       words: [verb === "add" ? "extend" : verb === "remove" ? "trim" : "update", ...subject],
       confidence: 0.69,

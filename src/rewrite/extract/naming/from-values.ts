@@ -22,7 +22,8 @@ export function fromValues(cut: Cut, site: Site): Idea[] {
   // A name that promises a value hides whatever else the code does, unless each way through ends in that value.
   const isThePoint =
     !cut.inputs.includes(main) && cut.exit.jumps.length === 0 && !cut.statements.some(({ kind }) => kind === "loop");
-  const honesty = effectsOf(cut, site).length === 0 ? 0.9 : isThePoint ? 0.62 : 0;
+  const effects = effectsOf(cut, site);
+  const honesty = effects.length === 0 ? 0.9 : isThePoint ? 0.62 : 0;
   const confidence = honesty * (other && shared.length === 0 ? 0.8 : 1);
   const writes = main.references.filter(
     (name) => changes(name) && cut.statements.some((statement) => contains(statement, name)),
@@ -31,6 +32,8 @@ export function fromValues(cut: Cut, site: Site): Idea[] {
   if (isFlag && !other && !cut.inputs.includes(main))
     return [{ words: /^(is|has|can|should|needs)$/.test(noun[0] ?? "") ? noun : ["detect", ...noun], confidence }];
   const verb = verbFor(main, writes, cut, site);
+  // Only reading explains output, such as a prompt.
+  if (verb !== "read" && effects.some((effect) => /^(write|print|send)$/.test(effect.verb))) return [];
   const fallback = cut.inputs.includes(main) ? "adjust" : "determine";
   return [verb, fallback].map((word, index) => ({
     words: [word, ...noun],
@@ -59,11 +62,12 @@ function verbFor(variable: Binding, writes: Name[], cut: Cut, site: Site): strin
         ? "adjust"
         : "resolve";
   if (isInLoop) return isUpdated ? "build" : "find";
-  return values.some((value) => /\s[-+*/%]+\s/.test(value)) || isUpdated
-    ? "compute"
-    : effectsOf(cut, site).length > 0
-      ? "resolve"
-      : "choose";
+  const outermost = values.map((value) => value.replace(/(?<=\w)\(.*\)/s, ""));
+  if (outermost.some((value) => /["']/.test(value) && /\s[+%]\s/.test(value))) return "build";
+  if (isUpdated || outermost.some((value) => /\s[-+*/%<>|&^]+\s/.test(value))) return "compute";
+  if (effectsOf(cut, site).length > 0) return "resolve";
+  // A choice needs two things to choose from.
+  return writes.length > 1 ? "choose" : "get";
 }
 
 function assignedText({ parent }: Name, { source }: Site): string {

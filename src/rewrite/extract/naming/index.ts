@@ -10,6 +10,8 @@ import type { Idea } from "./words.ts";
 const LONGEST = 34;
 const SAYS_NOTHING = /^(helper|extracted|part|step|block|branch|func|body|loop)$|^\d+$/;
 
+const ONLY_A_VERB = /^(resolve|apply|get|make|do|ensure|determine|choose|allow|use|keep)$/;
+
 export interface Naming {
   name: string;
   /** From 0 to 1: how sure it is to say what the code does. */
@@ -33,10 +35,17 @@ export function nameFor(
       words: words.filter((word, index) => words.indexOf(word) === index),
       confidence,
     }))
-    .filter(({ words }) => words.length > 1 && !words.some((word) => SAYS_NOTHING.test(word)))
+    .filter(({ words }) => saysSomething(words))
     .sort((one, other) => other.confidence - one.confidence)
     .map(({ words, confidence }) => ({ name: site.print.privateName(words, cut.home), confidence }))
     .find(({ name }) => name.length <= LONGEST && isFree(name, site));
+}
+
+/** A verb needs an object: `handle_case` and `handle_resolve` have none. */
+function saysSomething(words: string[]): boolean {
+  const object = words.slice(1).filter((word) => word !== "case");
+  const isSecondVerb = object.length === 1 && ONLY_A_VERB.test(object[0] ?? "");
+  return object.length > 0 && !isSecondVerb && !words.some((word) => SAYS_NOTHING.test(word));
 }
 
 /** Also not a name that code such as `getattr(self, "_on_" + event)` could come upon. */

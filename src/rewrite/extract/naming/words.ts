@@ -24,7 +24,7 @@ export const VERBS: ReadonlySet<string> = new Set(
 );
 
 const VAGUE: ReadonlySet<string> = new Set(
-  "tmp temp ret retval res result results rv val value values out obj object data foo var arr lst buf elem el idx self cls args kwargs thing other new old cur".split(
+  "tmp temp ret retval res result results rv val value values out obj object data foo var arr lst buf elem el idx self cls args kwargs acc accum partial inp stuff int str sys os thing other new old cur".split(
     " ",
   ),
 );
