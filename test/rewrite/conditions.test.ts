@@ -279,6 +279,7 @@ examine(
     "a yield that makes a generator": "return\nyield",
     "a yield under a constant test": "go()\nif False:\n    yield",
     "an assignment that makes a name local": "use(n)\nreturn 1\nn = 1",
+    "the binding that a nonlocal needs": "if False:\n    n = 0\ndef g():\n    nonlocal n\n    n = 1",
     "a global declaration": "if 0:\n    global n\nn = 1",
     "a string that would become documentation": "if 0:\n    go()\n'text'",
     "commented code": "return 1\n# kept for later\ngo()",
@@ -297,6 +298,7 @@ examine(
   {
     "an object that is kept alive": "held = TemporaryFile()\ngo()",
     "letting go of an object": "held = a()\ngo()\nheld = None\nstop()",
+    "a call that would stand there idle": "n = len(a)\ngo()",
     "a probe for a global": "text = unicode\ngo()",
     "a variable that locals() shows": "n = 1\ngo(locals())",
     "a variable that a query names": "n = 1\na.query('x > @n')",
@@ -305,3 +307,19 @@ examine(
     "a marker": "__tracebackhide__ = True\ngo()",
   },
 );
+
+it("tells apart strings that print their own spelling", () => {
+  const ending = (other) => def(either("a", 'go()\nlog(f"{a + 1=}")', `stop()\nlog(${other})`));
+  expect(isOffered(hoistCommonCode, ending('f"{a + 1=}"'))).toBe(true);
+  expect(isOffered(hoistCommonCode, ending('f"{a+1=}"'))).toBe(false);
+});
+
+it.each([
+  ["a.lock", true],
+  ["open(a) as file", true],
+  ["suppress(errors.Deadlock)", false],
+  ["a.error_block()", false],
+])("knows whether the body of `with %s` is sure to finish", (manager, finishes) => {
+  const code = def(`with ${manager}:\n    put = a()`, either("b", "put(1)", "put(2)"));
+  expect(isOffered(conditionalExpression, code)).toBe(finishes);
+});

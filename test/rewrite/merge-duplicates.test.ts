@@ -35,6 +35,10 @@ describe("merge-duplicates", () => {
   it("merges copies whose locals have other names", async () => {
     expect(await merged(pair(BLOCK, BLOCK.replaceAll("entry", "word")))).toContain("def _collect_names(lines):");
   });
+  it("keeps a byte order mark first", async () => {
+    const { text } = await rewritten(`\uFEFF${classes(BLOCK)}`, { rules: [mergeDuplicates.name] });
+    expect(text).toMatch(/^\uFEFFdef _collect_names[^\uFEFF]*$/);
+  });
   it("merges copies within one function", async () => {
     const text = await merged(fn("one", `${BLOCK}print(*names)\n${BLOCK.replace('"a"', '"b"')}`), 'one(["a", "b"])');
     expect(text).toContain('names = _collect_names(lines, "b")');

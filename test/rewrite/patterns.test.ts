@@ -118,6 +118,12 @@ describe("if-chain-to-dispatch", () => {
     );
   });
 
+  declines(
+    ifChainToDispatch,
+    `${ifChainToDispatch.example.before.replace("def pause", "def rest")}def pause(job): ...\n`,
+    [["a decorator that may call it before a handler exists", "def run", "@at_once\ndef run"]],
+  );
+
   declines(ifChainToDispatch, chain, [
     ["other arguments", "self.d(job)", "self.d(word)"],
     ["a method that may be missing", "def d(", "def e("],

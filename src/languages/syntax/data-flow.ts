@@ -1,7 +1,7 @@
 import { alwaysLeaves, isEndless } from "./control-flow.ts";
 import type { Binding, Scopes } from "./scopes.ts";
 import type { Name, Node, Statement } from "./tree.ts";
-import { contains, enclosing, findAll, siblings, some } from "./walk.ts";
+import { contains, enclosing, findAll, siblings } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
 interface Wanted {
@@ -110,10 +110,11 @@ function assigns(node: Node | undefined, binding: Binding): boolean {
 }
 
 function swallows(manager: Node): boolean {
-  return !some(
-    manager,
-    (node) => (node.kind === "name" || node.kind === "member") && /lock$|mutex$|^open$|^closing$/i.test(node.name),
-  );
+  // Only its own name counts: `suppress(errors.Deadlock)` is no lock.
+  if (manager.kind === "name" || manager.kind === "member")
+    return !/(?<![bc])lock$|mutex$|^open$|^closing$/i.test(manager.name);
+  const [inner] = manager.children;
+  return !inner || !/^(call|group|expression)$/.test(manager.kind) || swallows(inner);
 }
 
 function wantedAround(statement: Statement, binding: Binding): Pick<Wanted, "next" | "raise"> {

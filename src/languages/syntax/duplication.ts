@@ -42,6 +42,8 @@ export function shapeNumbering(source: Source, isBlank: (node: Node) => boolean 
   function spelling(node: Node): string {
     if (isBlank(node)) return "";
     if (node.kind === "name") return textOf(source, node);
+    // `f"{a + b=}"` prints its own spelling.
+    if (node.kind === "literal" && /=\s*[}!:]/.test(node.text)) return node.text;
     // Inside a string, spaces count.
     const between = node.kind === "literal" ? (start: number, end: number) => source.text.slice(start, end) : tokens;
     let [text, at] = [node.kind as string, node.start];

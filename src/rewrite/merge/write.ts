@@ -69,7 +69,8 @@ function inModule(helper: Helper, cuts: Cut[], site: Site): Edit | undefined {
     hint?.match(/\w+/g)?.every((word) => scopes.isBuiltin(word, source.root)) ? hint : undefined;
   const parameters = helper.parameters.map(({ name, hint }) => ({ name, hint: early(hint) }));
   const [heading] = siblings(top).before.length > 0 ? commentsAbove(source, top) : [];
-  const at = lineStart(source.text, heading?.start ?? top.start);
+  // A byte order mark must stay first.
+  const at = lineStart(source.text, heading?.start ?? top.start) || Number(source.text.startsWith("\uFEFF"));
   const edit = print.definitionAt(at, beside, { ...helper, parameters, hint: early(helper.hint) });
   return { ...edit, text: edit.text.trimStart() + newlineOf(source.text).repeat(3) };
 }

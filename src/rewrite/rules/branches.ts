@@ -83,7 +83,9 @@ export function shapesFunction(dead: Node[], { scopes }: Site): boolean {
     if (node.kind === "declare" || (node.kind === "suspend" && node.form === "yield")) return true;
     if (node.kind !== "name" || node.use === "read") return false;
     const rest = scopes.bindingOf(node)?.references.filter((name) => !dead.some((each) => contains(each, name))) ?? [];
-    return rest.length > 0 && !rest.some(changes);
+    // An inner function's `nonlocal` needs the variable to be bound out here.
+    const isShared = scopes.bindingOf(node)?.scope.kind === "function" && rest.some(({ use }) => use === "redirect");
+    return isShared || (rest.length > 0 && !rest.some(changes));
   };
   return dead.some((node) => some(node, isShaping));
 }

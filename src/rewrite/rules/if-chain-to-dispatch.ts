@@ -100,8 +100,13 @@ function isHandlerCall(node: Expression, home: Node, { scopes, source }: Site): 
   if (callee.kind === "name") {
     const definition = only(scopes.bindingOf(callee)?.references.filter(changes) ?? [])?.parent;
     if (definition?.kind !== "function" || definition.parent !== source.root) return false;
-    const between = source.root.statements.filter(({ start }) => start > home.start && start < definition.start);
-    return between.every((each) => each.kind === "function" && each.start === each.body.header.start);
+    // The home's own decorator, or the block around it, may call it at once.
+    const between = source.root.statements.filter(({ start, end }) => end > home.start && start < definition.start);
+    return between.every(
+      (each) =>
+        (each.kind === "function" || (each.kind === "class" && each.start < home.start)) &&
+        each.start === each.body.header.start,
+    );
   }
   const [holder, receiver] = [home.parent, home.parameters[0]?.name];
   if (callee.kind !== "member" || callee.object.kind !== "name" || callee.object.name !== "self") return false;

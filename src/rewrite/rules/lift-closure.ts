@@ -3,7 +3,7 @@ import type { Helper } from "../../languages/syntax/language.ts";
 import { indentAt, lineStart, newlineOf, startsLine } from "../../languages/syntax/lines.ts";
 import { commentsAbove, cut, fullEnd, type Passage, withoutBlankEnds } from "../../languages/syntax/passage.ts";
 import type { FunctionNode, Name } from "../../languages/syntax/tree.ts";
-import { commentsIn, contains, enclosing, textOf } from "../../languages/syntax/walk.ts";
+import { commentsIn, contains, enclosing, siblings, textOf } from "../../languages/syntax/walk.ts";
 import { applyEdits, growth } from "../edits.ts";
 import { type Closure, closureOf } from "../extract/closure.ts";
 import type { Cut } from "../extract/cut.ts";
@@ -15,6 +15,7 @@ import { telling, VERBS, wordsOf } from "../extract/naming/words.ts";
 import { isParagraphEnd } from "../merge/name.ts";
 import type { Rule, Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
+import { isBareString } from "./branches.ts";
 
 /** In a function below this, a closure is in nobody's way. */
 const LEAST_HOME_COMPLEXITY = 10;
@@ -62,15 +63,25 @@ def _pad_cell(width, cell):
     if (!startsLine(source.text, node.body.start) || commentsIn(source, node.body.header).length > 0) return;
     // The comment may speak of the lines that follow as well.
     if (commentsAbove(source, node).length > 0 && !isParagraphEnd(node, site)) return;
+    // At the top of a function, a string would become its documentation.
+    const { before, after } = siblings(node);
+    if (before.length === 0 && isBareString(after[0])) return;
+    // The parameters are taken to end at the first arrow.
+    if (node.head.some((part) => textOf(source, part).includes("->"))) return;
     const closure = closureOf(node, home, site);
     const name = closure && nameOf(closure, site);
-    if (!closure || !name) return;
+    if (!closure || !name || closure.uses.some(isPrinted)) return;
     return {
       why: `${node.name.name} needs little of the function around it, and can be read apart from it as ${name}.`,
       edits: lifting(closure, name, site),
     };
   },
 };
+
+/** `f"{pad(cell)=}"` prints its own spelling. */
+function isPrinted(use: Name): boolean {
+  return enclosing(use).some((outer) => outer.kind === "literal" && /=\s*[}!:]/.test(outer.text));
+}
 
 /** Its own name; but a bare verb says too little outside its home, and borrows from that. */
 function nameOf({ node, home, uses, receiver }: Closure, site: Site): string | undefined {

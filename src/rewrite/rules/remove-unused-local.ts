@@ -1,7 +1,7 @@
 import { tailExit } from "../../languages/syntax/control-flow.ts";
 import { isBoundBefore, isPrivateLocal } from "../../languages/syntax/data-flow.ts";
 import type { Name } from "../../languages/syntax/tree.ts";
-import { isPure, knownType } from "../../languages/syntax/values.ts";
+import { builtinCalled, isPure, knownType } from "../../languages/syntax/values.ts";
 import { findAll } from "../../languages/syntax/walk.ts";
 import type { Rule, Site } from "../rule.ts";
 import { isFrameInspected, isPlainAssign, type PlainAssign, removal } from "./branches.ts";
@@ -41,6 +41,9 @@ export const removeUnusedLocal: Rule = {
       return edit && { why, edits: [edit] };
     }
     if (node.value.kind !== "call" || !mayBeReleased(node, site)) return;
+    // A bare `int(text)` reads as a check, but a bare `len(rows)` as a mistake.
+    if (knownType(node.value, site.scopes) && !/^(int|float)$/.test(builtinCalled(node.value, site.scopes) ?? ""))
+      return;
     if (site.source.text.slice(node.start, node.end).includes("\n")) return;
     return { why, gain: 20, edits: [{ start: node.start, end: node.value.start, text: "" }] };
   },
