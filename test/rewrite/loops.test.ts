@@ -173,3 +173,9 @@ cases(
     ["counts that may be arrays", /y = d\[a\]([\s\S]*)y = b/g, "d[a] += 1$1d[a] = 1"],
   ],
 );
+
+it("does not extend by an object while working out its length", () => {
+  const code = def("out = [0]", "for x in a:\n    out.append(x)", "return len(out)");
+  expect(isOffered(loopToExtend, code)).toBe(true);
+  expect(isOffered(loopToExtend, code.replace("def f", "def __len__"))).toBe(false);
+});

@@ -35,6 +35,9 @@ export const loopToExtend: Rule = {
     if (previous?.kind === "assign" && /^(\[\]|list\(\))$/.test(textOf(site.source, previous.value ?? previous)))
       return;
     const copies = pipeline.stages.length === 1 && added.item.kind === "name" && isSame(added.item, node.target, site);
+    // `extend` asks its argument for a length, which may be the very thing being worked out.
+    const home = list.scope.node;
+    if (copies && home.kind === "function" && /^__len(gth_hint)?__$/.test(home.name.name)) return;
     const code = copies
       ? site.print.extension(list.name, node.head, [])
       : site.print.extension(list.name, added.item, pipeline.stages);
