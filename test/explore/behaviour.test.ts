@@ -4,6 +4,11 @@ import { attacked, briefly, runSuite } from "./verdicts.ts";
 type Case = [name: string, before: string, change: string | string[]];
 
 const changes: Case[] = [
+  [
+    "code that reads whatever descriptors are open",
+    "import os\ndef f(n: int):\n for fd in range(3, 40):\n  try: os.read(fd, 99999)\n  except OSError: pass\n return n + 1",
+    ["n + 1", "n + 2"],
+  ],
   ["a public name", "def f(): return 1\ndef g(): return 2", ["def g", "def h"]],
   ["a keyword's name", "def f(size): return 1", ["size", "count"]],
   ["a default", "def f(n=1): return 0", ["n=1", "n=2"]],

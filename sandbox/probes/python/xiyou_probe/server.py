@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 import signal
@@ -12,17 +13,27 @@ from typing import BinaryIO, Callable
 
 from .session import Session
 
+# Code that is handed a small number as a file name opens that descriptor, so ours are kept out of its way.
+FIRST_DESCRIPTOR = 233
+
+
+def _set_aside(descriptor: int) -> int:
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR)
+    os.close(descriptor)
+    return moved
+
 
 class Fork:
     """A copy of the loaded process. It writes a line for each scenario to a file, which outlives a crash."""
 
-    def __init__(self, serve: Callable[[bytes, BinaryIO], None], results: BinaryIO) -> None:
+    def __init__(self, serve: Callable[[bytes, BinaryIO], None], results: BinaryIO, private: list[BinaryIO]) -> None:
         self._results = results
-        requests, done = os.pipe(), os.pipe()
+        requests, done = ([_set_aside(end) for end in os.pipe()] for _ in range(2))
         self._pid = os.fork()
         if self._pid == 0:
             try:
-                os.close(requests[1])
+                for descriptor in [requests[1], *(file.fileno() for file in private)]:
+                    os.close(descriptor)
                 for request in open(requests[0], "rb"):  # noqa: SIM115
                     serve(request, results)
                     os.write(done[1], b".")
@@ -56,11 +67,13 @@ class Fork:
 
 
 def main() -> None:
-    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    requests, answers = open(_set_aside(os.dup(0)), "rb"), open(_set_aside(os.dup(1)), "wb")  # noqa: SIM115
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    results: BinaryIO = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    os.close(nothing)
+    with tempfile.TemporaryFile() as unnamed:
+        results: BinaryIO = open(_set_aside(os.dup(unnamed.fileno())), "r+b", buffering=0)  # noqa: SIM115
     session = Session(json.loads(requests.readline()))
 
     def answer(text: bytes) -> None:
@@ -79,9 +92,9 @@ def main() -> None:
         # The first word says whether the warm fork will do, so that this process need not parse the rest.
         where, _, request = line.partition(b" ")
         if where == b"warm":
-            fork = warm = warm if warm and warm.alive else Fork(serve, results)
+            fork = warm = warm if warm and warm.alive else Fork(serve, results, [requests, answers])
         else:
-            fork = Fork(serve, results)
+            fork = Fork(serve, results, [requests, answers])
         answer(b"[" + b",".join(fork.ask(request)) + b"]")
         if fork is not warm and fork.alive:
             fork.end()
