@@ -109,6 +109,16 @@ describe("it declines", () => {
       "a class whose base lists its members",
       "class B:\n    def all(self):\n        return dir(type(self))\nclass C(B):\n    def f(self):\n        g(self) # <>\n",
     ],
+    ["an old-style class method", "class C:\n    def f(cls):\n        cls.g() # <>\n    f = classmethod(f)\n"],
+    ["a class property", "class C:\n    @classproperty\n    def f(cls):\n        cls.g() # <>\n"],
+    [
+      "a method that another class borrows",
+      "class C:\n    def f(self):\n        self.g() # <>\nclass D:\n    f = C.f\n",
+    ],
+    ["a static method that hides its class", "class C:\n    @staticmethod\n    def f(C):\n        g() # <>\n"],
+    ["a decorated function that opens its block", "@now\ndef f():\n    g() # <>\n"],
+    ["a yield in a coroutine", "import types\n@types.coroutine\ndef f():\n    yield from g() # <>\n"],
+    ["a result that is only held", "def f():\n    guard = Guard() # <>\n    g()\n"],
     ["a class that lists its members", "class C:\n    def __dir__(self):\n        g(self) # <>\n"],
     ["a method that rebinds self", "class C:\n    def f(self, a):\n        self = a\n        self.g() # <>\n"],
     [
@@ -130,6 +140,15 @@ it.each([
 });
 
 describe("the new function", () => {
+  it("does not await because of a comment", () => {
+    expect(extracted(body("g('async with') # <>", "h()"))).not.toContain("await");
+  });
+
+  it("has no hint that a member of its class would hide", () => {
+    const code = "class C:\n    def f(self, xs: list[int]):\n        g(xs) # <>\n    def list(self):\n        pass\n";
+    expect(extracted(code)).toContain("def _new(xs) -> None:");
+  });
+
   it("exists by the time that a decorator calls its caller", () => {
     const code = extracted(
       "def now(f):\n    return f(3)\n@now\ndef f(a):\n    b = a * 2 # <>\n    return b\nprint(f)\n",

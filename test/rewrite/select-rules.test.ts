@@ -5,10 +5,8 @@ it.each([
   ["duplication", ["remove duplication", "Remove duplicate code", "dedupe", "DRY", "消除重复", "消除重复代码"]],
   ["readability", ["improve readability", "make it more readable", "提升可读性", "提高代码的可读性"]],
   ["patterns", ["apply a fitting pattern", "use design patterns", "引入合适设计模式", "引入合适的设计模式"]],
-  [
-    "extract-function",
-    ["extract functions", "Extract method", "split up long functions", "extract_function", "提取函数"],
-  ],
+  ["extract functions", ["Extract method", "split up long functions", "提取函数"]],
+  ["extract-function", ["extract_function"]],
   ["single responsibility", ["the single-responsibility principle", "SRP", "单一职责"]],
   ["simplify conditions", ["simplify conditionals", "reduce nesting", "简化条件"]],
   ["speed up", ["speed it up", "make it faster", "improve performance", "speed-ups"]],
@@ -22,6 +20,7 @@ it("serves each goal with some rules, but not all", () => {
 
 it("splits at commas of either script", () => {
   expect(selectRules(["提取函数、guard-clause，merge nested ifs, "]).sort()).toEqual([
+    "extract-from-class",
     "extract-function",
     "guard-clause",
     "merge-nested-ifs",

@@ -103,12 +103,14 @@ function suspensionIn(statements: Statement[], home: FunctionNode, { source }: S
   const own = statements.flatMap((each) => findAll(each, "suspend")).filter((node) => enclosing(node).at(-1) === home);
   const yields = own.filter(({ form }) => form === "yield");
   const text = source.text.slice(statements[0]?.start, statements.at(-1)?.end);
-  const awaits = own.length > yields.length || /\basync\s+(for|with)\b/.test(text);
+  // The words may only stand in a comment, but an `await` too many does no harm in a coroutine.
+  const awaits = own.length > yields.length || (home.isAsync && /\basync\s+(for|with)\b/.test(text));
   if (yields.length === 0 && !awaits) return undefined;
   // A StopIteration cannot pass through a generator or a coroutine to the handler that expects it.
   const isGuarded = enclosing(statements[0] as Statement).some(
     (node) => node.kind === "try" && /StopIteration/.test(source.text.slice(node.body.end, node.end)),
   );
-  if (isGuarded || (yields.length > 0 && home.isAsync)) return "unfit";
+  const isCoroutine = home.isAsync || /coroutine/.test(source.text.slice(home.start, home.body.header.start));
+  if (isGuarded || (yields.length > 0 && isCoroutine)) return "unfit";
   return awaits ? "await" : "yield";
 }

@@ -22,6 +22,7 @@ export function canMove(statements: Statement[], home: FunctionNode, site: Site)
       case "declare":
       // Its qualified name would change.
       case "class":
+      case "function":
         return true;
       case "keyword":
         return node.name === "stacklevel";
@@ -30,7 +31,7 @@ export function canMove(statements: Statement[], home: FunctionNode, site: Site)
       case "member":
         return (
           counting.has(node.name) ||
-          (/^(exc_info|print_stack|extract_stack|stack)$/.test(node.name) && node.parent?.kind === "call")
+          (/^(exc_info|(print|extract|format)_stack|stack)$/.test(node.name) && node.parent?.kind === "call")
         );
       case "call":
         // A warning's third argument is its stack level, under whatever name `warn` was imported.
@@ -79,10 +80,13 @@ function inspectsFrame(home: FunctionNode, scopes: Scopes): boolean {
   return does;
 }
 
-function isHeldAlive(name: Name, { source }: Site): boolean {
+function isHeldAlive(name: Name, { source, scopes }: Site): boolean {
   const { parent } = name;
   if (name.use !== "write" || parent?.kind !== "assign" || parent.value?.kind !== "call") return false;
-  return FINALISED.test(textOf(source, parent.value.callee).split(".").at(-1) ?? "");
+  // A result that nothing reads is kept for a reason.
+  const isNeverRead =
+    parent.targets.includes(name) && scopes.bindingOf(name)?.references.every(({ use }) => use === "write");
+  return isNeverRead || FINALISED.test(textOf(source, parent.value.callee).split(".").at(-1) ?? "");
 }
 
 /** The file's functions that look up the stack, and so would notice one more frame. */

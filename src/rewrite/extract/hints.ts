@@ -5,9 +5,30 @@ import { knownType } from "../../languages/syntax/values.ts";
 import { textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import type { Cut } from "./cut.ts";
+import { ownerOf } from "./home.ts";
 
 /** The type of a variable, if the function that it comes from has hints and the type is known. */
-export function hintOf(variable: Binding, { home, statements }: Cut, site: Site): string | undefined {
+export function hintOf(variable: Binding, cut: Cut, site: Site): string | undefined {
+  return unlessShadowed(variableHint(variable, cut, site), cut, site);
+}
+
+export function resultHint(cut: Cut, site: Site): string | undefined {
+  return unlessShadowed(handedHint(cut, site), cut, site);
+}
+
+/** A hint in a class's body sees its members first, and a method called `list` is no type. */
+function unlessShadowed(hint: string | undefined, { home }: Cut, site: Site): string | undefined {
+  const names: string[] = hint?.match(/\w+/g) ?? [];
+  const isShadowed = ownerOf(home, site)?.body.statements.some((member) =>
+    member.kind === "function"
+      ? names.includes(member.name.name)
+      : member.kind === "assign" &&
+        member.targets.some((target) => target.kind === "name" && names.includes(target.name)),
+  );
+  return isShadowed ? undefined : hint;
+}
+
+function variableHint(variable: Binding, { home, statements }: Cut, site: Site): string | undefined {
   const { source, scopes, print } = site;
   const [birth] = variable.references;
   if (!birth || !isHinted(home, site)) return undefined;
@@ -27,7 +48,7 @@ export function hintOf(variable: Binding, { home, statements }: Cut, site: Site)
   });
 }
 
-export function resultHint(cut: Cut, site: Site): string | undefined {
+function handedHint(cut: Cut, site: Site): string | undefined {
   const { home, exit, outputs, suspends } = cut;
   const { print } = site;
   if (!isHinted(home, site) || suspends === "yield") return undefined;

@@ -1,7 +1,7 @@
 import { fullEnd } from "../../languages/syntax/passage.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { ClassNode, FunctionNode, Node, Range, Source } from "../../languages/syntax/tree.ts";
-import { enclosing, findAll, siblings, some, textOf } from "../../languages/syntax/walk.ts";
+import { enclosing, findAll, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 
 /** Decorators that compile or rewrite a function's own code, and would not know a helper. */
@@ -29,17 +29,19 @@ export function receiverOf(home: FunctionNode, site: Site): Receiver | undefined
   const outer = enclosing(home).at(-1);
   if (outer?.kind === "function" || isCompiled(home, site)) return "unfit";
   const path = site.prefix ? site.prefix.slice(0, -1).split(".") : outer?.kind === "class" ? [outer.name.name] : [];
-  if (path.length === 0) return undefined;
-  const owner =
-    !site.prefix && outer?.kind === "class"
-      ? outer
-      : classesIn(file.source).find(({ name }) => name.name === path.at(-1));
-  if (!owner || !takesNewMembers(owner, site)) return "unfit";
+  // The helper of a decorated function goes before it, which needs a statement to follow.
+  if (path.length === 0) return decorators && siblings(home).before.length === 0 ? "unfit" : undefined;
+  const owner = ownerOf(home, site);
+  if (!owner || !takesNewMembers(owner, site) || isBorrowed(home, owner, file)) return "unfit";
   if (/@\s*staticmethod/.test(decorators)) {
     // The class is reached by its name, which must still mean the class, and not be needed while it is being made.
     const isPlain =
       file.scopes.module.bindings.get(owner.name.name)?.references.filter(({ use }) => use !== "read").length === 1;
-    return path.length === 1 && isPlain && owner.start === owner.body.header.start
+    const isShadowed = some(
+      home,
+      (node) => node.kind === "name" && node.name === owner.name.name && node.use !== "read",
+    );
+    return path.length === 1 && isPlain && owner.start === owner.body.header.start && !isShadowed
       ? { kind: "class", text: owner.name.name }
       : "unfit";
   }
@@ -54,7 +56,42 @@ export function receiverOf(home: FunctionNode, site: Site): Receiver | undefined
     return "unfit";
   const isOfClass =
     /@\s*classmethod/.test(decorators) || /^__(new|init_subclass|class_getitem)__$/.test(home.name.name);
+  // Outside a metaclass, something that is not spelt `@classmethod` must be handing it the class.
+  const isMetaclass = /\(.*(\btype|Meta|Type)\b/s.test(textOf(file.source, owner.body.header));
+  if (binding.name !== "self" && !isOfClass && !isMetaclass) return "unfit";
   return { kind: isOfClass ? "class" : "instance", text: binding.name, binding };
+}
+
+/** The class of a method. Undefined too if two of the file's classes have its name. */
+export function ownerOf(home: FunctionNode, { prefix, file }: Site): ClassNode | undefined {
+  const outer = enclosing(home).at(-1);
+  if (!prefix) return outer?.kind === "class" ? outer : undefined;
+  return only(classesIn(file.source).filter(({ name }) => name.name === prefix.split(".").at(-2)));
+}
+
+/** Whether the class's body or other code takes the bare function, to call it on who knows what. */
+function isBorrowed({ name: { name } }: FunctionNode, owner: ClassNode, { source }: Site["file"]): boolean {
+  const isTakenInBody = owner.body.statements.some(
+    (member) =>
+      member.kind !== "function" &&
+      some(member, (node) => node.kind === "name" && node.name === name && node.use === "read"),
+  );
+  const taken = `${owner.name.name}.${name}`;
+  const isStatic = owner.body.statements.some(
+    (member) =>
+      member.kind === "function" &&
+      member.name.name === name &&
+      /@\s*(static|class)method/.test(source.text.slice(member.start, member.body.header.start)),
+  );
+  const isTakenOutside =
+    !isStatic &&
+    source.text.includes(taken) &&
+    new RegExp(`(?<![\\w.])${taken}\\b(?!\\(\\s*self\\b)`).test(withoutProse(source));
+  return isTakenInBody || isTakenOutside;
+}
+
+function withoutProse({ text }: Source): string {
+  return text.replace(/("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, "");
 }
 
 /** Where a new function goes: after its caller, and after those that the caller uses before it. */

@@ -25,8 +25,6 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const { inputs, outputs, statements, home } = cut;
   const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const isLoopBody = isWholeBlock(region) && region.block.parent?.kind === "loop" && region.block.parent.target;
-  // Closures belong beside the code that uses them, and a function that only defines some is a detour.
-  if (statements.some(({ kind }) => kind === "function")) return 0;
   const share = statementCount(statements) / statementCount([home.body]);
   if (share > MOST_OF_IT && (!isLoopBody || isTested || outputs.length > 0 || excess(region.alone) > 10)) return 0;
   // The new function must hold clearly more than its own signature and call.

@@ -1,7 +1,7 @@
 import { complexityOf } from "../../languages/syntax/complexity.ts";
 import { maybeAssigned } from "../../languages/syntax/data-flow.ts";
 import type { Source, Statement } from "../../languages/syntax/tree.ts";
-import { enclosing, siblings, some, statementCount } from "../../languages/syntax/walk.ts";
+import { enclosing, siblings, statementCount } from "../../languages/syntax/walk.ts";
 import { type Cut, cutOf } from "../extract/cut.ts";
 import { type Merger, mayMerge, mergerOf } from "../merge/merger.ts";
 import { isParagraphEnd, sharedName } from "../merge/name.ts";
@@ -85,11 +85,10 @@ function candidatesIn(site: Site): Candidate[] {
   return options.sort((one, other) => other.merit - one.merit).map(({ why, edits }) => ({ why, edits }));
 }
 
-/** Without its whole body, a function would be a one-line wrapper. An inner function would change its qualified name. */
+/** Without its whole body, a function would be a one-line wrapper. */
 function isPart(run: Run): boolean {
   const home = enclosing(run[0] as Statement).at(-1);
-  if (home?.kind !== "function" || run.some((statement) => some(statement, (node) => node.kind === "function")))
-    return false;
+  if (home?.kind !== "function") return false;
   const [first] = home.body.statements;
   const isDocumented = first?.kind === "evaluate" && first.value.kind === "literal";
   if (isDocumented && run[0] === first) return false;

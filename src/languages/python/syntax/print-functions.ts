@@ -3,7 +3,8 @@ import { indentAt, newlineOf } from "../../syntax/lines.ts";
 import { indented, type Passage } from "../../syntax/passage.ts";
 import type { Source } from "../../syntax/tree.ts";
 
-const PLAIN_HINT = /^(?:\b(?:int|float|str|bytes|bool|list|dict|set|tuple|None)\b|[[\], .])+$/;
+/** `list[int]` is not among them, since it fails before Python 3.9. */
+const PLAIN_HINT = /^(int|float|str|bytes|bool|list|dict|set|tuple|None)$/;
 const HINTS: Record<string, string> = {
   bool: "bool",
   int: "int",
