@@ -45,12 +45,29 @@ export async function bundle(): Promise<void> {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
   });
+  const inSandbox = (entry: string): Promise<Compiled> =>
+    compile(`sandbox/probes/javascript/${entry}`, { format: "cjs", minifyWhitespace: true, lineLimit: 200 });
+  const [probe, support, journal] = await Promise.all([
+    inSandbox("probe/main.ts"),
+    inSandbox("support/index.ts"),
+    inSandbox("journal.ts"),
+  ]);
+  // This file is saved beside users' tests, so it carries the notices of what it holds.
+  const supportNotices = licenceNotices(support.inputs).replace(/^/gm, "// ");
   const texts = {
+    "javascript-probe.cjs": probe.text,
+    "javascript-journal.cjs": journal.text,
+    "xiyou-support.cjs": `${support.text}\n${supportNotices}\n`,
     [`chunks/${product.name}`]: product.text,
     [`chunks/${help.name}`]: help.text,
     "cli.js": launcher.text,
     "landlock-launcher.js": landlock.text,
-    "THIRD-PARTY-NOTICES.txt": licenceNotices([...product.inputs, ...landlock.inputs, `${fontPackage}/`]),
+    "THIRD-PARTY-NOTICES.txt": licenceNotices([
+      ...product.inputs,
+      ...landlock.inputs,
+      ...probe.inputs,
+      `${fontPackage}/`,
+    ]),
   };
   writeDist([...chartFonts(), ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))]);
 }

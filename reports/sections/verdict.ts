@@ -62,7 +62,7 @@ export function differences(examples: Counterexample[]): Block[] {
 function difference({ file, call, aspect, before, after, test }: Counterexample): Block[] {
   return [
     { kind: "heading", text: [{ code: file }, ": a difference in ", ...prose(aspect)] },
-    { kind: "code", language: "python", text: call },
+    { kind: "code", language: file.endsWith(".py") ? "python" : "javascript", text: call },
     ...[callLegend(call) ?? []].flat().map(paragraph),
     ...table(["Before", "After"], [[{ code: clip(before, 2000) }, { code: clip(after, 2000) }]]),
     ...(test ? [{ kind: "paragraph", text: ["Shown by the test ", { code: test }, "."] } satisfies Block] : []),

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { join, resolve } from "node:path";
 import { openSandbox } from "../../sandbox/index.ts";
+import { isJavaScript, nodeReadPaths } from "../languages/javascript/toolchain.ts";
 import { compileProbes, findPython, probesFolder } from "../languages/python/project/index.ts";
-import type { ProjectPath, PythonToolchain, TestFramework } from "../languages/types.ts";
+import type { ProjectPath, PythonToolchain, TestFramework, Workspace } from "../languages/types.ts";
 import { asset } from "../run/assets.ts";
 import type { EventLog } from "../run/events.ts";
 import { realPath } from "../run/files.ts";
@@ -23,6 +24,8 @@ export interface SessionRequest {
   events: EventLog;
   signal?: AbortSignal;
 }
+
+type Toolchain = Pick<Workspace, "python" | "testFramework"> & { paths: string[] };
 
 /**
  * Sets the stage for any workflow: the sandbox, the interpreter and a snapshot of the project.
@@ -61,11 +64,11 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
   if (sandbox.backend === "none") {
     events.emit({ type: "warning", message: "--no-sandbox: the project's code runs with all of your rights." });
   }
-  const python = await findPython({ root, python: interpreterAskedFor(options), sandbox });
-  python.compiledProbes = await compileProbes(python, sandbox);
-  const testFramework = chooseFramework(options.testFramework, python, events);
+  const { paths, ...toolchain } = files.some(isJavaScript)
+    ? nodeToolchain(request)
+    : await pythonToolchain(request, sandbox);
   return {
-    workspace: { root, original, scratch, python, testFramework },
+    workspace: { root, original, scratch, ...toolchain },
     sandbox,
     work,
     events,
@@ -75,11 +78,29 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
       scratch: [scratch],
       work: [work.path],
       state: [work.state],
-      toolchain: [python.executable, ...python.readPaths, asset("sandbox", "probes"), probesFolder(python)].map(
-        realPath,
-      ),
+      toolchain: paths.map(realPath),
     },
   };
+}
+
+async function pythonToolchain(
+  { root, options, events }: SessionRequest,
+  sandbox: Stage["sandbox"],
+): Promise<Toolchain> {
+  const python = await findPython({ root, python: interpreterAskedFor(options), sandbox });
+  python.compiledProbes = await compileProbes(python, sandbox);
+  const paths = [python.executable, ...python.readPaths, asset("sandbox", "probes"), probesFolder(python)];
+  return { python, testFramework: chooseFramework(options.testFramework, python, events), paths };
+}
+
+function nodeToolchain({ root, options: { testFramework }, events }: SessionRequest): Toolchain {
+  if (testFramework && testFramework !== "node:test") {
+    events.emit({
+      type: "warning",
+      message: `Tests for JavaScript are written for node:test, not for "${testFramework}".`,
+    });
+  }
+  return { testFramework: "node:test", paths: nodeReadPaths(root) };
 }
 
 /** A path leads from where the run began, even when it is resumed elsewhere. Any other name is looked up on PATH. */

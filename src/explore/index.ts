@@ -1,5 +1,5 @@
+import { adapterOf } from "../languages/adapter.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
-import { openPython } from "../languages/python/probing/index.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
 import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
@@ -32,7 +32,7 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
     gaps: [],
     masked: [],
   };
-  const specimen = await openPython(context, file, request.projectTests, candidate);
+  const specimen = await adapterOf(context.workspace).open(context, file, request.projectTests, candidate);
   if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
   try {
     const failure = specimen.candidate?.failure;

@@ -1,4 +1,4 @@
-import { openPythonRunner } from "../languages/python/testing/index.ts";
+import { adapterOf } from "../languages/adapter.ts";
 import type { JobContext } from "../languages/types.ts";
 import { createJudge, type Judge } from "./judge.ts";
 
@@ -7,5 +7,5 @@ export type { Judge } from "./judge.ts";
 
 /** Returns at once, while the test runner warms up in the sandbox. */
 export function openJudge(context: JobContext): Judge {
-  return createJudge(context, openPythonRunner(context));
+  return createJudge(context, adapterOf(context.workspace).openRunner(context));
 }

@@ -6,7 +6,7 @@ export type ProjectPath = string;
 /** Text by path: decoded and without a BOM, with its line ends as they are on disk. */
 export type Sources = Record<ProjectPath, string>;
 
-export type TestFramework = "pytest" | "unittest";
+export type TestFramework = "pytest" | "unittest" | "node:test";
 
 export interface PythonToolchain {
   /** Absolute, past any shim, but still inside its virtual environment. */
@@ -32,7 +32,8 @@ export interface Workspace {
   original: string;
   /** Jobs make their own folders here, and remove them. It lies outside the project. */
   scratch: string;
-  python: PythonToolchain;
+  /** Absent in a run on JavaScript. */
+  python?: PythonToolchain;
   testFramework: TestFramework;
 }
 

@@ -14,7 +14,7 @@ describe.concurrent("a user's mistake", () => {
   it.for([
     [["refactor", "missing.py"], /missing.py does not exist. Check.*Example: xiyou refactor/s],
     [["refactor"], /Name a file or a folder.*Example/s],
-    [["refactor", "notes.txt"], /not a Python source file/],
+    [["refactor", "notes.txt"], /not a Python, JavaScript or TypeScript source file/],
     [["refactor", "docs"], /holds no Python files/],
     [["refactor", "broken.py"], /broken.py, line 2: /],
     [["refactor", "old.py"], /old.py, line 2: this is Python 2/],

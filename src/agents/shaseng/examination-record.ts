@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Findings } from "../../explore/types.ts";
 import type { Strength } from "../../judge/strength/index.ts";
 import type { Judgement } from "../../judge/types.ts";
+import { adapterOf } from "../../languages/adapter.ts";
 import type { Sources } from "../../languages/types.ts";
 import { pathWithin, sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -27,19 +28,14 @@ export function examinationRecord(
   evidence: Evidence,
 ): RunRecord {
   const { candidate, findings, judgement, strength } = evidence;
-  const { root, python, testFramework } = workspace;
+  const { root, testFramework } = workspace;
+  const { runtime, rerun } = adapterOf(workspace);
   const verdict = candidate ? verifyVerdict(card, judgement) : pinVerdict(evidence);
   const cosmetic =
     card.cosmetic.length > 0 && judgement ? [`Only comments or layout changed in ${someOf(card.cosmetic)}.`] : [];
   const notes = [...card.doubts, ...(judgement?.notes ?? []), ...card.notes, ...cosmetic];
   const tests = join(pathWithin(root, work.path) ?? work.path, "tests");
-  const command = [
-    python.executable,
-    "-m",
-    testFramework,
-    ...(testFramework === "unittest" ? ["discover", "-s"] : []),
-    tests,
-  ];
+  const tested = findings.filter(({ testNames }) => testNames.length > 0).map(({ file }) => file);
   const purpose = candidate
     ? "The saved tests pass on the original. Put the new code in its place, and run them again"
     : "The saved tests pass";
@@ -53,7 +49,7 @@ export function examinationRecord(
     mind: "embedded",
     rules: [],
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
-    toolchain: { executable: python.executable, version: python.version.join("."), testFramework },
+    toolchain: { ...runtime(workspace), testFramework },
     files: Object.entries(hashFiles(workspace.original, card.files)).map(([path, hash]) =>
       fileRecord(path, hash, evidence),
     ),
@@ -69,7 +65,7 @@ export function examinationRecord(
     strength,
     guardrails: [],
     notes: notes.filter((note) => note !== verdict.summary),
-    recheck: findings.some(({ testNames }) => testNames.length > 0) ? [{ purpose, command }] : [],
+    recheck: tested.length > 0 ? [{ purpose, command: rerun(workspace, tests, tested) }] : [],
   };
 }
 

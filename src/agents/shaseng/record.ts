@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Coverage, Tally } from "../../explore/types.ts";
 import type { GuardrailResult } from "../../judge/types.ts";
+import { adapterOf } from "../../languages/adapter.ts";
 import { excess } from "../../languages/syntax/complexity.ts";
 import type { Leftover } from "../../rewrite/types.ts";
 import { pathWithin } from "../../run/files.ts";
@@ -52,8 +53,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     seed: options.seed ?? defaults.seed,
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
     toolchain: {
-      executable: workspace.python.executable,
-      version: workspace.python.version.join("."),
+      ...adapterOf(workspace).runtime(workspace),
       testFramework: workspace.testFramework,
     },
     files,
@@ -168,15 +168,18 @@ function attemptRecords(history: History, isOnlyBatch: boolean): AttemptRecord[]
 function recheckCommands(outcome: Outcome, workspace: Stage["workspace"], delivers: boolean): RunRecord["recheck"] {
   const { root, workDir, options } = outcome.manifest;
   const inWorkDir = (name: string): string => join(pathWithin(root, workDir) ?? workDir, name);
-  const runner = [workspace.python.executable, "-m", workspace.testFramework];
-  const discovery = workspace.testFramework === "unittest" ? ["discover", "-s"] : [];
+  const runner = [adapterOf(workspace).runtime(workspace).executable, "-m", workspace.testFramework];
   const projectTests = [...new Set(outcome.histories.flatMap(({ batch }) => batch.projectTests))];
   const commands: [boolean, string, string[]][] = [
     [delivers, "The patch fits the sources", ["git", "apply", "--check", inWorkDir("changes.patch")]],
     [
       outcome.hasTests,
       "The saved tests pass, before the patch and after it",
-      [...runner, ...discovery, inWorkDir("tests")],
+      adapterOf(workspace).rerun(
+        workspace,
+        inWorkDir("tests"),
+        outcome.histories.flatMap(({ batch }) => batch.files),
+      ),
     ],
     [projectTests.length > 0, "The project's own tests, before the patch and after it", [...runner, ...projectTests]],
     [options.testCommand !== undefined, "The project's test command", ["sh", "-c", options.testCommand ?? ""]],

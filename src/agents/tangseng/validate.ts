@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { isSecretFile } from "../../../sandbox/index.ts";
-import { checkSyntax, isTestFile, readSource } from "../../languages/python/project/index.ts";
+import { adapterOf } from "../../languages/adapter.ts";
+import { isJavaScript } from "../../languages/javascript/toolchain.ts";
+import { isTestFile, readSource } from "../../languages/python/project/index.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import type { EventLog } from "../../run/events.ts";
@@ -14,6 +16,7 @@ export interface Targets {
   files: ProjectPath[];
 }
 
+export const notASource: string = "is not a Python, JavaScript or TypeScript source file.";
 const mostBytes: number = 2 * 1024 * 1024;
 
 /** The source files that the paths stand for, and the project that holds them. */
@@ -42,13 +45,19 @@ export async function findTargets(paths: string[], cwd: string, command: string,
       events.emit({ type: "notice", message });
       for (const source of sources) files.add(source);
     } else {
-      if (!stats.isFile() || !file.endsWith(".py") || isSecretFile(file)) {
-        throw new UsageError(`${given} is not a Python source file (.py).\n${example}`);
+      if (command === "refactor" && isJavaScript(file)) {
+        throw new UsageError(`${given}: refactor takes only Python. On JavaScript and TypeScript, use verify and pin.`);
       }
+      if (!stats.isFile() || !isSourceFile(file)) throw new UsageError(`${given} ${notASource}\n${example}`);
       files.add(file);
     }
   }
+  if (new Set([...files].map(isJavaScript)).size > 1) throw new UsageError("Give Python and JavaScript a run each.");
   return { root, files: [...files] };
+}
+
+export function isSourceFile(file: ProjectPath): boolean {
+  return (file.endsWith(".py") || isJavaScript(file)) && !isSecretFile(file);
 }
 
 async function sourcesUnder(root: string, folder: ProjectPath): Promise<ProjectPath[]> {
@@ -64,7 +73,7 @@ async function sourcesUnder(root: string, folder: ProjectPath): Promise<ProjectP
   );
 }
 
-/** The files that are not Python 3, each with its line and cause. Refuses the run when no other is left. */
+/** The files that do not parse, each with its line and cause. Refuses the run when no other is left. */
 export async function unreadableFiles(context: JobContext, files: ProjectPath[]): Promise<Record<ProjectPath, string>> {
   const faults: Record<ProjectPath, string> = {};
   const sources: Sources = {};
@@ -78,7 +87,7 @@ export async function unreadableFiles(context: JobContext, files: ProjectPath[])
       faults[file] = error.message;
     }
   }
-  for (const { file, line, cause } of await checkSyntax(context, sources))
+  for (const { file, line, cause } of await adapterOf(context.workspace).checkSyntax(context, sources))
     faults[file] = `${file}, line ${line}: ${cause}`;
   if (files.every((file) => file in faults)) throw new UsageError(Object.values(faults).join("\n"));
   return faults;

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { readIfPresent } from "../../languages/python/project/import-scan.ts";
 import { locateModule } from "../../languages/python/project/index.ts";
 import { runScript } from "../../languages/python/project/run-script.ts";
+import { pythonOf } from "../../languages/python/project/toolchain.ts";
 import { imports } from "../../languages/python/syntax/index.ts";
 import type { JobContext, ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import type { Change } from "./change.ts";
@@ -48,7 +49,7 @@ function existsInProject(workspace: Workspace, candidate: Sources, wanted: Wante
     [`${path}.py`, `${path}.pyi`, posix.join(path, "__init__.py")].filter(has);
   const roots = level
     ? [posix.join(file, "../".repeat(level), ".")]
-    : [locateModule(workspace, file).importRoot, ...workspace.python.importRoots];
+    : [locateModule(workspace, file).importRoot, ...pythonOf(workspace).importRoots];
 
   const paths = roots.map((root) => posix.join(root, ...module.split(".")));
   const path = paths.find((each) => sourcesOf(each).length > 0 || has(each));
@@ -65,7 +66,7 @@ function existsInProject(workspace: Workspace, candidate: Sources, wanted: Wante
 
 async function areInstalled({ workspace, sandbox, signal }: JobContext, wanted: Wanted[]): Promise<boolean[]> {
   if (wanted.length === 0) return [];
-  const { executable, readPaths, env } = workspace.python;
+  const { executable, readPaths, env } = pythonOf(workspace);
   const stdin = JSON.stringify(wanted.map(({ module, name }) => [module, name]));
   const scratch = mkdtempSync(join(workspace.scratch, "imports-"));
   const { stdout } = await runScript("importable", {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readIfPresent } from "../../languages/python/project/import-scan.ts";
 import { runScript } from "../../languages/python/project/run-script.ts";
+import { pythonOf } from "../../languages/python/project/toolchain.ts";
 import type { JobContext } from "../../languages/types.ts";
 import type { Change } from "./change.ts";
 
@@ -22,7 +23,7 @@ const declarations: [string, RegExp][] = [
 /** Syntax that the project's oldest Python cannot read, unless the file already needed as new a one. */
 export async function newerSyntax({ workspace, sandbox, signal }: JobContext, changes: Change[]): Promise<string[]> {
   const oldest = changes.length > 0 ? oldestMinor(workspace.original) : undefined;
-  const { executable, readPaths, version } = workspace.python;
+  const { executable, readPaths, version } = pythonOf(workspace);
   if (oldest === undefined || oldest >= version[1]) return [];
   const stdin = JSON.stringify([oldest, changes.flatMap(({ before, after }) => [before, after])]);
   const finished = await runScript("oldest", { sandbox, executable, readPaths, flags: ["-I", "-S"], stdin, signal });

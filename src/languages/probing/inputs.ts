@@ -77,6 +77,8 @@ export interface Shape {
   unknown?: boolean;
   /** An annotation says what it is, so nothing else may be tried. */
   declared?: boolean;
+  /** The code asks what type it is. */
+  isTypeTested?: boolean;
 }
 
 export interface Form {

@@ -5,6 +5,7 @@ import type * as Ruff from "@astral-sh/ruff-wasm-nodejs";
 import { parse as parseToml } from "smol-toml";
 import type { Style } from "../syntax/language.ts";
 import type { JobContext } from "../types.ts";
+import { pythonOf } from "./project/toolchain.ts";
 
 export type { Style };
 
@@ -19,7 +20,8 @@ interface Settings extends RuffSettings {
 
 /** The project's line length and quotes, with its own black if it has one, else the bundled formatter. */
 export async function projectStyle(context: JobContext): Promise<Style> {
-  const { original, python } = context.workspace;
+  const { original } = context.workspace;
+  const python = pythonOf(context.workspace);
   const read = (name: string): Promise<string> => readFile(join(original, name), "utf8").catch(() => "");
   const [project, ...ruffFiles] = (await Promise.all(["pyproject.toml", ".ruff.toml", "ruff.toml"].map(read))).map(
     settings,
@@ -63,7 +65,7 @@ async function blackFormat(
     const { exitCode, stdout } = await sandbox.run({
       purpose: "formatter",
       command: [
-        workspace.python.executable,
+        pythonOf(workspace).executable,
         "-m",
         "black",
         "--quiet",
@@ -72,7 +74,7 @@ async function blackFormat(
         "-",
       ],
       cwd: folder,
-      read: workspace.python.readPaths,
+      read: pythonOf(workspace).readPaths,
       write: [folder],
       stdin: text,
       signal,

@@ -1,5 +1,6 @@
 import { asset } from "../../run/assets.ts";
 import type { JobContext, ProjectPath, Sources } from "../types.ts";
+import { pythonOf } from "./project/toolchain.ts";
 
 /** The files that differ only in comments, layout or line ends, by the interpreter's own syntax tree. */
 export async function withSameTree(context: JobContext, before: Sources, after: Sources): Promise<ProjectPath[]> {
@@ -7,7 +8,8 @@ export async function withSameTree(context: JobContext, before: Sources, after: 
     .map(([file, text]): [ProjectPath, [string, string]] => [file, [text, after[file] ?? ""]])
     .filter(([, [old, fresh]]) => roughly(old) === roughly(fresh));
   if (pairs.length === 0) return [];
-  const { python, scratch } = context.workspace;
+  const { scratch } = context.workspace;
+  const python = pythonOf(context.workspace);
   const script = asset("sandbox/probes/python/ask_same_tree.py");
   const { exitCode, stdout } = await context.sandbox.run({
     purpose: "toolchain",

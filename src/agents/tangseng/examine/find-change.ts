@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isSecretFile } from "../../../../sandbox/index.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { pathWithin, realPath } from "../../../run/files.ts";
 import { findRoot } from "../../../run/workspace/index.ts";
+import { isSourceFile, notASource } from "../validate.ts";
 import { folderChange } from "./folder-change.ts";
 import { candidateText, mostBytes } from "./source-text.ts";
 import type { Subject } from "./types.ts";
@@ -20,8 +20,8 @@ export async function findChange(before: string, after: string, cwd: string): Pr
 
   const root = findRoot(old.path);
   const file = pathWithin(root, old.path) ?? "";
-  if (!file.endsWith(".py") || isSecretFile(file)) {
-    throw new UsageError(`${before} is not a Python source file (.py).\n${example}`);
+  if (!isSourceFile(file)) {
+    throw new UsageError(`${before} ${notASource}\n${example}`);
   }
   const candidate = { [file]: candidateText(after, readFileSync(fresh.path)) };
   return { root, files: [file], change: { candidate, addedData: {}, location: fresh.path, doubts: [], notes: [] } };

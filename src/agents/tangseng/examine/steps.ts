@@ -1,7 +1,7 @@
 import type { Strength } from "../../../judge/strength/index.ts";
 import type { Judgement } from "../../../judge/types.ts";
-import { readSource, relatedTests } from "../../../languages/python/project/index.ts";
-import { withSameTree } from "../../../languages/python/same-tree.ts";
+import { adapterOf } from "../../../languages/adapter.ts";
+import { readSource } from "../../../languages/python/project/index.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { defaults } from "../../../run/options.ts";
 import type { RunRecord } from "../../../run/record.ts";
@@ -31,6 +31,7 @@ type Update = Promise<Partial<ExaminationState>>;
 
 export async function plan({ master, files, change }: Examination): Update {
   const { workspace, events } = master.stage;
+  const { withSameTree, relatedTests } = adapterOf(workspace);
   const cosmetic = change
     ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
         withSameTree(job, originals(master, files), change.candidate),
@@ -66,7 +67,7 @@ export async function search(
   const polish = candidate ? 0 : defaults.pinPolish;
   const card = { files, targets, candidate, seed, budgetMs, polish, atOnce: poolSize };
   const { status, paths } = await master.call(bajie.examine, card);
-  // An original that is not Python is the user's mistake, and no verdict on the change.
+  // An original that does not parse is the user's mistake, and no verdict on the change.
   if (status === "failed") await unreadableFiles(master.job, files);
   return { trial: paths };
 }

@@ -1,6 +1,6 @@
-import type { Parameter, Value } from "../../probing/inputs.ts";
 import type { Point } from "../../probing/specimen.ts";
-import type { Py } from "./tree.ts";
+import type { Survey } from "../../probing/usage/survey.ts";
+import type { Py } from "../../probing/usage/tree.ts";
 
 /** What the probe says once it has loaded a module. */
 export interface Opened {
@@ -10,54 +10,4 @@ export interface Opened {
   hits?: number[];
   asked?: string[];
   survey?: Survey;
-}
-
-export interface Survey {
-  names: Member[];
-  /** By `module:qualified name`. */
-  classes: Record<string, SurveyedClass>;
-  exported: string[];
-}
-
-export interface Signature {
-  /** Where its code starts, if that is in this module. */
-  line?: number | null;
-  parameters?: SurveyedParameter[] | null;
-}
-
-export interface Member extends Signature {
-  name: string;
-  kind: "function" | "class" | "value" | "method" | "static" | "property";
-  type?: string | null;
-  value?: Value | null;
-  setter?: Signature;
-  inherited?: boolean;
-}
-
-export interface SurveyedClass {
-  name: string;
-  module: string;
-  own: boolean;
-  /** Itself first. */
-  bases: string[];
-  abstract: string[];
-  choices?: string[];
-  make: Signature;
-  members: Member[];
-}
-
-export interface SurveyedParameter extends Pick<Parameter, "name" | "passed" | "optional"> {
-  default: Value | null;
-  hint: Hint | null;
-}
-
-/** An annotation. */
-export interface Hint {
-  name: string;
-  type?: string;
-  args?: Hint[];
-  /** Of a `Literal`, as source. */
-  values?: string[];
-  fields?: Record<string, Hint>;
-  optional?: boolean;
 }

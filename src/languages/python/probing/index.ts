@@ -1,13 +1,14 @@
-import type { Scenario } from "../../probing/inputs.ts";
-import type { Probe, Script, Specimen } from "../../probing/specimen.ts";
+import { pasteable, scriptWriter } from "../../probing/script.ts";
+import type { Probe, Specimen } from "../../probing/specimen.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { readSource } from "../project/index.ts";
+import { pythonOf } from "../project/toolchain.ts";
 import type { Opened } from "./answers.ts";
 import { attributeView } from "./catalog/facts.ts";
 import { catalogOf } from "./catalog/index.ts";
 import { outline } from "./outline.ts";
 import { PythonProbe } from "./probe.ts";
-import { pasteable, scriptOf } from "./script/script.ts";
+import { spelling } from "./script/spelling.ts";
 import { writeSuite } from "./script/suite.ts";
 import { targetOf } from "./target.ts";
 import { namesUsedElsewhere } from "./used-elsewhere.ts";
@@ -51,11 +52,7 @@ export async function openPython(
       computed: view.computed,
     });
     const typeSource = (key: string): string => classes.source(key).replace("{module}", target.alias);
-    const scripts = new WeakMap<Scenario, Script | undefined>();
-    const script = (scenario: Scenario): Script | undefined => {
-      if (!scripts.has(scenario)) scripts.set(scenario, scriptOf(scenario, target.alias, typeSource));
-      return scripts.get(scenario);
-    };
+    const script = scriptWriter(spelling, target.alias, typeSource);
     const probeOf = (probe: PythonProbe, opened: Opened): Probe => ({
       ...(opened.failure && { failure: opened.failure }),
       outline: outline(opened, usedElsewhere),
@@ -68,12 +65,12 @@ export async function openPython(
       catalog,
       hasUnorderedParts: UNORDERED.test(text),
       realCalls: async () =>
-        tests.length > 0 || text.includes(">>>") ? before.record(tests, workspace.python.hasPytest) : [],
+        tests.length > 0 || text.includes(">>>") ? before.record(tests, pythonOf(workspace).hasPytest) : [],
       allowTurns: (turns) => {
         for (const probe of [before, after]) if (probe) probe.turns = Math.max(probe.turns, turns);
       },
       script,
-      show: (scenario) => pasteable(script(scenario) ?? []),
+      show: (scenario) => pasteable(script(scenario) ?? [], spelling),
       writeSuite: (pins, stateful, formatted = false) =>
         writeSuite({
           formatted,

@@ -1,6 +1,14 @@
 import type { Outline, Statement } from "../../probing/specimen.ts";
+import {
+  childrenOf,
+  descendants,
+  docstringOf,
+  dottedName,
+  isFunction,
+  isPrivate,
+  type Py,
+} from "../../probing/usage/tree.ts";
 import type { Opened } from "./answers.ts";
-import { childrenOf, descendants, docstringOf, dottedName, isFunction, isPrivate, type Py } from "./tree.ts";
 import { isOpenToCallers } from "./used-elsewhere.ts";
 
 const BLOCKS: ReadonlySet<string> = new Set(["body", "orelse", "finalbody"]);

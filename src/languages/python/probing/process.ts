@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Channel } from "../../probing/channel.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
+import { pythonOf } from "../project/toolchain.ts";
 
 const LIFETIME_SECONDS = 24 * 60 * 60;
 const MAIN = `import gc, sys
@@ -26,16 +27,17 @@ const waiting: WeakMap<PythonToolchain, ProbeProcess[]> = new WeakMap();
 /** Starts probes ahead of need, so that they boot while Node is busy. Returns a function that ends those left over. */
 export function startProbesAhead(context: JobContext, amount: number): () => Promise<void> {
   const started = Array.from({ length: amount }, () => start(context));
-  waiting.set(context.workspace.python, started);
+  waiting.set(pythonOf(context.workspace), started);
   return async () => void (await Promise.all(started.splice(0).map(({ channel }) => channel.close())));
 }
 
 export function takeProbeProcess(context: JobContext): ProbeProcess {
-  return waiting.get(context.workspace.python)?.shift() ?? start(context);
+  return waiting.get(pythonOf(context.workspace))?.shift() ?? start(context);
 }
 
 function start({ workspace, sandbox, signal }: JobContext): ProbeProcess {
-  const { python, original, scratch } = workspace;
+  const { original, scratch } = workspace;
+  const python = pythonOf(workspace);
   const probes = probesFolder(python);
   const folder = mkdtempSync(join(scratch, "probe-"));
   // Files in memory are many times quicker, but only bubblewrap gives a process such a folder of its own.

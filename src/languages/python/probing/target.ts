@@ -1,5 +1,6 @@
 import type { JobContext, ProjectPath } from "../../types.ts";
 import { locateModule } from "../project/index.ts";
+import { pythonOf } from "../project/toolchain.ts";
 import { variableName } from "./script/names.ts";
 
 /** How the probe and the saved tests find the module. */
@@ -15,6 +16,6 @@ export interface Target {
 
 export function targetOf({ workspace, sandbox }: JobContext, file: ProjectPath): Target {
   const { name, importRoot } = locateModule(workspace, file);
-  const roots = [...new Set([importRoot || ".", ...workspace.python.importRoots])];
+  const roots = [...new Set([importRoot || ".", ...pythonOf(workspace).importRoots])];
   return { name, file, roots, variables: sandbox.widening.env, alias: variableName(name.split(".").at(-1) ?? name) };
 }

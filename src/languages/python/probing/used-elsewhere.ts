@@ -1,10 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { isPrivate } from "../../probing/usage/tree.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { importStatements, readIfPresent } from "../project/import-scan.ts";
 import { isTestFile } from "../project/index.ts";
 import type { Target } from "./target.ts";
-import { isPrivate } from "./tree.ts";
 
 const SOURCES = /\.py$|(^|\/)(pyproject\.toml|setup\.cfg)$/;
 /** Among the names in use, it stands for all that have no leading underscore. */

@@ -1,6 +1,7 @@
 import { UsageError } from "../../../run/errors.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { runScript } from "./run-script.ts";
+import { pythonOf } from "./toolchain.ts";
 
 export interface SyntaxFault {
   file: ProjectPath;
@@ -28,7 +29,7 @@ const python2Lines: [RegExp, string][] = [
 /** Compiles each source on the user's interpreter, which alone knows what its version accepts. Runs none of them. */
 export async function checkSyntax(context: JobContext, sources: Sources): Promise<SyntaxFault[]> {
   const { sandbox, signal, workspace } = context;
-  const { executable, readPaths, version } = workspace.python;
+  const { executable, readPaths, version } = pythonOf(workspace);
   const stdin = JSON.stringify(sources);
   const finished = await runScript("syntax", { sandbox, executable, readPaths, flags: ["-I", "-S"], stdin, signal });
   signal?.throwIfAborted();

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { importStatements, readIfPresent } from "./import-scan.ts";
+import { pythonOf } from "./toolchain.ts";
 
 export interface ModuleLocation {
   /** Dotted. A stem that is no identifier keeps its spelling, with `_` for any dot. */
@@ -26,7 +27,7 @@ function importRootOf(workspace: Workspace, file: ProjectPath): ProjectPath {
   const outermost = folders.findLast(isPackage);
   const plain = posix.dirname(outermost ?? file);
   const declared = folders.find(
-    (folder) => folders.indexOf(folder) >= folders.indexOf(plain) && workspace.python.importRoots.includes(folder),
+    (folder) => folders.indexOf(folder) >= folders.indexOf(plain) && pythonOf(workspace).importRoots.includes(folder),
   );
   if (declared === undefined || declared === plain) return plain;
   // Folders without `__init__.py` lie between: a namespace package, or only a place where scripts are kept.

@@ -3,6 +3,7 @@ import { join, posix, relative } from "node:path";
 import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { importedPaths, readIfPresent } from "./import-scan.ts";
+import { pythonOf } from "./toolchain.ts";
 
 interface ImportGraph {
   tests: Set<ProjectPath>;
@@ -80,7 +81,7 @@ function usersByModule(workspace: Workspace, modules: ProjectPath[]): Map<string
     const folders = lineage(posix.dirname(file));
     const used = [
       ...folders,
-      ...importedPaths(file, text, [...new Set([...workspace.python.importRoots, ...folders])]),
+      ...importedPaths(file, text, [...new Set([...pythonOf(workspace).importRoots, ...folders])]),
     ];
     if (isTestFile(file)) used.push(...folders.map((folder) => posix.join(folder, "conftest")));
     if (isTestCode(file)) {

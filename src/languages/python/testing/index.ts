@@ -1,12 +1,13 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeFolder } from "../../../run/workspace/remove-folder.ts";
+import { readJournal } from "../../journal.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
 import type { JobContext, Workspace } from "../../types.ts";
 import { isTestCode, locateModule } from "../project/index.ts";
+import { pythonOf } from "../project/toolchain.ts";
 import { closes } from "./closes.ts";
 import { runCommand, suiteForCommand } from "./command.ts";
-import { readJournal } from "./journal.ts";
 import { removedPrivateName } from "./private-names.ts";
 import { startServer } from "./server.ts";
 
@@ -28,7 +29,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
       snapshot: realpathSync(workspace.original),
       testRoot: isolated ? request.generated : root,
       home,
-      importRoots: workspace.python.importRoots.map((each) => join(root, each)),
+      importRoots: pythonOf(workspace).importRoots.map((each) => join(root, each)),
       modules: suite.files.map((file) => testModule(workspace, request, file)),
       arguments: isolated ? [] : (suite.arguments ?? []),
       isolated,

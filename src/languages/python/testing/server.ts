@@ -2,17 +2,10 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Running } from "../../../../sandbox/types.ts";
+import type { Answer } from "../../journal.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
-
-export interface Answer {
-  /** Negative for a signal; null when the server itself ended. */
-  exitCode: number | null;
-  hung: boolean;
-  journal: string;
-  log: string;
-  serverStoppedBy?: string;
-}
+import { pythonOf } from "../project/toolchain.ts";
 
 export interface Server {
   ask(request: object): Promise<Answer>;
@@ -85,7 +78,8 @@ export function testEnvironment(python: PythonToolchain): Record<string, string>
 }
 
 function launch({ workspace, sandbox, signal }: JobContext, folder: string): Running {
-  const { python, testFramework } = workspace;
+  const { testFramework } = workspace;
+  const python = pythonOf(workspace);
   const runner = join(probesFolder(python), "xiyou_runner");
   const cwd = join(folder, "server");
   mkdirSync(cwd, { recursive: true });

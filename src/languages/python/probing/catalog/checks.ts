@@ -1,6 +1,6 @@
 import type { Action, Scenario } from "../../../probing/inputs.ts";
-import type { Member, Survey } from "../answers.ts";
-import { descendants, docstringOf, isFunction, isPrivate, type Py } from "../tree.ts";
+import type { Member, Survey } from "../../../probing/usage/survey.ts";
+import { descendants, docstringOf, isFunction, isPrivate, type Py } from "../../../probing/usage/tree.ts";
 import { literal } from "./protocols.ts";
 
 export const IMPORT_AGAIN: Action = {

@@ -1,7 +1,15 @@
 import type { Literal, Value } from "../../../probing/inputs.ts";
-import { literalValue } from "../infer/literals.ts";
+import { literalValue } from "../../../probing/usage/literals.ts";
+import {
+  childrenOf,
+  descendants,
+  dottedName,
+  isFunction,
+  isMainGuard,
+  type Py,
+  textOf,
+} from "../../../probing/usage/tree.ts";
 import type { AttributeView } from "../probe.ts";
-import { childrenOf, descendants, dottedName, isFunction, isMainGuard, type Py, textOf } from "../tree.ts";
 import { pitfallsOf } from "./pitfalls.ts";
 
 const LONGEST_LITERAL = 60;

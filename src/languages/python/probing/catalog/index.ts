@@ -1,12 +1,14 @@
 import type { Action, Catalog, Form } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
-import type { Member, Survey } from "../answers.ts";
-import { inferUses } from "../infer/index.ts";
-import type { Guess } from "../infer/uses.ts";
-import { descendants, dottedName, isMainGuard, type Py } from "../tree.ts";
+import { Classes } from "../../../probing/usage/classes.ts";
+import { inferUses } from "../../../probing/usage/index.ts";
+import { closureParameters, only, parametersOf } from "../../../probing/usage/parameters.ts";
+import { Shapes } from "../../../probing/usage/shapes.ts";
+import type { Member, Survey } from "../../../probing/usage/survey.ts";
+import { descendants, dottedName, isMainGuard, type Py } from "../../../probing/usage/tree.ts";
+import type { Guess } from "../../../probing/usage/uses.ts";
 import { isOpenToCallers } from "../used-elsewhere.ts";
 import { checksOf } from "./checks.ts";
-import { Classes } from "./classes.ts";
 import {
   attributesOf,
   errorsOf,
@@ -17,9 +19,7 @@ import {
   stateAttributes,
 } from "./facts.ts";
 import { type ClassContext, makerOf, memberActions, scopeAt } from "./members.ts";
-import { closureParameters, parametersOf } from "./parameters.ts";
-import { only, protocolActions, settingsFor } from "./protocols.ts";
-import { Shapes } from "./shapes.ts";
+import { protocolActions, settingsFor } from "./protocols.ts";
 
 const GUESSABLE: Guess[] = [
   "text",

@@ -1,12 +1,12 @@
 import type { Action, Parameter, Shape } from "../../../probing/inputs.ts";
+import { snakeCase } from "../../../probing/names.ts";
 import type { Slot } from "../../../probing/slots.ts";
-import type { Member, SurveyedClass } from "../answers.ts";
-import type { Walker } from "../infer/index.ts";
-import { snakeCase } from "../script/names.ts";
-import { isPrivate } from "../tree.ts";
-import { parametersOf } from "./parameters.ts";
+import type { Walker } from "../../../probing/usage/index.ts";
+import { parametersOf } from "../../../probing/usage/parameters.ts";
+import type { Shapes } from "../../../probing/usage/shapes.ts";
+import type { Member, SurveyedClass } from "../../../probing/usage/survey.ts";
+import { isPrivate } from "../../../probing/usage/tree.ts";
 import { protocolActions } from "./protocols.ts";
-import type { Shapes } from "./shapes.ts";
 
 /** How callers reach a special method. */
 const OPERATIONS: Record<string, string> = {

@@ -1,5 +1,5 @@
 import type { Literal } from "../../../probing/inputs.ts";
-import { descendants, type Py } from "../tree.ts";
+import { descendants, type Py } from "../../../probing/usage/tree.ts";
 
 /** For a name or literal in the code, the inputs on which it parts from its look-alikes. */
 const PITFALLS: [RegExp, (string | number)[]][] = [

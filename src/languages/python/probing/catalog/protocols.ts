@@ -1,7 +1,8 @@
-import type { Action, Form, Parameter, Value } from "../../../probing/inputs.ts";
+import type { Action, Parameter, Value } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
+import { only } from "../../../probing/usage/parameters.ts";
+import type { Shapes } from "../../../probing/usage/shapes.ts";
 import { quoted } from "../script/values.ts";
-import type { Shapes } from "./shapes.ts";
 
 /** What a caller does with a result of the language's own types. */
 export function protocolActions(type: string, shapes: Shapes): Action[] {
@@ -90,13 +91,4 @@ export function literal(text: string): string {
 
 function oneOf(name: string, sources: string[]): Parameter {
   return only(name, { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) });
-}
-
-export function only(name: string, form: Form): Parameter {
-  return {
-    name,
-    passed: "positional",
-    optional: false,
-    shape: { name, forms: [form], constants: [], fragments: [], kin: form },
-  };
 }

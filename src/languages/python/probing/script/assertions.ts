@@ -1,9 +1,8 @@
+import { checkedSteps } from "../../../probing/checked-steps.ts";
 import type { Mask, Pin, Report, Script } from "../../../probing/specimen.ts";
 import { quoted } from "./values.ts";
 
 const ENDLESS_AFTER_SECONDS = 0.3;
-const LONG = 80;
-const ABOUT_THE_CALL = /^(result|raises|message|termination)$|^(after|shares) /;
 const STRINGS = /b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"/g;
 
 /** The script's steps, each followed by assertions on what the original did. */
@@ -11,28 +10,15 @@ export function testBody(pin: Pin, script: Script): string[] {
   const isImport = pin.scenario.at(-1)?.action.id === "check:import";
   // An import may well be slow, and is done before any deadline too.
   const lines = pin.exposes === "termination" && !isImport ? [`world.deadline(${ENDLESS_AFTER_SECONDS})`] : [];
-  script.forEach(([bindings, target, source], index) => {
-    const report = pin.reports[index];
-    if (!report) return;
-    const masks = pin.masks[index] ?? {};
-    const isLast = index === script.length - 1;
-    const exposed = isLast ? pin.exposes : undefined;
-    const aspects = [...new Set([...Object.keys(report.seen), ...(exposed ? [exposed] : [])])];
-    // A later step needs this result if it uses it, changes it, or shares a part with it.
-    const laterAspects = [...pin.reports.slice(index + 1).flatMap(({ seen }) => Object.keys(seen)), pin.exposes ?? ""];
-    const later = JSON.stringify([
-      script.slice(index + 1),
-      laterAspects.filter((aspect) => /^(after|shares) /.test(aspect)),
-    ]);
-    const isKept =
-      new RegExp(`(?<![\\w.])${target}(?!\\w)`).test(later) || aspects.some((aspect) => aspect.startsWith("shares "));
-    lines.push(...bindings.map(([name, value]) => `${name} = ${value}`));
-    // A long description of an object that is only a means to an end would bury the point of the test.
-    const isMeans = isKept && !isLast && (report.seen.result?.length ?? 0) > LONG;
-    lines.push(...call(report, isMeans ? { ...masks, result: "all" } : masks, target, source, isKept));
-    lines.push(...aspects.flatMap((aspect) => aftermath(aspect, report, masks[aspect], target)));
-    if (pin.scenario[index]?.action.role !== "setting") lines.push(...effects(aspects, report, masks));
-  });
+  for (const step of checkedSteps(pin, script)) {
+    const { bindings, target, source, report, masks, changes, isKept } = step;
+    lines.push(
+      ...bindings.map(([name, value]) => `${name} = ${value}`),
+      ...call(report, masks, target, source, isKept),
+      ...changes.flatMap((aspect) => aftermath(aspect, report, masks[aspect], target)),
+      ...effects(step.effects, report, masks),
+    );
+  }
   const module = script.at(-1)?.[1];
   if (isImport && !lines.some((line) => line.startsWith("assert")))
     lines.push(`assert ${module}.__name__ in sys.modules`);
@@ -71,8 +57,7 @@ function aftermath(aspect: string, { seen, state }: Report, mask: Mask | undefin
   return [`assert shared(${name === target ? name : `${target}, ${name}`}) == ${doubleQuoted(seen[aspect] ?? "[]")}`];
 }
 
-function effects(aspects: string[], { seen }: Report, masks: Record<string, Mask>): string[] {
-  const names = aspects.filter((aspect) => !ABOUT_THE_CALL.test(aspect));
+function effects(names: string[], { seen }: Report, masks: Record<string, Mask>): string[] {
   if (names.length === 0) return [];
   if (names.some((name) => masks[name])) {
     return [

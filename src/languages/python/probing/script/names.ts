@@ -1,3 +1,4 @@
+import { snakeCase } from "../../../probing/names.ts";
 import { IMPORTS } from "./values.ts";
 
 const RESERVED: ReadonlySet<string> = new Set([
@@ -12,21 +13,4 @@ const RESERVED: ReadonlySet<string> = new Set([
 export function variableName(wish: string): string {
   const name = snakeCase(wish).replace(/^(?=\d|$)/, "value_");
   return RESERVED.has(name) ? `${name}_` : name;
-}
-
-export function snakeCase(text: string): string {
-  return text
-    .normalize("NFKC")
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .replace(/[^\p{L}\d]+/gu, "_")
-    .replace(/^_+|_+$/g, "")
-    .toLowerCase();
-}
-
-/** `wish`, or `wish_2` and so on if that is taken. */
-export function claim(taken: Set<string>, wish: string): string {
-  let name = wish;
-  for (let count = 2; taken.has(name); count++) name = `${wish}_${count}`;
-  taken.add(name);
-  return name;
 }

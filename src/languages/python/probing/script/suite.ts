@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../../../run/assets.ts";
+import { claim, snakeCase } from "../../../probing/names.ts";
 import type { Pin, Script } from "../../../probing/specimen.ts";
+import { testName } from "../../../probing/test-names.ts";
 import type { TestFile, TestFramework } from "../../../types.ts";
 import type { AttributeView } from "../probe.ts";
 import type { Target } from "../target.ts";
 import { testBody } from "./assertions.ts";
 import { withinLineLength } from "./layout.ts";
-import { claim, snakeCase } from "./names.ts";
-import { testName } from "./test-names.ts";
 import { IMPORTS, quoted } from "./values.ts";
 
 const SUPPORT = "xiyou_support";

@@ -1,4 +1,6 @@
-import type { Action, Link, Value } from "../../../probing/inputs.ts";
+import type { Action, Value } from "../../../probing/inputs.ts";
+import type { Surroundings } from "../../../probing/script.ts";
+import { fillTemplate } from "../../../probing/template.ts";
 
 /** The names that a scenario may use, with the module that each comes from. */
 export const IMPORTS: Record<string, string> = {
@@ -22,14 +24,6 @@ export const IMPORTS: Record<string, string> = {
   pandas: "pandas",
 };
 
-/** How the parts of a value that point outside it are written. */
-export interface Surroundings {
-  module: string;
-  link(link: Link): string;
-  /** Source for a class, by its key. */
-  type(key: string): string;
-}
-
 const WRAPPERS: Record<string, string> = {
   frozenset: "frozenset",
   bytearray: "bytearray",
@@ -47,21 +41,6 @@ export function sourceOf(value: Value, around: Surroundings): string {
   const wrapper = WRAPPERS[value.form?.flavour ?? ""];
   const source = plainSource(value, around);
   return wrapper && value.kind !== "link" ? `${wrapper}(${source})` : source;
-}
-
-const templates = new WeakMap<Action, string[]>();
-
-export function fill(action: Action, args: Value[], sources: string[], on: string, module: string): string {
-  // Text and holes by turns.
-  const pieces = templates.get(action) ?? action.template.split(/\{(module|on|args|\d)\}/);
-  templates.set(action, pieces);
-  let source = "";
-  for (const [index, piece] of pieces.entries()) {
-    if (index % 2 === 0) source += piece;
-    else if (piece === "args") source += argumentList(action, args, sources);
-    else source += piece === "module" ? module : piece === "on" ? on : (sources[Number(piece)] ?? "None");
-  }
-  return source;
 }
 
 export function quoted(text: string): string {
@@ -176,4 +155,8 @@ function argumentList(action: Action, args: Value[], sources: string[]): string 
     }
   }
   return written.join(", ");
+}
+
+export function fill(action: Action, args: Value[], sources: string[], on: string, module: string): string {
+  return fillTemplate(action, { sources, on, module, missing: "None" }, () => argumentList(action, args, sources));
 }

@@ -1,0 +1,137 @@
+/** Values as text that shows all a caller can see (types, key order, -0, a missing key) and nothing else. */
+
+const LONGEST = 1500;
+const DEEPEST = 24;
+const PLAIN_KEY = /^[A-Za-z_$][\w$]*$/;
+
+/** What counts as visible, for the module under test. */
+export const view = {
+  /** Members that are private by declaration, or that only one version has. */
+  hidden: new Set<string>(),
+  /** The classes that the module exports. Any other may be renamed, or become a plain object. */
+  exported: new Set<unknown>(),
+  places: [] as [path: string, name: string][],
+};
+
+export const doubles: WeakMap<object, string> = new WeakMap();
+
+/** `mutables` collects the parts that can be changed, each with the way to it. */
+export function show(value: unknown, mutables?: [string, object][]): string {
+  return tidy(text(value, "", [], mutables));
+}
+
+export function tidy(raw: string): string {
+  let result = raw.includes("  at ") ? raw.replace(/(\n|\\n) +at .*?(?=\n|\\n|$)/g, "") : raw;
+  for (const [path, name] of view.places) result = result.replaceAll(path, name);
+  if (result.length <= LONGEST) return result;
+  let checksum = 0;
+  for (let index = 0; index < result.length; index++)
+    checksum = (Math.imul(checksum, 31) + result.charCodeAt(index)) | 0;
+  return `${result.slice(0, 200).toWellFormed()}<${result.length} characters, checksum ${(checksum >>> 0).toString(16)}>`;
+}
+
+/** Where a mutable part of `value` is the very same object as a part of `other`, or as another of its own. */
+export function shared(value: unknown, other?: unknown): string {
+  const [own, others]: [string, object][][] = [[], []];
+  show(value, own);
+  if (other !== undefined) show(other, others);
+  const found: [string, string][] = [];
+  for (const [path, part] of own ?? []) {
+    const there = (other === undefined ? own : others)?.find(([, each]) => each === part)?.[0];
+    const isCovered = found.some(([outer]) => path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`));
+    if (there !== undefined && !isCovered && (other !== undefined || there !== path)) found.push([path, there]);
+  }
+  return found
+    .slice(0, 8)
+    .map(([path, there]) => `it${path} is ${other === undefined ? "it" : "other"}${there}`)
+    .join("; ");
+}
+
+export function errorName(error: unknown): string {
+  if (!(error instanceof Error)) return `a ${typeof error}`;
+  let kind = error.constructor;
+  while (!view.exported.has(kind) && (globalThis as Record<string, unknown>)[kind.name] !== kind && kind.name)
+    kind = Object.getPrototypeOf(kind);
+  return kind.name || "Error";
+}
+
+export function errorMessage(error: unknown): string {
+  if (!(error instanceof Error)) return show(error);
+  const extra = Object.keys(error).filter(
+    (key) => key !== "name" && key !== "message" && key !== "stack" && isPublic(key),
+  );
+  const fields = [...(error.name === errorName(error) ? [] : ["name"]), ...extra.sort()];
+  return tidy(error.message + fields.map((key) => ` [${key}=${show(Reflect.get(error, key))}]`).join(""));
+}
+
+export function isPublic(key: string): boolean {
+  return !key.startsWith("_") && !view.hidden.has(key);
+}
+
+function text(value: unknown, path: string, inside: unknown[], mutables: [string, object][] | undefined): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return doubles.has(value) ? `<function ${doubles.get(value)}>` : "<function>";
+  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
+  if (inside.includes(value)) return "<cycle>";
+  if (inside.length > DEEPEST) return "<deep>";
+  const opaque = opaqueText(value);
+  if (opaque) return opaque;
+  if (!Object.isFrozen(value)) mutables?.push([path, value]);
+  const deeper = [...inside, value];
+  const part = (item: unknown, step: string): string => text(item, path + step, deeper, mutables);
+  if (value instanceof Date) return `Date(${Number.isNaN(value.getTime()) ? "invalid" : value.toISOString()})`;
+  if (Array.isArray(value)) {
+    if (value.length > 100_000) return `<${value.length} items>`;
+    return `[${Array.from(value, (item, index) => (index in value ? part(item, `[${index}]`) : "<empty>")).join(", ")}]`;
+  }
+  if (value instanceof Set) return `Set {${[...value].map((item) => part(item, ".values()")).join(", ")}}`;
+  if (value instanceof Map) {
+    return `Map {${[...value].map(([key, item]) => `${part(key, ".keys()")} => ${part(item, `.get(${text(key, "", deeper, undefined)})`)}`).join(", ")}}`;
+  }
+  const prototype = Object.getPrototypeOf(value);
+  const members = Object.entries(Object.getOwnPropertyDescriptors(value)).filter(([, { enumerable }]) => enumerable);
+  const isData =
+    (prototype === Object.prototype || prototype === null) && !members.some(([, member]) => isMethod(member));
+  // Whether a method is the object's own or its class's, and the order of its fields, are how it is built.
+  const shown = isData
+    ? members
+    : members
+        .filter(([key, member]) => isPublic(key) && !isMethod(member))
+        .sort(([one], [other]) => (one < other ? -1 : 1));
+  const name = view.exported.has(prototype?.constructor)
+    ? `${prototype.constructor.name} `
+    : isData && prototype === null
+      ? "[no prototype] "
+      : "";
+  const listed = shown.map(([key, member]) => {
+    const quoted = JSON.stringify(key);
+    return PLAIN_KEY.test(key)
+      ? `${key}: ${part(member.value, `.${key}`)}`
+      : `${quoted}: ${part(member.value, `[${quoted}]`)}`;
+  });
+  return listed.length > 0 ? `${name}{ ${listed.join(", ")} }` : `${name}{}`;
+}
+
+function isMethod({ value, get }: PropertyDescriptor): boolean {
+  return get !== undefined || (typeof value === "function" && !doubles.has(value));
+}
+
+function opaqueText(value: object): string | undefined {
+  if (doubles.has(value)) return `<${doubles.get(value)}>`;
+  if (value instanceof Promise) return "<promise>";
+  if (value instanceof Error) return `${errorName(value)}(${JSON.stringify(errorMessage(value))})`;
+  if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)
+    return `${value.constructor.name}(${value})`;
+  if (ArrayBuffer.isView(value))
+    return `${value.constructor.name}(${Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("hex")})`;
+  return isIterator(value) ? "<iterator>" : undefined;
+}
+
+export function isIterator(value: object): boolean {
+  return (
+    "next" in value &&
+    (Symbol.iterator in value || Symbol.asyncIterator in value) &&
+    !view.exported.has(value.constructor)
+  );
+}

@@ -1,0 +1,44 @@
+import type { Form, Shape } from "../../probing/inputs.ts";
+
+const adapted = new WeakSet<Shape>();
+
+/**
+ * Fits inferred shapes to JavaScript, in place. The runtime rarely refuses a wrong type, so a guess cannot be
+ * found out by trying it, and would only show the versions making different nonsense of it.
+ */
+export function inDialect(shape: Shape): Shape {
+  if (adapted.has(shape)) return shape;
+  adapted.add(shape);
+  const isFit = ({ kind, doubtful, flavour }: Form): boolean =>
+    !doubtful ||
+    kind === "none" ||
+    kind === "float" ||
+    (shape.isTypeTested === true && /^(int|text|bool)$/.test(kind)) ||
+    (shape.unknown === true && kind === "int") ||
+    flavour === "async";
+  const kept = shape.forms.filter(isFit);
+  shape.name = shape.name.replace(/^\$/, "");
+  shape.forms = (kept.some(({ kind }) => kind !== "none") ? kept : [...shape.forms.slice(0, 1), ...kept]).flatMap(
+    (form) => formsFor(form, shape),
+  );
+  // Nothing else is to be tried, however often the code throws.
+  shape.declared = true;
+  return shape;
+}
+
+function formsFor(form: Form, shape: Shape): Form[] {
+  for (const part of [form.item, form.key, ...(form.positions ?? [])]) if (part) inDialect(part);
+  const fields = form.fields?.map(({ name, shape: inner, required }) => {
+    const isOptional = !inner.declared && inner.forms.some(({ kind }) => kind === "none" || kind === "bool");
+    return { name: name.replace(/^\$/, ""), required: required && !isOptional, shape: inDialect(inner) };
+  });
+  if (form.kind === "none")
+    return shape.unknown && form.weight < 0.15
+      ? []
+      : ["null", "undefined"].map((flavour) => ({ ...form, flavour, weight: Math.max(form.weight, 0.15) }));
+  if (form.kind === "set" && !shape.declared) return [{ ...form, kind: "list" }];
+  if (form.kind === "date" || form.kind === "datetime") return [{ kind: "datetime", weight: form.weight }];
+  if (form.kind === "code" && form.choices?.every(({ atom }) => /^(null|undefined)$/.test(String(atom))))
+    return [{ ...form, weight: 0.25 }];
+  return [{ ...form, fields }];
+}

@@ -1,0 +1,101 @@
+import type { Action, Value } from "../../probing/inputs.ts";
+import type { Spelling, Surroundings } from "../../probing/script.ts";
+import { fillTemplate } from "../../probing/template.ts";
+
+const RESERVED: ReadonlySet<string> = new Set(
+  `arguments await break case catch class const continue debugger default delete do else enum eval export extends false finally for function if
+  implements import in instanceof interface let new null package private protected public return static super switch this throw true try typeof
+  undefined var void while with yield world scene test assert show shared throws assertLike interfaceOf effects`.split(
+    /\s+/,
+  ),
+);
+
+export const spelling: Spelling = {
+  sourceOf,
+  fill,
+  variableName(wish) {
+    const name = wish
+      .replace(/[^\w$]+(.)?/g, (_, next = "") => next.toUpperCase())
+      .replace(/^[A-Z]/, (first) => first.toLowerCase())
+      .replace(/^(?=\d|$)/, "value");
+    return RESERVED.has(name) ? `${name}Value` : name;
+  },
+  binding: (name, source) => `const ${name} = ${source};`,
+};
+
+export function quoted(text: string): string {
+  // All that an editor might take for a line end, or not show.
+  return JSON.stringify(text).replace(
+    /[^ -~\p{L}\p{N}\p{P}\p{S}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+function fill(action: Action, args: Value[], sources: string[], on: string, module: string): string {
+  return fillTemplate(action, { sources, on, module, missing: "undefined" }, () => {
+    const written = action.parameters.map(({ name, passed }) => {
+      const source = sources[args.findIndex((arg) => arg.name === name)];
+      return source && passed === "rest" ? `...${source}` : source;
+    });
+    return written
+      .slice(0, written.findLastIndex(Boolean) + 1)
+      .map((source) => source ?? "undefined")
+      .join(", ");
+  });
+}
+
+function sourceOf(value: Value, around: Surroundings): string {
+  const { kind, atom = "", items = [], form } = value;
+  const parts = items.map((item) => sourceOf(item, around));
+  const list = `[${parts.join(", ")}]`;
+  switch (kind) {
+    case "none":
+      return form?.flavour === "undefined" ? "undefined" : "null";
+    case "text":
+      return quoted(String(atom));
+    case "bytes":
+      return `Buffer.from(${quoted(String(atom))}, "latin1")`;
+    case "date":
+    case "datetime":
+      return `new Date("${new Date(Math.max(-6e13, Math.min(2e14, Number(atom) * 1000))).toISOString().replace(".000", "")}")`;
+    case "code":
+      return String(atom).replaceAll("{module}", around.module);
+    case "list":
+    case "tuple":
+      return list;
+    case "set":
+      return `new Set(${list})`;
+    case "stream":
+      return `${list}.values()`;
+    case "pair":
+      return list;
+    case "map":
+      if (form?.flavour === "Map") return `new Map(${list})`;
+      return objectOf(
+        items.map(({ items: [key, item] = [] }) => [String(key?.atom), item ? sourceOf(item, around) : "null"]),
+      );
+    case "stub":
+      return objectOf(items.map(({ name = "" }, index) => [name, parts[index] ?? "null"]));
+    case "made":
+      return value.action ? fill(value.action, items, parts, "", around.module) : "null";
+    case "callback":
+      return `world.callback(${quoted(String(atom))}, ${parts.length > 0 ? list : "[undefined]"}${form?.flavour === "async" ? ", { isAsync: true }" : ""})`;
+    case "failure":
+      return `new Fails(${String(atom).replaceAll("{module}", around.module)})`;
+    case "file":
+      return parts[0] === undefined ? quoted(String(atom)) : `world.file(${quoted(String(atom))}, ${parts[0]})`;
+    case "link":
+      return value.link ? around.link(value.link) : "null";
+    default:
+      return String(atom);
+  }
+}
+
+function objectOf(entries: [key: string, source: string][]): string {
+  // Written plainly, `__proto__` would set the prototype.
+  const written = entries.map(
+    ([key, source]) =>
+      `${key === "__proto__" ? `["${key}"]` : /^[A-Za-z_$][\w$]*$/.test(key) ? key : quoted(key)}: ${source}`,
+  );
+  return written.length > 0 ? `{ ${written.join(", ")} }` : "{}";
+}

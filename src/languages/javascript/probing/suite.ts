@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import { asset } from "../../../run/assets.ts";
+import { type CheckedStep, checkedSteps } from "../../probing/checked-steps.ts";
+import { claim } from "../../probing/names.ts";
+import type { Mask, Pin, Script } from "../../probing/specimen.ts";
+import { testName } from "../../probing/test-names.ts";
+import type { TestFile } from "../../types.ts";
+import { suiteName } from "../toolchain.ts";
+import { quoted } from "./spelling.ts";
+
+const SUPPORT: string = "xiyou-support.cjs";
+const SUPPORT_NAMES: string[] = ["Fails", "assertLike", "interfaceOf", "sceneOf", "shared", "show", "throws"];
+
+export interface SuiteRequest {
+  file: string;
+  alias: string;
+  hidden: string[];
+  variables: string[];
+  isAsync: boolean;
+  pins: (Pin & { script: Script })[];
+}
+
+/** One node:test file that pins the original's behaviour. Its name keeps a project's own runner from picking it up. */
+export function writeSuite({ file, alias, hidden, variables, isAsync, pins }: SuiteRequest): {
+  files: TestFile[];
+  names: string[];
+} {
+  const taken = new Set<string>();
+  const names = pins.map((pin) =>
+    claim(taken, testName(pin))
+      .replace(/^test_/, "")
+      .replaceAll("_", " "),
+  );
+  const tests = pins.map((pin, index) => {
+    const lines = checkedSteps(pin, pin.script).flatMap((step) => linesOf(step, alias, isAsync));
+    const body = lines.some((line) => /assert|throws/.test(line))
+      ? lines
+      : [...lines, `assert.notEqual(${alias}, undefined);`];
+    return [
+      `test(${quoted(names[index] ?? "")}, scene(async (world, ${alias}) => {`,
+      ...body.map((line) => `  ${line}`),
+      "}));",
+    ].join("\n");
+  });
+  const options = Object.entries({ hidden, variables }).flatMap(([name, values]) =>
+    values.length > 0 ? `${name}: ${JSON.stringify(values)}` : [],
+  );
+  const used = SUPPORT_NAMES.filter((name) => name === "sceneOf" || tests.some((test) => test.includes(`${name}(`)));
+  const header = [
+    `// Pins what ${quoted(file)} does, right or wrong. Run it with node --test, from the project's root.`,
+    '"use strict";',
+    'const assert = require("node:assert/strict");',
+    'const { test } = require("node:test");',
+    `const { ${used.join(", ")} } = require("./${SUPPORT}");`,
+    "",
+    `const scene = sceneOf(${quoted(file)}${options.length > 0 ? `, { ${options.join(", ")} }` : ""});`,
+  ].join("\n");
+  const suite = { path: suiteName(file), text: `${[header, ...tests].join("\n\n")}\n` };
+  return { files: [suite, { path: SUPPORT, text: readFileSync(asset("dist", SUPPORT), "utf8") }], names };
+}
+
+function linesOf(step: CheckedStep, alias: string, isAsync: boolean): string[] {
+  const { bindings, target, report, masks, changes, effects } = step;
+  const { seen, state } = report;
+  const aftermath = changes.flatMap((aspect) => {
+    const [relation, name = ""] = aspect.split(" ");
+    if (relation === "after") return check(`show(${name})`, seen[aspect] ?? state?.[name] ?? "", masks[aspect]);
+    return check(`shared(${name === target ? name : `${target}, ${name}`})`, seen[aspect] ?? "", masks[aspect]);
+  });
+  const entries = effects.flatMap((name) =>
+    seen[name] === undefined ? [] : `${quoted(name)}: ${literal(seen[name])}`,
+  );
+  const unmasked = [`assert.deepEqual(world.effects(), {${entries.length > 0 ? ` ${entries.join(", ")} ` : ""}});`];
+  const masked = [
+    "{",
+    "  const effects = world.effects();",
+    ...effects.flatMap((name) =>
+      check(`effects[${quoted(name)}] ?? ""`, seen[name] ?? "", masks[name]).map((line) => `  ${line}`),
+    ),
+    "}",
+  ];
+  const made = [...bindings.map(([name, value]) => `const ${name} = ${value};`), ...call(step, alias)];
+  if (isAsync && aftermath.length + effects.length === 0) return [...made, "await world.carryOn();"];
+  return [
+    ...made,
+    ...(isAsync ? ["await world.settle();"] : []),
+    ...aftermath,
+    // Asking also restarts the time from which calls are dated.
+    ...(effects.length === 0
+      ? isAsync
+        ? ["world.effects();"]
+        : []
+      : effects.some((name) => masks[name])
+        ? masked
+        : unmasked),
+  ];
+}
+
+function call({ target, source, report: { seen, own }, masks, isKept }: CheckedStep, alias: string): string[] {
+  if (seen.raises) {
+    // With braces, so that a rejected promise does not pass for a throw.
+    const attempt =
+      `await throws(${quoted(seen.raises)}, ${source.includes("await ") ? "async " : ""}() => { world.held(${source}); })`.replace(
+        /world\.held\((await .*)\); \}\)$/s,
+        "$1; })",
+      );
+    return own && masks.message !== "all" ? check(attempt, seen.message ?? "", masks.message) : [`${attempt};`];
+  }
+  if (!target || target === alias) return [target ? `${alias} = ${source};` : `${source};`];
+  const held = seen.result === "<promise>" ? `world.held(${source})` : source;
+  if (!isKept && masks.result !== "all")
+    return check(
+      source.startsWith("interfaceOf(") ? source : `show(${held})`,
+      source.startsWith("interfaceOf(") ? JSON.parse(seen.result ?? '""') : (seen.result ?? ""),
+      masks.result,
+    );
+  return [`const ${target} = ${held};`, ...check(`show(${target})`, seen.result ?? "", masks.result)];
+}
+
+function check(source: string, expected: string, mask: Mask | undefined): string[] {
+  if (mask === "all" || mask === "order") return [];
+  return [mask ? `assertLike(${source}, ${literal(mask.like)});` : `assert.equal(${source}, ${literal(expected)});`];
+}
+
+/** In single quotes where that spares escaping the double ones. */
+function literal(text: string): string {
+  return text.includes('"') && !text.includes("'")
+    ? `'${quoted(text)
+        .slice(1, -1)
+        .replace(/\\(.)/g, (whole, next) => (next === '"' ? next : whole))}'`
+    : quoted(text);
+}

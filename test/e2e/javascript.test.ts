@@ -1,0 +1,79 @@
+import { describe, expect, it } from "vitest";
+import { project } from "./cli.ts";
+
+const fee = "export function fee(kg: number): number {\n  if (kg > 30) return 9;\n  return 4;\n}\n";
+
+async function verify(ending, before, after, others = {}, ...flags) {
+  const home = project({ "package.json": "{}", [`a.${ending}`]: before, [`b.${ending}`]: after, ...others });
+  const ran = await home.xiyou("verify", `a.${ending}`, `b.${ending}`, "--work-dir", "out", "--json", ...flags);
+  return { ...home, ...ran };
+}
+
+describe.concurrent("JavaScript and TypeScript", { timeout: 60_000 }, () => {
+  it("saves a test that plain Node passes on the original only", async () => {
+    const ran = await verify("ts", fee, fee.replace(">", ">="));
+    expect(ran.json.counterexamples).toMatchObject([{ call: "a.fee(30)", before: "4", after: "9" }]);
+    const suite = () => ran.run(...ran.json.recheck[0].command).status;
+    expect(suite()).toBe(0);
+    ran.write("a.ts", fee.replace(">", ">="));
+    expect(suite()).toBe(1);
+  });
+
+  it.each([
+    ["negative zero", "js", "exports.flip = (n) => 0 - n;", "0 - n", "-n"],
+    ["undefined for a missing key", "mjs", "export const f = (n) => (n > 0 ? { n } : {});", "{}", "{ n: undefined }"],
+    ["a rejection for a throw", "mjs", "export function f() { throw new Error('no'); }", "function", "async function"],
+    ["a loop that never ends", "js", "exports.f = (n) => { while (n > 0) n -= 2; return 1; };", "n > 0", "n !== 0"],
+    ["a change in an ES module called .js", "js", "export default (n) => n + 1;", "1", "2"],
+    ["a syntax error", "js", "exports.f = () => 1;", "1;", "(;"],
+    [
+      "a method on a prototype",
+      "cjs",
+      "function A() {}\nA.prototype.one = function () { return 1; };\nexports.A = A;",
+      "function A() {}\nA.prototype.one = function () { return 1; };",
+      "class A { one() { return 2; } }",
+    ],
+    [
+      "a timer that is not restarted",
+      "mjs",
+      "export function later(run, ms) { let t; return () => { clearTimeout(t); t = setTimeout(() => { t = undefined; run(); }, ms); }; }",
+      "clearTimeout(t); t =",
+      "t ??=",
+    ],
+  ])("notices %s", async (_, ending, before, old, fresh) => {
+    expect((await verify(ending, before, before.replace(old, fresh))).json.status).toBe("differs");
+  });
+
+  it("loads the project's files and packages, and runs the user's command", async () => {
+    const before =
+      'import { rate } from "./rate";\nimport twice from "twice";\nexport const f = (n: number) => twice(n) * rate;\n';
+    const others = {
+      "rate.ts": "export const rate: number = 3;\n",
+      "node_modules/twice/index.js": "module.exports = (n) => n * 2;\n",
+      "check.js": 'require("twice");\n',
+    };
+    const after = `\ufeff${before.replace("twice(n) * rate", "rate * twice(n)").replaceAll("\n", "\r\n")}`;
+    const { json } = await verify("ts", before, after, others, "--test-command", "node check.js");
+    expect([json.status, json.tests.project]).toEqual(["same", 1]);
+  });
+
+  it("needs no search for comments and quotes", async () => {
+    const { json } = await verify("js", "exports.a = 'x';\n", '// A.\nexports.a = "x"\n');
+    expect([json.status, json.inputsTried]).toEqual(["same", 0]);
+  });
+
+  it("does not call unreached code the same", async () => {
+    const before =
+      'const { createHash } = require("crypto");\nexports.f = (s) => {\n  if (createHash("md5").update(s).digest("hex") === "f".repeat(32)) return 1;\n  return 0;\n};\n';
+    const { json } = await verify("cjs", before, before.replace("return 1", "return 2"), {}, "--budget", "1s");
+    expect(json.status).toBe("unverified");
+  });
+
+  it("pins a file, and says what it cannot do", async () => {
+    const { xiyou } = project({ "package.json": "{}", "fee.ts": fee, "bad.js": "\nexports.f = (;\n", "a.py": "" });
+    expect((await xiyou("pin", "fee.ts", "--json")).json).toMatchObject({ status: "passed", gaps: [] });
+    expect((await xiyou("pin", "bad.js")).stderr).toContain("bad.js, line 2");
+    expect((await xiyou("pin", "fee.ts", "a.py")).stderr).toContain("a run each");
+    expect((await xiyou("refactor", "fee.ts")).stderr).toContain("refactor takes only Python");
+  });
+});
