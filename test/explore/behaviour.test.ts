@@ -5,6 +5,16 @@ type Case = [name: string, before: string, change: string | string[]];
 
 const changes: Case[] = [
   [
+    "a wait that nothing will end",
+    "import asyncio\nasync def f():\n ready = asyncio.Event()\n ready.set()\n await ready.wait()",
+    [" ready.set()\n", ""],
+  ],
+  [
+    "code whose argument is a wide tree of itself",
+    `def f(node):\n ${[..."abcdefghijkl"].map((name) => `if node.deep: f(node.${name})`).join("\n ")}\n return 1`,
+    ["return 1", "return 2"],
+  ],
+  [
     "code that reads whatever descriptors are open",
     "import os\ndef f(n: int):\n for fd in range(3, 40):\n  try: os.read(fd, 99999)\n  except OSError: pass\n return n + 1",
     ["n + 1", "n + 2"],

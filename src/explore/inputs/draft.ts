@@ -22,6 +22,8 @@ const PAIR: Value = { kind: "pair" };
 const TEXT: Value = { kind: "text" };
 const DEEPEST = 4;
 const MOST_ITEMS = 130;
+/** Objects whose required fields are like themselves would otherwise multiply at every level. */
+const MOST_PARTS = 3000;
 const FILE_NAMES: string[] = [
   ...Array<string>(8).fill("data.txt"),
   "other.txt",
@@ -47,6 +49,7 @@ export class Draft {
   private readonly chosen = new Map<Shape, Form>();
   private nextId: number;
   private nesting = 0;
+  private parts = 0;
 
   /** `whole` is the scenario that `steps` is the start of, if it is being changed. */
   constructor(
@@ -189,7 +192,8 @@ export class Draft {
     const { random, numbers } = this.tools;
     const { kind } = form;
     if (form.choices) return random.pick(form.choices);
-    if (depth > DEEPEST * 2) return { kind: "none" };
+    this.parts = depth === 0 ? 0 : this.parts + 1;
+    if (depth > DEEPEST * 2 || this.parts > MOST_PARTS) return { kind: "none" };
     if (form.positions) return { kind, items: form.positions.map((position) => this.value(position, depth + 1)) };
     if (kind === "made") return this.instance(form.types ?? [], depth);
     if (kind === "file")

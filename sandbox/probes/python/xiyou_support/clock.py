@@ -5,6 +5,8 @@ from __future__ import annotations
 import datetime
 import queue  # noqa: F401  (it must bind the real clock before ours is in place)
 import selectors
+import sys
+import threading
 import time
 from typing import Any, Callable
 
@@ -67,8 +69,14 @@ class Clock:
 
     def _install_in_event_loops(self, patches: Patches) -> None:
         select: Any = selectors.DefaultSelector.select
+        threads = threading.active_count()
 
-        def skip_ahead(selector: object, timeout: float | None = None) -> Any:
+        def skip_ahead(selector: selectors.BaseSelector, timeout: float | None = None) -> Any:
+            # With no timer, no thread and only its own wake-up socket to watch, an event loop has nothing to wait for.
+            if timeout is None and threading.active_count() <= threads and len(selector.get_map()) == 1:
+                caller = sys._getframe(1).f_globals["__name__"]
+                if caller == "asyncio.base_events" and not select(selector, 0):
+                    raise TimeoutError("it would wait for ever")
             if not timeout:
                 return select(selector, timeout)
             ready = select(selector, 0)
