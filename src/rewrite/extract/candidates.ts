@@ -15,6 +15,8 @@ const PLAIN_MERIT = 1.2;
 const LEAST_RELIEF = 2;
 /** A function that scores less is not split at all. */
 const LEAST_COMPLEXITY = 9;
+/** As much as a statement: a reader can skip what has a name. */
+const WORTH_OF_A_NAME = 20;
 const MOST_OFFERS = 3;
 
 interface Option {
@@ -76,5 +78,6 @@ function candidateFor({ region, cut, naming: { name } }: Option, site: Site): Ca
   return {
     why: `${cut.statements.length === region.block.statements.length ? "This block" : "This part"} now has a name of its own, ${name}, and can be read apart from the rest.`,
     edits: extraction(cut, name, start, site),
+    gain: WORTH_OF_A_NAME,
   };
 }

@@ -28,7 +28,7 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const share = statementCount(statements) / statementCount([home.body]);
   if (share > MOST_OF_IT && (!isLoopBody || isTested || outputs.length > 0 || excess(region.alone) > 10)) return 0;
   // The new function must hold clearly more than its own signature and call.
-  const needed = Math.max(4, 1.5 * inputs.length + outputs.length + Number(isTested) + 1) - Number(gain >= 10);
+  const needed = Math.max(4, 1.25 * inputs.length + outputs.length + Number(isTested) + 1) - Number(gain >= 10);
   if (codeLines(statements, site) < needed || !outputs.every((output) => isWorkedOut(output, cut, site))) return 0;
 
   // A value that goes in only to come out again is a sign of a cut in the wrong place.
