@@ -25,6 +25,7 @@ from .timers import Timers
 
 # Turns of loops, and seconds on the processor, after which a step counts as not ending.
 PATIENT = (2_000_000, 1.5)
+LONGEST_BATCH_SECONDS = 5
 HASTY_SECONDS = 0.2
 RECORDING_SECONDS = 2.5
 
@@ -84,6 +85,10 @@ class Session:
         most_turns, seconds = PATIENT if request["patient"] else (request["turns"], HASTY_SECONDS)
         self._timers.start(seconds)
         for scenario in request["scenarios"]:
+            # The search looks at its budget only between batches, so slow scenarios must not add up without end.
+            if self._timers.batch_seconds > LONGEST_BATCH_SECONDS and not request["patient"]:
+                yield {"steps": [], "ended": "invalid"}
+                continue
             steps = self._player.play(self._module, scenario, most_turns, detailed=request["detailed"])
             self._timers.next_step()
             trace.most_turns = 10**9
