@@ -1,4 +1,5 @@
 import type { Member } from "../../../../sandbox/probes/javascript/probe/survey.ts";
+import { settingMaker } from "../../probing/actions.ts";
 import type { Action, Catalog, Literal, Parameter, Scenario, Value } from "../../probing/inputs.ts";
 import { Slot } from "../../probing/slots.ts";
 import { Classes } from "../../probing/usage/classes.ts";
@@ -248,13 +249,7 @@ function protocolActions(type: string): Action[] {
 
 function settingsFor(asked: string, text: (name: string) => Parameter): Action[] {
   const [topic = "", subject = ""] = asked.split(/:(.*)/s);
-  const setting = (label: string, template: string, parameters: Parameter[] = []): Action => ({
-    id: `${asked} ${label}`,
-    label,
-    template,
-    parameters,
-    role: "setting",
-  });
+  const setting = settingMaker(asked);
   const amount = (name: string): Parameter[] => [only(name, { kind: "int", weight: 1 })];
   const name = quoted(subject).replaceAll("{", "\\x7b");
   if (topic === "clock")

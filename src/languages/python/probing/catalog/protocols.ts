@@ -1,3 +1,4 @@
+import { settingMaker } from "../../../probing/actions.ts";
 import type { Action, Parameter, Value } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
 import { only } from "../../../probing/usage/parameters.ts";
@@ -45,13 +46,7 @@ export function protocolActions(type: string, shapes: Shapes): Action[] {
 /** The actions that vary what the code asked of its surroundings. */
 export function settingsFor(asked: string, shapes: Shapes, fragments: string[]): Action[] {
   const [topic = "", subject = ""] = asked.split(/:(.*)/s);
-  const setting = (label: string, template: string, parameters: Parameter[] = []): Action => ({
-    id: `${asked} ${label}`,
-    label,
-    template,
-    parameters,
-    role: "setting",
-  });
+  const setting = settingMaker(asked);
   const text = (name: string, extra: string[]): Parameter => {
     const shape = shapes.of(new Slot().use("is text"), name);
     return {
