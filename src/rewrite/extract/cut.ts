@@ -12,7 +12,7 @@ import { contains, enclosing, findAll } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import { type Exit, exitOf, landingsOf } from "./exits.ts";
 import { canMove, needsItsClass, sharesWithClosure } from "./hazards.ts";
-import { type Receiver, receiverOf } from "./home.ts";
+import { decoratorsOf, type Receiver, receiverOf } from "./home.ts";
 
 export const MOST_INPUTS: number = 5;
 const MOST_OUTPUTS = 2;
@@ -110,7 +110,7 @@ function suspensionIn(statements: Statement[], home: FunctionNode, { source }: S
   const isGuarded = enclosing(statements[0] as Statement).some(
     (node) => node.kind === "try" && /StopIteration/.test(source.text.slice(node.body.end, node.end)),
   );
-  const isCoroutine = home.isAsync || /coroutine/.test(source.text.slice(home.start, home.body.header.start));
+  const isCoroutine = home.isAsync || /coroutine/.test(decoratorsOf(home, source));
   if (isGuarded || (yields.length > 0 && isCoroutine)) return "unfit";
   return awaits ? "await" : "yield";
 }

@@ -25,7 +25,7 @@ export interface Receiver {
 /** Undefined for a plain function, and "unfit" where no function can be added beside this one. */
 export function receiverOf(home: FunctionNode, site: Site): Receiver | undefined | "unfit" {
   const { source, scopes, file } = site;
-  const decorators = source.text.slice(home.start, home.body.header.start);
+  const decorators = decoratorsOf(home, source);
   const outer = enclosing(home).at(-1);
   if (outer?.kind === "function" || isCompiled(home, site)) return "unfit";
   const path = site.prefix ? site.prefix.slice(0, -1).split(".") : outer?.kind === "class" ? [outer.name.name] : [];
@@ -81,7 +81,7 @@ function isBorrowed({ name: { name } }: FunctionNode, owner: ClassNode, { source
     (member) =>
       member.kind === "function" &&
       member.name.name === name &&
-      /@\s*(static|class)method/.test(source.text.slice(member.start, member.body.header.start)),
+      /@\s*(static|class)method/.test(decoratorsOf(member, source)),
   );
   const isTakenOutside =
     !isStatic &&
@@ -128,7 +128,7 @@ export function closedClassOf(home: FunctionNode, site: Site): ClassNode | undef
 }
 
 function isCompiled(home: FunctionNode, { source }: Site): boolean {
-  return COMPILING.test(source.text.slice(home.start, home.body.header.start)) || home.typeParameters.length > 0;
+  return COMPILING.test(decoratorsOf(home, source)) || home.typeParameters.length > 0;
 }
 
 /** A protocol would demand the new member of others, a proxy would not find it, and a listing would show it. */
@@ -139,4 +139,8 @@ function takesNewMembers(owner: ClassNode, { file: { source } }: Site): boolean 
   const listing = listingOf.get(source) ?? classesIn(source).filter((each) => SEES_MEMBERS.test(textOf(source, each)));
   listingOf.set(source, listing);
   return !bases(owner).some((base) => /^(Protocol|Interface)$/.test(base)) && !listing.some(isKin);
+}
+
+export function decoratorsOf({ start, body }: FunctionNode, { text }: Source): string {
+  return text.slice(start, body.header.start);
 }
