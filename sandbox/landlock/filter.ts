@@ -22,6 +22,7 @@ const FIRST_UNKNOWN_SYSCALL = 452;
 const INTERNET_FAMILIES: number[] = [2, 10];
 const AF_NETLINK = 16;
 const SOCK_STREAM = 1;
+const SOCK_SEQPACKET = 5;
 const SET_FILE_FLAGS: number[] = [0x40086602, 0x401c5820];
 const SET_SOCKET_OWNER: number[] = [0x8901, 0x8902];
 const SET_FILE_OWNER: number[] = [8, 15];
@@ -57,8 +58,8 @@ function decisions(abi: number, network: boolean): [Syscall[], Decision][] {
         ? when(0, [...INTERNET_FAMILIES, AF_NETLINK], ALLOW, REFUSE)
         : when(0, INTERNET_FAMILIES, fail(ENETUNREACH), REFUSE),
     ],
-    // One end of a datagram pair can still send to any named socket.
-    [["socketpair"], when(1, [SOCK_STREAM], ALLOW, REFUSE, 0xf)],
+    // One end of a datagram pair can still send to any named socket. Rust starts processes over a packet pair.
+    [["socketpair"], when(1, [SOCK_STREAM, SOCK_SEQPACKET], ALLOW, REFUSE, 0xf)],
     [["io_uring_setup"], fail(ENOSYS)],
     [["ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd", "bpf", "perf_event_open"], REFUSE],
     [["unshare", "setns", "add_key", "request_key", "keyctl", "ioprio_set", "mq_open", "mq_unlink"], REFUSE],
