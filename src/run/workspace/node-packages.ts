@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { ProjectPath } from "../../languages/types.ts";
+import { isWithin, lineage, realPath } from "./paths.ts";
+import { childrenOf } from "./walk.ts";
+
+const deepest: number = 5;
+const found = new Map<string, string[]>();
+
+/** Every node_modules that a file of the project can reach: its own at any depth, then those above it. */
+export function packageFolders(root: string): string[] {
+  const within = (folder: string, depth: number): string[] =>
+    childrenOf(folder).flatMap((child) => {
+      if (child.name === "node_modules") return [join(folder, child.name)];
+      const isWorthEntering = child.isDirectory() && depth < deepest && !child.name.startsWith(".");
+      return isWorthEntering ? within(join(folder, child.name), depth + 1) : [];
+    });
+  const above = lineage(root).map((folder) => join(folder, "node_modules"));
+  const isProject = ["package.json", ".git"].some((name) => existsSync(join(root, name)));
+  const folders = found.get(root) ?? [...new Set([...(isProject ? within(root, 0) : []), ...above.filter(existsSync)])];
+  found.set(root, folders);
+  return folders;
+}
+
+/** The packages of a workspace: folders of the project that its node_modules link to. */
+export function linkedPackages(root: string): ProjectPath[] {
+  const links = packageFolders(root).flatMap((folder) => entriesOf(folder).map((name) => join(folder, name)));
+  return [...new Set(links.flatMap((link) => ownFolder(root, link) ?? []))];
+}
+
+/** Gives a copy of the project its packages. Those of a workspace lead into the copy, and the others to where they are. */
+export function linkPackages(root: string, copy: string): void {
+  for (const folder of packageFolders(root)) {
+    const place = isWithin(root, folder) ? join(copy, relative(root, folder)) : join(copy, "node_modules");
+    if (!existsSync(join(place, ".."))) continue;
+    for (const name of entriesOf(folder)) {
+      const [source, link] = [join(folder, name), join(place, name)];
+      const own = ownFolder(root, source);
+      const target = own === undefined ? source : join(copy, own);
+      if (existsSync(link) || !existsSync(target)) continue;
+      mkdirSync(join(link, ".."), { recursive: true });
+      symlinkSync(target, link);
+    }
+  }
+}
+
+/** Tools keep their caches in the other dotted folders, and must be able to write them. */
+function entriesOf(folder: string): string[] {
+  return childrenOf(folder).flatMap(({ name }) => {
+    if (name.startsWith("@")) return childrenOf(join(folder, name)).map((inner) => `${name}/${inner.name}`);
+    return name.startsWith(".") && !/^\.(bin|pnpm|prisma)$/.test(name) ? [] : [name];
+  });
+}
+
+function ownFolder(root: string, link: string): ProjectPath | undefined {
+  const real = realPath(link);
+  if (real === undefined || !isWithin(root, real)) return undefined;
+  const path = relative(root, real) || ".";
+  return path.split("/").includes("node_modules") ? undefined : path;
+}
