@@ -20,7 +20,7 @@ export function otherToolchain(root: string, files: string[], command: string = 
     .filter((folder) => isAbsolute(folder) && !isWithin(root, realPath(folder) ?? folder));
   const which = (program: string): string | undefined =>
     path.map((folder) => join(folder, program)).find((file) => existsSync(file));
-  const words = command.match(/\w[\w+.-]*/g) ?? [];
+  const words: string[] = command.match(/\w[\w+.-]*/g) ?? [];
   const used = TOOLCHAINS.filter(
     ({ extensions, programs }) =>
       files.some((file) => extensions.includes(extensionOf(file))) || programs.some((name) => words.includes(name)),
