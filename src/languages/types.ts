@@ -6,7 +6,7 @@ export type ProjectPath = string;
 /** Text by path: decoded and without a BOM, with its line ends as they are on disk. */
 export type Sources = Record<ProjectPath, string>;
 
-export type TestFramework = "pytest" | "unittest" | "node:test";
+export type TestFramework = "pytest" | "unittest" | "node:test" | "jest" | "vitest";
 
 export interface PythonToolchain {
   /** Absolute, past any shim, but still inside its virtual environment. */
