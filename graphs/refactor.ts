@@ -75,6 +75,7 @@ function batchRunner(run: Run): (job: BatchJob, config: LangGraphRunnableConfig)
   // and a resumed run would leave those modules out.
   const inPool = pLimit(poolSize);
   return async ({ batch, isAlone }, config) => {
+    if (batch.obstacle) return { batch, status: "unverified", rulings: [], fault: batch.obstacle };
     try {
       return (await inPool(() => graph.invoke(firstAttempt(batch, isAlone), { ...config, recursionLimit }))).result;
     } catch (error) {

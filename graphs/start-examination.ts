@@ -43,9 +43,10 @@ export async function examine(
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
 
-  return withSession({ id, root, files, options, work, events, signal }, async (master) => {
+  const withAdded = [...new Set([...files, ...Object.keys(change?.candidate ?? {})])];
+  return withSession({ id, root, files: withAdded, options, work, events, signal }, async (master) => {
     if (change) placeChange(root, master.stage.workspace.original, change, files);
-    const judge = warmUp(master, change ? 2 : 1);
+    const judge = warmUp(master, files, change ? 2 : 1);
     try {
       await work.claim([...files.map((file) => join(root, file)), ...(change ? [change.location] : [])], events);
       events.emit({ type: "start", id, workDir: work.path });

@@ -5,7 +5,7 @@ import type { Agent } from "../src/agents/agent.ts";
 import { withSession } from "../src/agents/session.ts";
 import { checkOnly } from "../src/agents/tangseng/check-only.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
-import { findTargets, unreadableFiles } from "../src/agents/tangseng/validate.ts";
+import { checkMind, findTargets, unreadableFiles } from "../src/agents/tangseng/validate.ts";
 import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { UsageError } from "../src/run/errors.ts";
@@ -30,6 +30,7 @@ export async function refactor(asked: RefactorOptions, { signal, onEvent, ask }:
   const events = new EventLog(onEvent);
   const { root, files } = await findTargets(asked.paths, asked.cwd, "refactor", events);
   const options = withConfig(asked, await readConfig(root));
+  checkMind(files, options);
   const rules = chooseRules(options, events);
   if (options.interactive && !ask) throw new UsageError(`${needsTerminal} Run it in one, or leave the flag out.`);
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
@@ -99,7 +100,7 @@ async function drive(manifest: Manifest, master: Agent, began: number, ask: RunH
   const { work, events, signal } = master.stage;
   forbidTracing();
   // One probe to learn the original, and two for the first attack.
-  const judge = warmUp(master, 3);
+  const judge = warmUp(master, Object.keys(manifest.hashes), 3);
   try {
     const [{ refactorGraph, Command, INTERRUPT, isInterrupted }, { openCheckpoints }] = await Promise.all([
       import("./refactor.ts"),

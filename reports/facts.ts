@@ -54,7 +54,7 @@ export function counterexamples({ counterexamples, status, attempts }: RunRecord
   return attempts.at(-1)?.counterexamples ?? [];
 }
 
-/** What the names in a call stand for, where Python alone would not know them. */
+/** What the names in a call stand for, where the language alone would not know them. */
 export function callLegend(call: string): string | undefined {
   if (!/(?<![\w.])world\./.test(call)) return undefined;
   return "`world` stands for what surrounds the call: clock, files, environment, callbacks and stand-in objects. The saved test sets it up.";

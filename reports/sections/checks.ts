@@ -66,10 +66,13 @@ export function guardrails(record: RunRecord): Block[] {
 }
 
 export function setting(record: RunRecord): Block[] {
-  const { sandbox, toolchain } = record;
+  const { sandbox, toolchains } = record;
   const rows: Line[][] = [
     ["Sandbox", sandbox.backend === "none" ? { badge: "none", tone: "bad" } : sandbox.backend],
-    ["Interpreter", [{ code: toolchain.executable }, ` ${toolchain.version}, with ${toolchain.testFramework}`]],
+    ...toolchains.map(({ executable, version, testFramework }): Line[] => [
+      "Interpreter",
+      [{ code: executable }, ` ${version}, with ${testFramework}`],
+    ]),
     ["Run", [{ code: record.id }, ` started ${record.startedAt}, took ${record.seconds.toFixed(1)} s`]],
     ["Seed", String(record.seed)],
   ];

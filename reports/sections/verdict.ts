@@ -1,4 +1,5 @@
 import type { Counterexample } from "../../src/explore/types.ts";
+import { languageNameOf } from "../../src/languages/layout.ts";
 import type { RunRecord } from "../../src/run/record.ts";
 import { type Block, foldedAfter, list, paragraph, prose, table } from "../document.ts";
 import { callLegend, figures, gapGroups, sandboxWarning, unreachedSteps, verdicts } from "../facts.ts";
@@ -62,7 +63,7 @@ export function differences(examples: Counterexample[]): Block[] {
 function difference({ file, call, aspect, before, after, test }: Counterexample): Block[] {
   return [
     { kind: "heading", text: [{ code: file }, ": a difference in ", ...prose(aspect)] },
-    { kind: "code", language: file.endsWith(".py") ? "python" : "javascript", text: call },
+    { kind: "code", language: languageNameOf(file), text: call },
     ...[callLegend(call) ?? []].flat().map(paragraph),
     ...table(["Before", "After"], [[{ code: clip(before, 2000) }, { code: clip(after, 2000) }]]),
     ...(test ? [{ kind: "paragraph", text: ["Shown by the test ", { code: test }, "."] } satisfies Block] : []),

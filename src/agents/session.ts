@@ -1,10 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { join, resolve } from "node:path";
 import { openSandbox } from "../../sandbox/index.ts";
-import { isJavaScript, nodeReadPaths } from "../languages/javascript/toolchain.ts";
-import { compileProbes, findPython, probesFolder } from "../languages/python/project/index.ts";
-import type { ProjectPath, PythonToolchain, TestFramework, Workspace } from "../languages/types.ts";
-import { asset } from "../run/assets.ts";
+import { type Adapter, byAdapter, type Toolchain } from "../languages/adapter.ts";
+import type { ProjectPath, Workspace } from "../languages/types.ts";
 import type { EventLog } from "../run/events.ts";
 import { realPath } from "../run/files.ts";
 import type { RunOptions } from "../run/options.ts";
@@ -25,10 +23,10 @@ export interface SessionRequest {
   signal?: AbortSignal;
 }
 
-type Toolchain = Pick<Workspace, "python" | "testFramework"> & { paths: string[] };
+type Toolchains = Pick<Workspace, "testFrameworks"> & Omit<Toolchain, "testFramework">;
 
 /**
- * Sets the stage for any workflow: the sandbox, the interpreter and a snapshot of the project.
+ * Sets the stage for any workflow: the sandbox, the toolchains and a snapshot of the project.
  * However `body` ends, its jobs are stopped and the copies removed.
  */
 export async function withSession<T>(request: SessionRequest, body: (master: Agent) => Promise<T>): Promise<T> {
@@ -64,9 +62,7 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
   if (sandbox.backend === "none") {
     events.emit({ type: "warning", message: "--no-sandbox: the project's code runs with all of your rights." });
   }
-  const { paths, ...toolchain } = files.some(isJavaScript)
-    ? nodeToolchain(request)
-    : await pythonToolchain(request, sandbox);
+  const { paths, ...toolchain } = await setUpLanguages(request, sandbox);
   return {
     workspace: { root, original, scratch, ...toolchain },
     sandbox,
@@ -83,39 +79,30 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
   };
 }
 
-async function pythonToolchain(
-  { root, options, events }: SessionRequest,
+/** Each language of the run adds its part to the workspace. */
+async function setUpLanguages(
+  { root, files, options, events }: SessionRequest,
   sandbox: Stage["sandbox"],
-): Promise<Toolchain> {
-  const python = await findPython({ root, python: interpreterAskedFor(options), sandbox });
-  python.compiledProbes = await compileProbes(python, sandbox);
-  const paths = [python.executable, ...python.readPaths, asset("sandbox", "probes"), probesFolder(python)];
-  return { python, testFramework: chooseFramework(options.testFramework, python, events), paths };
-}
-
-function nodeToolchain({ root, options: { testFramework }, events }: SessionRequest): Toolchain {
-  if (testFramework && testFramework !== "node:test") {
-    events.emit({
-      type: "warning",
-      message: `Tests for JavaScript are written for node:test, not for "${testFramework}".`,
+): Promise<Toolchains> {
+  const groups = byAdapter(files);
+  const asked = options.testFramework;
+  const knows = ({ testFrameworks }: Adapter): boolean =>
+    testFrameworks.some((name) => name === asked?.trim().toLowerCase());
+  const warn = (message: string): void => events.emit({ type: "warning", message });
+  const whole: Toolchains = { testFrameworks: {}, paths: [] };
+  for (const [adapter, own] of groups) {
+    // `--test-framework jest` says nothing about the Python files beside the JavaScript.
+    const isForAnother = !knows(adapter) && groups.some(([other]) => knows(other));
+    const { paths, testFramework, ...part } = await adapter.setUp({
+      root,
+      files: own,
+      options: { ...options, testFramework: isForAnother ? undefined : asked },
+      sandbox,
+      warn,
     });
+    Object.assign(whole, part);
+    whole.paths.push(...paths);
+    whole.testFrameworks[adapter.name] = testFramework;
   }
-  return { testFramework: "node:test", paths: nodeReadPaths(root) };
-}
-
-/** A path leads from where the run began, even when it is resumed elsewhere. Any other name is looked up on PATH. */
-function interpreterAskedFor({ python, cwd }: RunOptions): string | undefined {
-  return python?.includes("/") ? resolve(cwd, python) : python;
-}
-
-function chooseFramework(asked: string | undefined, python: PythonToolchain, events: EventLog): TestFramework {
-  const usual = python.hasPytest ? "pytest" : "unittest";
-  const name = asked?.trim().toLowerCase() ?? usual;
-  if (name === usual || name === "unittest") return name;
-  const problem =
-    name === "pytest"
-      ? `${python.executable} has no pytest`
-      : `"${asked}" is not a Python test framework that xiyou knows`;
-  events.emit({ type: "warning", message: `${problem}. Using ${usual}.` });
-  return usual;
+  return whole;
 }

@@ -1,6 +1,6 @@
 import { readFile as readBytes } from "node:fs/promises";
 import { join } from "node:path";
-import { readSource } from "../languages/python/project/index.ts";
+import { readSource } from "../languages/source.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
 import { filesUnder, pathWithin, readJson, writeAtomically } from "../run/files.ts";
 import type { Agent } from "./agent.ts";

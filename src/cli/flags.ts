@@ -4,8 +4,8 @@ import { type Command, InvalidArgumentError } from "commander";
 export function withRunFlags(command: Command): Command {
   return command
     .option("--work-dir <dir>", "where the results go (default: .xiyou/runs/<id>)")
-    .option("--python <path>", "the interpreter (default: the project's environment, else python3)")
-    .option("--test-framework <name>", "pytest or unittest (default: pytest where it is installed)")
+    .option("--python <path>", "the Python interpreter (default: the project's environment, else python3)")
+    .option("--test-framework <name>", "pytest, unittest, jest, vitest or node:test (default: the project's)")
     .option("--test-command <cmd>", "the project's own test command, run in the sandbox")
     .option("--seed <n>", "the seed of the search for inputs (default: 1)", wholeNumber)
     .option("--env <name>", "let this environment variable into the sandbox (repeatable)", repeated)

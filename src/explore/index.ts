@@ -32,7 +32,8 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
     gaps: [],
     masked: [],
   };
-  const specimen = await adapterOf(context.workspace).open(context, file, request.projectTests, candidate);
+  const specimen = await adapterOf(file).open?.(context, file, request.projectTests, candidate);
+  if (specimen === undefined) return blank;
   if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
   try {
     const failure = specimen.candidate?.failure;

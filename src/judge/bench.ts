@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { encodeSource } from "../languages/python/project/index.ts";
+import { encodeSource } from "../languages/source.ts";
 import type { Suite, TestRun, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath, Sources, TestFile } from "../languages/types.ts";
 import { hashFiles } from "../run/workspace/index.ts";
@@ -51,7 +51,7 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
     const copied = copySnapshot(listing, join(folder, "project"), subjects);
     for (const [file, text] of Object.entries(candidate)) {
       const bytes = copied.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
-      place(join(folder, "project"), file, encodeSource(text, bytes));
+      place(join(folder, "project"), file, encodeSource(file, text, bytes));
     }
     for (const { path, text } of tests) place(join(folder, "generated"), path, text);
 

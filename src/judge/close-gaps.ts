@@ -1,5 +1,5 @@
 import type { Gap, Version } from "../explore/types.ts";
-import { readSource } from "../languages/python/project/index.ts";
+import { readSource } from "../languages/source.ts";
 import type { Arc, Suite } from "../languages/test-runner.ts";
 import type { Sources } from "../languages/types.ts";
 import { firstPatienceSeconds } from "./baseline.ts";

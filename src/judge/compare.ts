@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readSource } from "../languages/python/project/index.ts";
+import { readSource } from "../languages/source.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
 import { type Baseline, firstPatienceSeconds, leastPatienceSeconds, type Start } from "./baseline.ts";
 import type { Bench, SealedRun, Trial } from "./bench.ts";

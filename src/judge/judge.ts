@@ -2,7 +2,7 @@ import type { Gap } from "../explore/types.ts";
 import type { Suite, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath } from "../languages/types.ts";
 import { type Baseline, takeBaseline } from "./baseline.ts";
-import { openBench } from "./bench.ts";
+import { type Bench, openBench } from "./bench.ts";
 import { closeGaps } from "./close-gaps.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
 import { judgeGenerated } from "./generated.ts";
@@ -18,18 +18,11 @@ export interface Judge {
 
 export function createJudge(context: JobContext, runner: TestRunner): Judge {
   const bench = openBench(context, runner);
-  const baselines = new Map<string, Promise<Baseline>>();
+  const baselineOf = rememberBaselines(bench);
 
   function projectSuite(files: ProjectPath[], command: string | undefined): Suite | undefined {
     if (command) return runner.suiteForCommand(command);
     return files.length > 0 ? { kind: "project", files: files.toSorted() } : undefined;
-  }
-
-  function baselineOf(suite: Suite): Promise<Baseline> {
-    const key = JSON.stringify(suite);
-    const baseline = baselines.get(key) ?? takeBaseline(bench, { suite, tests: [] });
-    baselines.set(key, baseline);
-    return baseline;
   }
 
   async function judgeByProject(suite: Suite, request: JudgeRequest, gaps: Gap[]): Promise<[Comparison, Gap[]]> {
@@ -66,5 +59,16 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     },
     judge,
     close: bench.close,
+  };
+}
+
+/** The original never changes, so each suite runs on it once. */
+export function rememberBaselines(bench: Bench): (suite: Suite) => Promise<Baseline> {
+  const baselines = new Map<string, Promise<Baseline>>();
+  return (suite) => {
+    const key = JSON.stringify(suite);
+    const baseline = baselines.get(key) ?? takeBaseline(bench, { suite, tests: [] });
+    baselines.set(key, baseline);
+    return baseline;
   };
 }

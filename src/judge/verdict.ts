@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Counterexample, Coverage, Findings, Gap, Tally } from "../explore/types.ts";
-import { readIfPresent } from "../languages/python/project/import-scan.ts";
 import type { TestRunner } from "../languages/test-runner.ts";
+import { readIfPresent } from "../run/files.ts";
 import { count, someOf } from "../run/words.ts";
 import type { Comparison } from "./compare.ts";
 import { gist } from "./results.ts";
@@ -119,7 +119,7 @@ function remarks({ request, runner, generated, project }: Evidence): string[] {
   return [...notes, ...generated.notes, ...project.notes];
 }
 
-function difference(failure: TestFailure, counterexample: Counterexample | undefined): string {
+export function difference(failure: TestFailure, counterexample?: Counterexample): string {
   if (!counterexample)
     return `${failure.id} passes on the original and fails on the candidate: ${gist(failure.message)}`;
   const call = counterexample.call.trim().split("\n").at(-1);

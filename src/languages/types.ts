@@ -1,10 +1,14 @@
 import type { Sandbox } from "../../sandbox/types.ts";
+import type { OtherToolchain } from "./other/toolchain.ts";
 
 /** A path from the project's root, with forward slashes. */
 export type ProjectPath = string;
 
 /** Text by path: decoded and without a BOM, with its line ends as they are on disk. */
 export type Sources = Record<ProjectPath, string>;
+
+/** "other" is any language that only the user's own test command can judge. */
+export type LanguageName = "python" | "javascript" | "other";
 
 export type TestFramework = "pytest" | "unittest" | "node:test" | "jest" | "vitest";
 
@@ -32,9 +36,12 @@ export interface Workspace {
   original: string;
   /** Jobs make their own folders here, and remove them. It lies outside the project. */
   scratch: string;
-  /** Absent in a run on JavaScript. */
+  /** Present when the run has Python files. */
   python?: PythonToolchain;
-  testFramework: TestFramework;
+  /** Present when the run has files in other languages. */
+  other?: OtherToolchain;
+  /** For each language of the run that xiyou writes tests in. */
+  testFrameworks: Partial<Record<LanguageName, TestFramework>>;
 }
 
 /** What a job needs in order to run users' code. The sandbox is already narrowed to the calling role. */

@@ -17,7 +17,7 @@ export interface Manifest {
   rules: string[];
   /** By file in scope, the SHA-256 that the run started from. */
   hashes: Record<ProjectPath, string>;
-  /** The files in scope that are not Python 3, and why. */
+  /** The files in scope that cannot be read, and why. */
   skipped: Record<ProjectPath, string>;
 }
 

@@ -35,6 +35,12 @@ export interface AttemptRecord {
   folder?: string;
 }
 
+export interface ToolchainRecord {
+  executable: string;
+  version: string;
+  testFramework?: TestFramework;
+}
+
 /** result.json: the one record that the terminal, the reports and `apply` all read. */
 export interface RunRecord {
   formatVersion: 1;
@@ -51,7 +57,10 @@ export interface RunRecord {
   rules: string[];
   seed: number;
   sandbox: { backend: BackendName; widening: Widening };
-  toolchain: { executable: string; version: string; testFramework: TestFramework };
+  /** The first of `toolchains`. */
+  toolchain?: ToolchainRecord;
+  /** One for each language that xiyou wrote tests in. */
+  toolchains: ToolchainRecord[];
   files: FileRecord[];
   steps: StepRecord[];
   leftovers: Leftover[];

@@ -37,7 +37,7 @@ export function findingsFor(file: string, tests: Record<string, string>, overrid
 /** Opens a judge on a project. The function that it returns judges one text of `file`. */
 export async function judgeOf(files: Record<string, string>, framework: TestFramework, file = "shop.py") {
   const context = await contextFor({ [file]: original, ...files }, framework);
-  const judge = openJudge(context);
+  const judge = openJudge(context, [file]);
   onTestFinished(() => judge.close());
   return (text: string | undefined, overrides: Partial<JudgeRequest> = {}) => {
     const { findings = [findingsFor(file, { test_zero: "assert price(-1) == 0" })] } = overrides;

@@ -35,6 +35,12 @@ export async function contextFor(
   await snapshot(root, original, []);
   return {
     sandbox,
-    workspace: { root, original, scratch, testFramework, python: await findPython({ root, sandbox }) },
+    workspace: {
+      root,
+      original,
+      scratch,
+      testFrameworks: { python: testFramework },
+      python: await findPython({ root, sandbox }),
+    },
   };
 }

@@ -3,14 +3,8 @@ import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import {
-  checkSyntax,
-  decodeSource,
-  encodeSource,
-  findPython,
-  locateModule,
-  relatedTests,
-} from "../../src/languages/python/project/index.ts";
+import { checkSyntax, findPython, locateModule, relatedTests } from "../../src/languages/python/project/index.ts";
+import { decodeSource, encodeSource } from "../../src/languages/source.ts";
 import { contextFor, folderWith, sandbox } from "./projects.ts";
 
 describe("findPython", () => {
@@ -87,13 +81,15 @@ describe("encodings", () => {
     ],
     ["a coding line that comes after code", Buffer.from("x = 'é'\n# coding: gbk\n"), "x = 'é'\n# coding: gbk\n"],
   ])("round-trips %s", (_, bytes, text) => {
-    expect(decodeSource(bytes)).toBe(text);
-    expect(Buffer.from(encodeSource(text, bytes))).toEqual(bytes);
+    expect(decodeSource("a.py", bytes)).toBe(text);
+    expect(Buffer.from(encodeSource("a.py", text, bytes))).toEqual(bytes);
   });
 
   it("refuses to lose a byte or a character", () => {
-    expect(() => decodeSource(Buffer.from("a = 1\nb = '\xe9'\n", "latin1"))).toThrow(/line 2 is not valid utf-8/);
-    expect(() => encodeSource("# coding: latin-1\n'中'", new Uint8Array())).toThrow(/cannot hold/);
+    expect(() => decodeSource("a.py", Buffer.from("a = 1\nb = '\xe9'\n", "latin1"))).toThrow(
+      /line 2 is not valid utf-8/,
+    );
+    expect(() => encodeSource("a.py", "# coding: latin-1\n'中'", new Uint8Array())).toThrow(/cannot hold/);
   });
 });
 

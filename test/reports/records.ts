@@ -108,7 +108,7 @@ export function record(rest: Partial<RunRecord> = {}): RunRecord {
     rules: ["guard-clause", "loop-to-any"],
     seed: 7,
     sandbox: { backend: "bubblewrap", widening: { env: [], read: [], network: false } },
-    toolchain: { executable: "/usr/bin/python3", version: "3.12", testFramework: "pytest" },
+    toolchains: [{ executable: "/usr/bin/python3", version: "3.12", testFramework: "pytest" }],
     files: [file()],
     steps: [
       step(),

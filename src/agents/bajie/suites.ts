@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Findings } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
-import { SUITE_ENDING } from "../../languages/javascript/toolchain.ts";
+import { adapterOf } from "../../languages/adapter.ts";
 import type { TestFile } from "../../languages/types.ts";
 import type { Agent } from "../agent.ts";
 import { writeFile } from "../tools.ts";
@@ -19,14 +19,5 @@ export function withSkips({ path, text }: TestFile, setAside: SetAside[]): strin
     const parts = id.split("::");
     if (parts[0] === path) reasons.set(parts.at(-1) ?? "", reason);
   }
-  if (path.endsWith(SUITE_ENDING)) {
-    return text.replace(/^test\("(.*?)", /gm, (header, name: string) =>
-      reasons.has(name) ? `${header}{ skip: ${JSON.stringify(reasons.get(name))} }, ` : header,
-    );
-  }
-  const marked = text.replace(/^([ \t]*)(?:async )?def ([^\s(]+)\(/gm, (header, indent: string, name: string) =>
-    reasons.has(name) ? `${indent}@unittest.skip(${JSON.stringify(reasons.get(name))})\n${header}` : header,
-  );
-  if (marked === text || /^import unittest$/m.test(marked)) return marked;
-  return marked.replace(/^(?=import \w|from (?!__future__)\S+ import )/m, "import unittest\n");
+  return reasons.size > 0 ? (adapterOf(path).withSkips?.(text, reasons) ?? text) : text;
 }

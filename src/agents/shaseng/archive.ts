@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { makePatch, type PatchedFile } from "../../../reports/index.ts";
-import { encodeSource } from "../../languages/python/project/index.ts";
 import { measure } from "../../languages/python/syntax/index.ts";
+import { encodeSource } from "../../languages/source.ts";
 import type { Metrics, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -62,7 +62,7 @@ async function saveCode(agent: Agent, folder: string, files: string[], changed: 
   for (const path of files) {
     const before = await readFile(agent, join(agent.stage.workspace.original, path));
     const text = changed[path];
-    const after = text === undefined ? before : encodeSource(text, before);
+    const after = text === undefined ? before : encodeSource(path, text, before);
     await writeFile(agent, join(folder, "code", path), after);
     saved.push({ path, before, after });
   }

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { Findings } from "../../explore/types.ts";
 import type { Strength } from "../../judge/strength/index.ts";
 import type { Judgement } from "../../judge/types.ts";
-import { adapterOf } from "../../languages/adapter.ts";
 import type { Sources } from "../../languages/types.ts";
 import { pathWithin, sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -11,6 +10,7 @@ import { hashFiles } from "../../run/workspace/index.ts";
 import type { Stage } from "../agent.ts";
 import { noCoverage } from "../tangseng/examine/blank-findings.ts";
 import type { ReportCard } from "./report.ts";
+import { savedTestCommands, toolchainsOf } from "./toolchains.ts";
 
 interface Evidence {
   candidate?: Sources;
@@ -28,14 +28,12 @@ export function examinationRecord(
   evidence: Evidence,
 ): RunRecord {
   const { candidate, findings, judgement, strength } = evidence;
-  const { root, testFramework } = workspace;
-  const { runtime, rerun } = adapterOf(workspace);
+  const { root } = workspace;
   const verdict = candidate ? verifyVerdict(card, judgement) : pinVerdict(evidence);
   const cosmetic =
     card.cosmetic.length > 0 && judgement ? [`Only comments or layout changed in ${someOf(card.cosmetic)}.`] : [];
   const notes = [...card.doubts, ...(judgement?.notes ?? []), ...card.notes, ...cosmetic];
   const tests = join(pathWithin(root, work.path) ?? work.path, "tests");
-  const tested = findings.filter(({ testNames }) => testNames.length > 0).map(({ file }) => file);
   const purpose = candidate
     ? "The saved tests pass on the original. Put the new code in its place, and run them again"
     : "The saved tests pass";
@@ -49,7 +47,7 @@ export function examinationRecord(
     mind: "embedded",
     rules: [],
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
-    toolchain: { ...runtime(workspace), testFramework },
+    ...toolchainsOf(workspace, card.files),
     files: Object.entries(hashFiles(workspace.original, card.files)).map(([path, hash]) =>
       fileRecord(path, hash, evidence),
     ),
@@ -65,7 +63,7 @@ export function examinationRecord(
     strength,
     guardrails: [],
     notes: notes.filter((note) => note !== verdict.summary),
-    recheck: tested.length > 0 ? [{ purpose, command: rerun(workspace, tests, tested) }] : [],
+    recheck: savedTestCommands(workspace, tests, findings).map((command) => ({ purpose, command })),
   };
 }
 

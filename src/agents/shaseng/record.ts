@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Coverage, Tally } from "../../explore/types.ts";
 import type { GuardrailResult } from "../../judge/types.ts";
-import { adapterOf } from "../../languages/adapter.ts";
 import { excess } from "../../languages/syntax/complexity.ts";
 import type { Leftover } from "../../rewrite/types.ts";
 import { pathWithin } from "../../run/files.ts";
@@ -11,6 +10,7 @@ import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run
 import { count, someOf } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { attemptFolder, attemptsOf, type History } from "./history.ts";
+import { projectTestCommands, savedTestCommands, toolchainsOf } from "./toolchains.ts";
 
 export interface Outcome {
   manifest: Manifest;
@@ -52,10 +52,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     rules,
     seed: options.seed ?? defaults.seed,
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
-    toolchain: {
-      ...adapterOf(workspace).runtime(workspace),
-      testFramework: workspace.testFramework,
-    },
+    ...toolchainsOf(workspace, Object.keys(manifest.hashes)),
     files,
     steps,
     leftovers: histories.flatMap(leftoversOf),
@@ -116,6 +113,7 @@ function troubleOf(history: History): string[] {
   const { status, fault, batch } = history;
   const attempts = attemptsOf(history);
   const reason = fault ?? attempts.at(-1)?.summary ?? "";
+  if (batch.obstacle) return [`Nothing was rewritten: ${batch.obstacle}`];
   if (status === "unverified") return [`The rewrite of ${someOf(batch.files)} could not be verified. ${reason}`];
   if (status !== "needs-human") return [];
   return [`Gave up on ${someOf(batch.files)} after ${count(attempts.length, "attempt")}. ${reason}`];
@@ -168,23 +166,19 @@ function attemptRecords(history: History, isOnlyBatch: boolean): AttemptRecord[]
 function recheckCommands(outcome: Outcome, workspace: Stage["workspace"], delivers: boolean): RunRecord["recheck"] {
   const { root, workDir, options } = outcome.manifest;
   const inWorkDir = (name: string): string => join(pathWithin(root, workDir) ?? workDir, name);
-  const runner = [adapterOf(workspace).runtime(workspace).executable, "-m", workspace.testFramework];
-  const projectTests = [...new Set(outcome.histories.flatMap(({ batch }) => batch.projectTests))];
-  const commands: [boolean, string, string[]][] = [
-    [delivers, "The patch fits the sources", ["git", "apply", "--check", inWorkDir("changes.patch")]],
+  const { histories, hasTests } = outcome;
+  const projectTests = [...new Set(histories.flatMap(({ batch }) => batch.projectTests))];
+  const findings = histories.flatMap(({ telling, learnt }) => telling?.findings ?? learnt);
+  const commands: [string, string[][]][] = [
+    ["The patch fits the sources", delivers ? [["git", "apply", "--check", inWorkDir("changes.patch")]] : []],
     [
-      outcome.hasTests,
       "The saved tests pass, before the patch and after it",
-      adapterOf(workspace).rerun(
-        workspace,
-        inWorkDir("tests"),
-        outcome.histories.flatMap(({ batch }) => batch.files),
-      ),
+      hasTests ? savedTestCommands(workspace, inWorkDir("tests"), findings) : [],
     ],
-    [projectTests.length > 0, "The project's own tests, before the patch and after it", [...runner, ...projectTests]],
-    [options.testCommand !== undefined, "The project's test command", ["sh", "-c", options.testCommand ?? ""]],
+    ["The project's own tests, before the patch and after it", projectTestCommands(workspace, projectTests)],
+    ["The project's test command", options.testCommand === undefined ? [] : [["sh", "-c", options.testCommand]]],
   ];
-  return commands.filter(([applies]) => applies).map(([, purpose, command]) => ({ purpose, command }));
+  return commands.flatMap(([purpose, all]) => all.map((command) => ({ purpose, command })));
 }
 
 function totalCoverage(all: Coverage[]): Coverage {

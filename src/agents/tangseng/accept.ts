@@ -1,5 +1,5 @@
 import type { GuardrailResult } from "../../judge/types.ts";
-import { importersOf, relatedTests } from "../../languages/python/project/index.ts";
+import { importersOf, relatedTests } from "../../languages/across.ts";
 import type { Sources } from "../../languages/types.ts";
 import { bajie } from "../bajie/index.ts";
 import { reading, readNote, readNotes, useTool } from "../tools.ts";

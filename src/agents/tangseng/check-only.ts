@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { readSource } from "../../languages/python/project/index.ts";
 import { python } from "../../languages/python/syntax/language.ts";
+import { readSource } from "../../languages/source.ts";
 import { functionsIn } from "../../languages/syntax/walk.ts";
 import type { ProjectPath, Workspace } from "../../languages/types.ts";
 import { barredBy } from "../../rewrite/index.ts";

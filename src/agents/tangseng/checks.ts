@@ -1,7 +1,7 @@
 import type { Findings } from "../../explore/types.ts";
 import { checkGuardrails } from "../../judge/index.ts";
 import type { GuardrailResult, Judgement } from "../../judge/types.ts";
-import { readSource } from "../../languages/python/project/index.ts";
+import { readSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { reading, readingOriginals, useTool } from "../tools.ts";
 import type { Run } from "./run.ts";

@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { relatedTests } from "../../languages/python/project/index.ts";
-import type { ProjectPath } from "../../languages/types.ts";
+import { lacksCommand } from "../../judge/by-command.ts";
+import { relatedTests } from "../../languages/across.ts";
+import { withoutProbe } from "../../languages/adapter.ts";
+import type { ProjectPath, Workspace } from "../../languages/types.ts";
 import { defaults } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { reading, useTool } from "../tools.ts";
@@ -17,8 +19,15 @@ const mostTestsPerBatch: number = 4;
 /** Splits the scope into batches, and tells the user what will happen. */
 export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   const { workspace, sandbox, events } = master.stage;
-  const { agentCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
-  const files = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
+  const { agentCommand, testCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
+  const readable = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
+  const unjudged = testCommand ? [] : withoutProbe(readable);
+  const files = readable.filter((file) => !unjudged.includes(file));
+  const blocked: Batch[] =
+    unjudged.length > 0
+      ? [{ id: "0", files: unjudged, projectTests: [], budgetMs: 0, obstacle: lacksCommand(unjudged) }]
+      : [];
+  if (files.length === 0) return blocked;
   const batches: Batch[] = [];
   const groups = agentCommand ? [files] : files.map((file) => [file]);
   for (const group of groups) {
@@ -33,11 +42,20 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   const testFiles = new Set(batches.flatMap((batch) => batch.projectTests)).size;
   const message = [
     `Plan: ${agentCommand ? "your agent" : "Wukong"} rewrites ${someOf(files)}, Bajie attacks the result, Sha Seng reports.`,
-    `Up to ${count(maxRetries + 1, "attempt")}, judged by ${workspace.testFramework} with ${count(testFiles, "test file")} of yours (sandbox: ${sandbox.backend}).`,
+    `Up to ${count(maxRetries + 1, "attempt")}, ${judgedBy(workspace, testFiles)} (sandbox: ${sandbox.backend}).`,
     `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : ""}.`,
   ].join(" ");
   events.emit({ type: "plan", message, files, estimateSeconds });
-  return batches;
+  return [...batches, ...blocked];
+}
+
+export function judgedBy({ testFrameworks, other }: Workspace, testFiles: number): string {
+  const frameworks = Object.values(testFrameworks).filter(Boolean).join(" and ");
+  const judges = [
+    frameworks && `by ${frameworks} with ${count(testFiles, "test file")} of yours`,
+    other && "by the exit code of your test command",
+  ];
+  return `judged ${judges.filter(Boolean).join(", and ")}`;
 }
 
 /** A second for each 5 kB, which is about 125 lines. */

@@ -1,5 +1,5 @@
 import type { Gap } from "../../explore/types.ts";
-import { logicalLines } from "../../languages/python/project/logical-lines.ts";
+import { layoutOf } from "../../languages/layout.ts";
 import type { Range } from "../../languages/syntax/tree.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Step } from "../../rewrite/types.ts";
@@ -20,7 +20,7 @@ export function unreachedSteps(steps: Step[], gaps: Gap[], texts: Record<Gap["ve
     const own = steps.filter((step) => step.file === file);
     const moves = own.map(movesOf);
     for (const version of ["original", "candidate"] as const) {
-      const lines = logicalLines(texts[version][file] ?? "");
+      const lines = layoutOf(file).logicalLines(texts[version][file] ?? "");
       const extents = own.map((_, index) =>
         extentAfter(version === "candidate" ? moves.slice(index) : undone(moves.slice(0, index + 1))),
       );

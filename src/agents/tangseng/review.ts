@@ -1,6 +1,6 @@
 import { interrupt } from "@langchain/langgraph";
 import { compare } from "../../../reports/patch.ts";
-import { readSource } from "../../languages/python/project/index.ts";
+import { readSource } from "../../languages/source.ts";
 import type { Step } from "../../rewrite/types.ts";
 import type { Reply, StepQuestion } from "../../run/options.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";
@@ -25,9 +25,9 @@ const nothingYet: Choices = { taken: [], left: [] };
 
 /** Has Wukong plan the batch without the steps that the user left. */
 export async function propose({ master, manifest }: Run, { batches, review: { index } }: ReviewState): Update {
-  const { id, files, choices = nothingYet } = batches[index] as Batch;
+  const { id, files, obstacle, choices = nothingYet } = batches[index] as Batch;
   const { paths } = await master.call(wukong.rewrite, {
-    files,
+    files: obstacle ? [] : files,
     name: `${id}/proposal-${choices.left.length}`,
     attempt: 1,
     rules: manifest.rules,

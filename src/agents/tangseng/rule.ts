@@ -1,5 +1,5 @@
 import type { Judgement } from "../../judge/types.ts";
-import { readSource } from "../../languages/python/project/index.ts";
+import { readSource } from "../../languages/source.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Step } from "../../rewrite/types.ts";
 import type { Trial } from "../bajie/index.ts";

@@ -26,6 +26,8 @@ export interface Batch {
   /** The longest that Bajie attacks one of its files. */
   budgetMs: number;
   choices?: Choices;
+  /** Why no rewrite of it could be verified, so that none is asked for. */
+  obstacle?: string;
 }
 
 /** What the user said of a batch's steps, by id. */

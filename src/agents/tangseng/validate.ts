@@ -1,14 +1,15 @@
 import { statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { isSecretFile } from "../../../sandbox/index.ts";
-import { adapterOf } from "../../languages/adapter.ts";
-import { isJavaScript } from "../../languages/javascript/toolchain.ts";
-import { isTestFile, readSource } from "../../languages/python/project/index.ts";
+import { checkSyntax } from "../../languages/across.ts";
+import { withoutProbe } from "../../languages/adapter.ts";
+import { isSourceFile, layoutOf } from "../../languages/layout.ts";
+import { readSource } from "../../languages/source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import type { EventLog } from "../../run/events.ts";
 import { pathWithin, realPath } from "../../run/files.ts";
-import { count } from "../../run/words.ts";
+import type { RefactorOptions } from "../../run/options.ts";
+import { count, someOf } from "../../run/words.ts";
 import { findRoot, listFiles } from "../../run/workspace/index.ts";
 
 export interface Targets {
@@ -16,7 +17,7 @@ export interface Targets {
   files: ProjectPath[];
 }
 
-export const notASource: string = "is not a Python, JavaScript or TypeScript source file.";
+export const notASource: string = "is not a source file.";
 const mostBytes: number = 2 * 1024 * 1024;
 
 /** The source files that the paths stand for, and the project that holds them. */
@@ -39,37 +40,53 @@ export async function findTargets(paths: string[], cwd: string, command: string,
   for (const { given, stats, path } of found) {
     const file = pathWithin(root, path) || ".";
     if (stats.isDirectory()) {
-      const sources = await sourcesUnder(root, file);
-      if (sources.length === 0) throw new UsageError(`${given} holds no Python files but tests and ignored ones.`);
-      const message = `${given} is a folder: taking its ${count(sources.length, "source file")} recursively, without tests and what .gitignore lists.`;
+      const all = await sourcesUnder(root, file);
+      // A project's shell scripts and C extensions are taken only by name.
+      const foreign = withoutProbe(all);
+      const left = foreign.length < all.length ? foreign : [];
+      const sources = all.filter((each) => !left.includes(each));
+      if (sources.length === 0)
+        throw new UsageError(`${given} holds no source files but tests, generated and ignored ones.`);
+      const message = `${given} is a folder: taking its ${count(sources.length, "source file")} recursively, without tests, generated files and what .gitignore lists.`;
       events.emit({ type: "notice", message });
+      if (left.length > 0)
+        events.emit({
+          type: "notice",
+          message: `Left out, as in other languages: ${someOf(left)}. Name a file to take it.`,
+        });
       for (const source of sources) files.add(source);
     } else {
-      if (command === "refactor" && isJavaScript(file)) {
-        throw new UsageError(`${given}: refactor takes only Python. On JavaScript and TypeScript, use verify and pin.`);
-      }
       if (!stats.isFile() || !isSourceFile(file)) throw new UsageError(`${given} ${notASource}\n${example}`);
       files.add(file);
     }
   }
-  if (new Set([...files].map(isJavaScript)).size > 1) throw new UsageError("Give Python and JavaScript a run each.");
+  const unpinnable = command === "pin" ? withoutProbe([...files]) : [];
+  if (unpinnable.length > 0)
+    throw new UsageError(`${someOf(unpinnable)}: pin writes tests only for Python, JavaScript and TypeScript.`);
   return { root, files: [...files] };
 }
 
-export function isSourceFile(file: ProjectPath): boolean {
-  return (file.endsWith(".py") || isJavaScript(file)) && !isSecretFile(file);
+/** Refuses files that could be judged, but that nobody could rewrite. */
+export function checkMind(files: ProjectPath[], { agentCommand, testCommand, only }: RefactorOptions): void {
+  const foreign = withoutProbe(files);
+  if (foreign.length === 0) return;
+  const problem = `${someOf(foreign)}: xiyou reads only Python, JavaScript and TypeScript`;
+  if (only)
+    throw new UsageError(`${problem}, so it cannot hold to --only here. Name the functions in --rules instead.`);
+  if (testCommand && !agentCommand) {
+    throw new UsageError(
+      `${problem}, so its own rules cannot rewrite this. Give --agent-command, or edit a copy yourself and check it with xiyou verify.`,
+    );
+  }
 }
 
 async function sourcesUnder(root: string, folder: ProjectPath): Promise<ProjectPath[]> {
-  const isTestSupport = (file: ProjectPath): boolean =>
-    /(^|\/)(tests?\/|conftest\.py$)/.test(posix.relative(folder, file));
   return (await listFiles(root, folder)).filter(
     (file) =>
-      file.endsWith(".py") &&
-      !isTestFile(file) &&
-      !isTestSupport(file) &&
+      isSourceFile(file) &&
       // A link's target is taken under its own name, or is not in the folder.
-      realPath(join(root, file)) === join(root, file),
+      realPath(join(root, file)) === join(root, file) &&
+      layoutOf(file).isProductCode(join(root, folder), posix.relative(folder, file)),
   );
 }
 
@@ -87,7 +104,7 @@ export async function unreadableFiles(context: JobContext, files: ProjectPath[])
       faults[file] = error.message;
     }
   }
-  for (const { file, line, cause } of await adapterOf(context.workspace).checkSyntax(context, sources))
+  for (const { file, line, cause } of await checkSyntax(context, sources))
     faults[file] = `${file}, line ${line}: ${cause}`;
   if (files.every((file) => file in faults)) throw new UsageError(Object.values(faults).join("\n"));
   return faults;

@@ -1,6 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { checkSyntax } from "../../languages/python/project/index.ts";
+import { checkSyntax } from "../../languages/across.ts";
+import { adapterOf, withoutProbe } from "../../languages/adapter.ts";
 import type { Sources } from "../../languages/types.ts";
 import { confinedTo, stepsFromChange } from "../../rewrite/index.ts";
 import { removeScratch } from "../../run/scratch.ts";
@@ -11,7 +12,14 @@ import { runAgentCommand } from "./agent-process.ts";
 import type { Answer } from "./draft.ts";
 import { applyRules } from "./embedded.ts";
 import type { RewriteCard } from "./index.ts";
-import { editedFiles, fingerprints, makeWorkingCopy, readEdits, restoreSnapshot } from "./working-copy.ts";
+import {
+  editedFiles,
+  fingerprints,
+  isBuildOutput,
+  makeWorkingCopy,
+  readEdits,
+  restoreSnapshot,
+} from "./working-copy.ts";
 
 type Outside = NonNullable<RewriteCard["outside"]>;
 
@@ -34,12 +42,19 @@ export async function askOutsideAgent(
 
   if (Object.keys(candidate).length === 0) {
     // An agent that quit looks like one that found nothing to do. The rules tell them apart.
-    const isIdle = card.retry !== undefined || (await applyRules(agent, card, originals)).steps.length > 0;
+    const isIdle =
+      card.retry !== undefined ||
+      withoutProbe(card.files).length > 0 ||
+      (await applyRules(agent, card, originals)).steps.length > 0;
     return isIdle ? { ...answer, fault: "The agent ended without a change, though there is work to do." } : answer;
   }
   const [error] = await checkSyntax(agent.job, candidate);
   if (error)
     return { ...answer, fault: `The agent left a syntax error in ${error.file}, line ${error.line}: ${error.cause}.` };
+  for (const [file, text] of Object.entries(candidate)) {
+    const harm = adapterOf(file).underminesTests?.(originals[file] ?? "", text);
+    if (harm) return { ...answer, fault: `The agent's ${file} ${harm}.` };
+  }
   const wanted = withinBounds(candidate, originals, card.only);
   if (Object.keys(wanted).length === 0)
     return { ...answer, fault: "All that the agent changed is ruled out by --only or by `xiyou: skip`." };
@@ -80,7 +95,7 @@ async function attemptInCopy(
     const tampered = await restoreSnapshot(workspace, before);
     if (tampered.length > 0)
       return { candidate: previous, fault: `The agent changed ${someOf(tampered)} outside its working copy.`, log };
-    const edited = await editedFiles(before, copy);
+    const edited = (await editedFiles(before, copy)).filter((file) => !isBuildOutput(file, before));
     const scope = card.files.map((file) => join(copy, file));
     const refused = edited.filter((file) => agent.refusal({ kind: "write", target: join(copy, file) }, { scope }));
     const edits = await readEdits(

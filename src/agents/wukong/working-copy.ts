@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { cp, lstat, readFile, readlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
-import { decodeSource, encodeSource } from "../../languages/python/project/index.ts";
+import { decodeSource, encodeSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
@@ -12,7 +12,15 @@ import { envWithoutRepository } from "./agent-process.ts";
 
 /** Caches, and what agents keep of their own sessions. None of it is ever taken from the copy. */
 const litter: RegExp =
-  /^(\.git|__pycache__|.*\.pyc|\.\w+_cache|\.cache|\.hypothesis|\.coverage|\.DS_Store|\.aider.*|\.(claude|codex|cursor|gemini|opencode|qwen))$/;
+  /^(\.git|node_modules|__pycache__|.*\.pyc|\.\w+_cache|\.cache|\.hypothesis|\.coverage|\.DS_Store|\.aider.*|\.(claude|codex|cursor|gemini|opencode|qwen))$/;
+
+/** What an agent leaves by building the project or running its tests. Only new files count as such. */
+const buildOutput: RegExp =
+  /(^|\/)(target|build|dist|out|coverage|\.gradle|\.nyc_output)\/|\.(class|o|tsbuildinfo)$|(^|\/)(Cargo\.lock|package-lock\.json)$/;
+
+export function isBuildOutput(file: ProjectPath, before: Fingerprints): boolean {
+  return !before.has(file) && buildOutput.test(file);
+}
 
 /** A repository of its own, with the original as its one commit and the last attempt in its files. */
 export async function makeWorkingCopy(original: string, copy: string, previous: Sources): Promise<void> {
@@ -28,7 +36,7 @@ export async function makeWorkingCopy(original: string, copy: string, previous: 
   await git("add", "--all", "--force");
   await git("-c", "user.name=xiyou", "-c", "user.email=", "commit", "--quiet", "--allow-empty", "-m", "The original");
   for (const [file, text] of Object.entries(previous)) {
-    await writeFile(join(copy, file), encodeSource(text, await readFile(join(original, file))));
+    await writeFile(join(copy, file), encodeSource(file, text, await readFile(join(original, file))));
   }
 }
 
@@ -72,8 +80,8 @@ export async function readEdits(
     const stats = await lstat(join(copy, file)).catch(() => undefined);
     if (!stats?.isFile()) return { candidate, fault: `The agent deleted ${file}, or put something else in its place.` };
     try {
-      const before = decodeSource(await readFile(join(original, file)));
-      const written = decodeSource(await readFile(join(copy, file)));
+      const before = decodeSource(file, await readFile(join(original, file)));
+      const written = decodeSource(file, await readFile(join(copy, file)));
       const isAllCrlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
       const text = isAllCrlf ? written.replace(/\r?\n/g, "\r\n") : written;
       if (text !== before) candidate[file] = text;

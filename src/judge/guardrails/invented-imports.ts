@@ -1,11 +1,11 @@
 import { existsSync, mkdtempSync } from "node:fs";
 import { join, posix } from "node:path";
-import { readIfPresent } from "../../languages/python/project/import-scan.ts";
 import { locateModule } from "../../languages/python/project/index.ts";
 import { runScript } from "../../languages/python/project/run-script.ts";
 import { pythonOf } from "../../languages/python/project/toolchain.ts";
 import { imports } from "../../languages/python/syntax/index.ts";
 import type { JobContext, ProjectPath, Sources, Workspace } from "../../languages/types.ts";
+import { readIfPresent } from "../../run/files.ts";
 import type { Change } from "./change.ts";
 
 interface Wanted {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { readIfPresent } from "../../languages/python/project/import-scan.ts";
 import { runScript } from "../../languages/python/project/run-script.ts";
 import { pythonOf } from "../../languages/python/project/toolchain.ts";
 import type { JobContext } from "../../languages/types.ts";
+import { readIfPresent } from "../../run/files.ts";
 import type { Change } from "./change.ts";
 
 /** The oldest Python 3 that parses a text, and what the one before it stumbles on. */

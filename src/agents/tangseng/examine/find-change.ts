@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isSourceFile } from "../../../languages/layout.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { pathWithin, realPath } from "../../../run/files.ts";
 import { findRoot } from "../../../run/workspace/index.ts";
-import { isSourceFile, notASource } from "../validate.ts";
+import { notASource } from "../validate.ts";
 import { folderChange } from "./folder-change.ts";
 import { candidateText, mostBytes } from "./source-text.ts";
 import type { Subject } from "./types.ts";
@@ -23,7 +24,7 @@ export async function findChange(before: string, after: string, cwd: string): Pr
   if (!isSourceFile(file)) {
     throw new UsageError(`${before} ${notASource}\n${example}`);
   }
-  const candidate = { [file]: candidateText(after, readFileSync(fresh.path)) };
+  const candidate = { [file]: candidateText(file, readFileSync(fresh.path), after) };
   return { root, files: [file], change: { candidate, addedData: {}, location: fresh.path, doubts: [], notes: [] } };
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { isSecretFile } from "../../../../sandbox/index.ts";
+import { isSourceFile } from "../../../languages/layout.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { isPackage, isProject } from "../../../run/workspace/find-root.ts";
 import { findRoot, hashFiles } from "../../../run/workspace/index.ts";
@@ -18,8 +19,8 @@ export function folderChange(before: string, after: string): Subject {
   const root = rootAround(before);
   const prefix = relative(root, before);
   const [old, fresh] = [treeOf(before, prefix), treeOf(after, prefix)];
-  if (![...old.hashes.keys()].some((file) => file.endsWith(".py"))) {
-    throw new UsageError(`${before} holds no Python files.`);
+  if (![...old.hashes.keys()].some(isSourceFile)) {
+    throw new UsageError(`${before} holds no source files.`);
   }
   return { root, ...sortChanges(old, fresh, after) };
 }

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { layoutOf } from "../../../languages/layout.ts";
 import { pathWithin } from "../../../run/files.ts";
 import type { Change } from "./types.ts";
 
@@ -21,7 +22,8 @@ export function placeChange(
     return existsSync(path) ? undefined : path;
   };
   // An import finds a module by its file. The added text is served in its place, to the candidate alone.
-  for (const path of Object.keys(candidate).map(vacancy)) if (path) writeFileSync(path, "");
+  const modules = Object.keys(candidate).filter((file) => layoutOf(file).modules);
+  for (const path of modules.map(vacancy)) if (path) writeFileSync(path, "");
   for (const [file, from] of Object.entries(addedData)) {
     const path = vacancy(file);
     if (path) copyFileSync(from, path);

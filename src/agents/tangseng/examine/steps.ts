@@ -1,15 +1,15 @@
 import type { Strength } from "../../../judge/strength/index.ts";
 import type { Judgement } from "../../../judge/types.ts";
-import { adapterOf } from "../../../languages/adapter.ts";
-import { readSource } from "../../../languages/python/project/index.ts";
+import { relatedTests, withSameTree } from "../../../languages/across.ts";
+import { readSource } from "../../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { defaults } from "../../../run/options.ts";
 import type { RunRecord } from "../../../run/record.ts";
-import { count, someOf } from "../../../run/words.ts";
+import { someOf } from "../../../run/words.ts";
 import { bajie, type Trial } from "../../bajie/index.ts";
 import { shaseng } from "../../shaseng/index.ts";
 import { type Note, reading, readingOriginals, readNote, readNotes, useTool, writeNote } from "../../tools.ts";
-import { poolSize } from "../plan.ts";
+import { judgedBy, poolSize } from "../plan.ts";
 import { unreadableFiles } from "../validate.ts";
 import { blankFindings } from "./blank-findings.ts";
 import type { Examination } from "./types.ts";
@@ -31,7 +31,6 @@ type Update = Promise<Partial<ExaminationState>>;
 
 export async function plan({ master, files, change }: Examination): Update {
   const { workspace, events } = master.stage;
-  const { withSameTree, relatedTests } = adapterOf(workspace);
   const cosmetic = change
     ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
         withSameTree(job, originals(master, files), change.candidate),
@@ -45,7 +44,7 @@ export async function plan({ master, files, change }: Examination): Update {
     );
   }
   if (searched.length > 0) {
-    const message = `Plan: Bajie ${change ? "attacks" : "pins"} ${someOf(searched)}, judged by ${workspace.testFramework} with ${count(testsOf(targets).length, "test file")} of yours.`;
+    const message = `Plan: Bajie ${change ? "attacks" : "pins"} ${someOf(searched)}, ${judgedBy(workspace, testsOf(targets).length)}.`;
     events.emit({ type: "plan", message, files: searched, estimateSeconds: 2 * searched.length });
   }
   const changed = Object.entries(change?.candidate ?? {}).filter(([file]) => !cosmetic.includes(file));

@@ -4,7 +4,7 @@ import type { Opened } from "../../../../sandbox/probes/javascript/probe/main.ts
 import type { Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
-import { readSource } from "../../python/project/encoding.ts";
+import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { catalogOf } from "./catalog.ts";
 import { child, list, type Parsed, parse } from "./estree.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
-import { readIfPresent } from "../../python/project/import-scan.ts";
 import type { ProjectPath } from "../../types.ts";
 import { type Invocation, invocationsIn } from "./scripts.ts";
 

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, posix, relative } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import { ImportGraph } from "../../import-graph.ts";
-import { readIfPresent } from "../../python/project/import-scan.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { openResolver } from "../resolve/index.ts";
 import { isJavaScript } from "../toolchain.ts";

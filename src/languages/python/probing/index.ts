@@ -1,8 +1,8 @@
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
+import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
-import { readSource } from "../project/index.ts";
-import { pythonOf } from "../project/toolchain.ts";
+import { frameworkOf, pythonOf } from "../project/toolchain.ts";
 import type { Opened } from "./answers.ts";
 import { attributeView } from "./catalog/facts.ts";
 import { catalogOf } from "./catalog/index.ts";
@@ -77,7 +77,7 @@ export async function openPython(
           target,
           view,
           stateful,
-          framework: workspace.testFramework,
+          framework: frameworkOf(workspace),
           pins: pins.map((pin) => ({ ...pin, script: script(pin.scenario) ?? [] })),
         }),
       close,

@@ -1,8 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import { isPrivate } from "../../probing/usage/tree.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
-import { importStatements, readIfPresent } from "../project/import-scan.ts";
+import { importStatements } from "../project/import-scan.ts";
 import { isTestFile } from "../project/index.ts";
 import type { Target } from "./target.ts";
 

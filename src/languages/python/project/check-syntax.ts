@@ -1,13 +1,8 @@
 import { UsageError } from "../../../run/errors.ts";
-import type { JobContext, ProjectPath, Sources } from "../../types.ts";
+import type { SyntaxFault } from "../../adapter.ts";
+import type { JobContext, Sources } from "../../types.ts";
 import { runScript } from "./run-script.ts";
 import { pythonOf } from "./toolchain.ts";
-
-export interface SyntaxFault {
-  file: ProjectPath;
-  line: number;
-  cause: string;
-}
 
 const python2Messages: [RegExp, string][] = [
   [/call to 'print'/, "a print statement"],

@@ -4,8 +4,8 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { UsageError } from "../../../run/errors.ts";
+import { readIfPresent } from "../../../run/files.ts";
 import { isWithin, lineage, realPath } from "../../../run/workspace/paths.ts";
-import { readIfPresent } from "./import-scan.ts";
 import { remember } from "./remember.ts";
 
 /** The executable to use, past any version manager's shim. */

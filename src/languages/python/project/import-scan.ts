@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import type { ProjectPath } from "../../types.ts";
 
@@ -41,15 +40,6 @@ export function importedPaths(file: ProjectPath, text: string, roots: ProjectPat
     }
   }
   return [...paths];
-}
-
-/** The text of a file, near enough to scan whatever its encoding; empty if it cannot be read. */
-export function readIfPresent(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
 }
 
 /** `posix.join` would take most of the time of a project's scan. */

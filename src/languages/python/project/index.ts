@@ -1,6 +1,5 @@
-export { checkSyntax, type SyntaxFault } from "./check-syntax.ts";
+export { checkSyntax } from "./check-syntax.ts";
 export { compileProbes, probesFolder } from "./compiled-probes.ts";
-export { decodeSource, encodeSource, readSource } from "./encoding.ts";
 export { findPython } from "./find-python.ts";
 export { locateModule, type ModuleLocation } from "./locate-module.ts";
 export { importersOf, isTestCode, isTestFile, relatedTests } from "./related-tests.ts";

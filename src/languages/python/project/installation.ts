@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import { isWithin, realPath } from "../../../run/workspace/paths.ts";
-import { readIfPresent } from "./import-scan.ts";
 
 /**
  * What an interpreter must read in order to start: its environment and the installation behind it.

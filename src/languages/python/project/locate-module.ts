@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
-import { importStatements, readIfPresent } from "./import-scan.ts";
+import { importStatements } from "./import-scan.ts";
 import { pythonOf } from "./toolchain.ts";
 
 export interface ModuleLocation {

@@ -1,15 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { join, posix, relative } from "node:path";
+import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
+import { ImportGraph } from "../../import-graph.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
-import { importedPaths, readIfPresent } from "./import-scan.ts";
+import { importedPaths } from "./import-scan.ts";
 import { pythonOf } from "./toolchain.ts";
-
-interface ImportGraph {
-  tests: Set<ProjectPath>;
-  /** By module, the files that import it. Worked out on first use. */
-  users(): Map<string, ProjectPath[]>;
-}
 
 /** A snapshot never changes, so it is scanned once. */
 const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
@@ -19,25 +15,12 @@ const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
  * With `most`, only that many of the nearest.
  */
 export async function relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]> {
-  const { tests, users } = await graphOf(workspace);
-  const reached = tests.size > 0 ? withUsers(files, users()) : [];
-  return [...reached]
-    .filter((file) => tests.has(file))
-    .slice(0, most)
-    .sort();
+  return (await graphOf(workspace)).testsReaching(files, most);
 }
 
 /** The files that import one of `files`, directly or through other modules. */
 export async function importersOf(workspace: Workspace, files: ProjectPath[]): Promise<Set<ProjectPath>> {
-  const users = (await graphOf(workspace)).users();
-  const direct = files.flatMap((file) => users.get(modulePath(file))?.filter((user) => user !== file) ?? []);
-  return withUsers(direct, users);
-}
-
-function withUsers(files: ProjectPath[], users: Map<string, ProjectPath[]>): Set<ProjectPath> {
-  const reached = new Set(files);
-  for (const file of reached) for (const user of users.get(modulePath(file)) ?? []) reached.add(user);
-  return reached;
+  return (await graphOf(workspace)).importersOf(files);
 }
 
 function graphOf(workspace: Workspace): Promise<ImportGraph> {
@@ -52,8 +35,7 @@ async function scan(workspace: Workspace): Promise<ImportGraph> {
     .filter((entry) => entry.name.endsWith(".py") && !entry.isDirectory())
     .map((entry) => relative(workspace.original, join(entry.parentPath, entry.name)));
   const tests = new Set(modules.filter((file) => isTestFile(file) && !isSaved(workspace, file)));
-  let users: Map<string, ProjectPath[]> | undefined;
-  return { tests, users: () => (users ??= usersByModule(workspace, modules)) };
+  return new ImportGraph(tests, () => usersByModule(workspace, modules), modulePath);
 }
 
 /** By the names that pytest, unittest and Django look for. */

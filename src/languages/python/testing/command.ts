@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { runOpaque } from "../../opaque-command.ts";
 import type { RunRequest, Suite, TestRun } from "../../test-runner.ts";
 import type { JobContext, Workspace } from "../../types.ts";
-import { pythonOf } from "../project/toolchain.ts";
+import { frameworkOf, pythonOf } from "../project/toolchain.ts";
 import { testEnvironment } from "./server.ts";
 
 const startsPytest: RegExp =
@@ -10,7 +10,7 @@ const startsPytest: RegExp =
 
 /** A plain pytest command runs under our runner, test by test. Anything else is the shell's business. */
 export function suiteForCommand(command: string, workspace: Workspace): Suite {
-  const words = workspace.testFramework === "pytest" ? startsPytest.exec(command)?.[1] : undefined;
+  const words = frameworkOf(workspace) === "pytest" ? startsPytest.exec(command)?.[1] : undefined;
   if (words === undefined) return { kind: "opaque", command };
   const unquoted = (words.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
   return { kind: "project", files: [], arguments: unquoted };

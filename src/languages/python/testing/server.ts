@@ -5,7 +5,7 @@ import type { Running } from "../../../../sandbox/types.ts";
 import type { Answer } from "../../journal.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
-import { pythonOf } from "../project/toolchain.ts";
+import { frameworkOf, pythonOf } from "../project/toolchain.ts";
 
 export interface Server {
   ask(request: object): Promise<Answer>;
@@ -78,7 +78,7 @@ export function testEnvironment(python: PythonToolchain): Record<string, string>
 }
 
 function launch({ workspace, sandbox, signal }: JobContext, folder: string): Running {
-  const { testFramework } = workspace;
+  const testFramework = frameworkOf(workspace);
   const python = pythonOf(workspace);
   const runner = join(probesFolder(python), "xiyou_runner");
   const cwd = join(folder, "server");

@@ -1,0 +1,58 @@
+import { isSecretFile } from "../../sandbox/secrets.ts";
+import { javascriptLayout } from "./javascript/layout.ts";
+import { isJavaScript } from "./javascript/toolchain.ts";
+import { otherLayout } from "./other/layout.ts";
+import { pythonLayout } from "./python/layout.ts";
+import type { Range } from "./syntax/tree.ts";
+import type { LanguageName, ProjectPath, Sources } from "./types.ts";
+
+/** How a language keeps its code in files. Needs neither a toolchain nor a parser. */
+export interface Layout {
+  isSource(file: ProjectPath): boolean;
+  isTestCode(file: ProjectPath): boolean;
+  /** Whether a folder stands for the file at this path within it: code written by hand, and no test or tool's setting. */
+  isProductCode(folder: string, path: string): boolean;
+  /** What sets up the project's tools, by its path within a folder that may be the project's top. */
+  isTooling(path: string, isAtTop: boolean): boolean;
+  /** Whether a change to this file, which is no source, cannot change what the code does. */
+  isInert(file: ProjectPath, versions: () => string[]): boolean;
+  /** For each line, from 0, the whole statement or header that it is a part of. */
+  logicalLines(text: string): Range[];
+  /** Where a file may name an encoding other than UTF-8. */
+  declaredEncoding?(text: string): string;
+  /** Absent where xiyou cannot follow imports. */
+  modules?: ModuleRules;
+}
+
+export interface ModuleRules {
+  /** The path by which a file is imported. */
+  pathOf(file: ProjectPath): string;
+  /** Tells whether any of these sources may import a file. */
+  importedBy(sources: Sources): (file: ProjectPath) => boolean;
+  /** Whether callers outside the folder may import the file at this path within it. */
+  isPublic(path: string): boolean;
+  /** Stands in for a module that is gone: a candidate can replace files, but not remove them. */
+  removed: string;
+  /** Whether an added file runs, or is loaded, for code that was there before and has not changed. */
+  affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean;
+  /** Whether the name of a removed file can still be imported, from a file of another kind. */
+  livesOn(file: ProjectPath, present: ProjectPath[]): boolean;
+}
+
+export const layouts: Record<LanguageName, Layout> = {
+  python: pythonLayout,
+  javascript: javascriptLayout,
+  other: otherLayout,
+};
+
+export function languageNameOf(file: ProjectPath): LanguageName {
+  return file.endsWith(".py") ? "python" : isJavaScript(file) ? "javascript" : "other";
+}
+
+export function layoutOf(file: ProjectPath): Layout {
+  return layouts[languageNameOf(file)];
+}
+
+export function isSourceFile(file: ProjectPath): boolean {
+  return layoutOf(file).isSource(file) && !isSecretFile(file);
+}

@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import { readIfPresent } from "../../run/files.ts";
+import type { Layout } from "../layout.ts";
+import { physicalLines, saysItIsGenerated } from "../plain-text.ts";
+import { isOtherSource, isOtherTest } from "./toolchain.ts";
+
+const notByHand: RegExp = /(^|\/)(\.[^/]+|vendor|third_party|testdata)\/|^(target|build)\//;
+
+export const otherLayout: Layout = {
+  isSource: isOtherSource,
+  isTestCode: (file) => isOtherSource(file) && isOtherTest(file),
+  isProductCode: (folder, path) =>
+    !isOtherTest(path) && !notByHand.test(path) && !saysItIsGenerated(readIfPresent(join(folder, path))),
+  isTooling: () => false,
+  isInert: () => false,
+  logicalLines: physicalLines,
+};
