@@ -5,7 +5,7 @@ export function doctorCommand(program: Command): Command {
   return program
     .command("doctor")
     .description("check this machine, and say how to mend what is missing")
-    .option("--python <path>", "the interpreter to check")
+    .option("--python <path>", "the Python interpreter to check")
     .action(async (flags: OutputFlags & { python?: string }) => {
       const { diagnose } = await import("../agents/tangseng/diagnose.ts");
       const diagnosis = await diagnose({ cwd: process.cwd(), python: flags.python });

@@ -14,8 +14,8 @@ describe.concurrent("a user's mistake", () => {
   it.for([
     [["refactor", "missing.py"], /missing.py does not exist. Check.*Example: xiyou refactor/s],
     [["refactor"], /Name a file or a folder.*Example/s],
-    [["refactor", "notes.txt"], /not a Python, JavaScript or TypeScript source file/],
-    [["refactor", "docs"], /holds no Python files/],
+    [["refactor", "notes.txt"], /not a source file/],
+    [["refactor", "docs"], /holds no source files/],
     [["refactor", "broken.py"], /broken.py, line 2: /],
     [["refactor", "old.py"], /old.py, line 2: this is Python 2/],
     [["refactor", "grades.py", "--rules", "no-such-rule"], /no-such-rule/],

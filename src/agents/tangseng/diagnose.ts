@@ -1,17 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { inspectSandboxes, openSandbox } from "../../../sandbox/index.ts";
-import { findPython } from "../../languages/python/project/index.ts";
+import { type Check, checkToolchains } from "../../languages/diagnose.ts";
 import { readConfig } from "../../run/config.ts";
 import { findRoot } from "../../run/workspace/index.ts";
-
-export interface Check {
-  name: string;
-  /** xiyou works without what is `absent`, but not with what is `broken`. */
-  state: "ok" | "absent" | "broken";
-  detail: string;
-  fix?: string;
-}
 
 export interface Diagnosis {
   status: "passed" | "error";
@@ -25,7 +17,7 @@ export async function diagnose({ cwd, python }: { cwd: string; python?: string }
   const groups = await Promise.all([
     orBroken("project", () => readConfig(root).then(() => [{ name: "project", state: "ok", detail: root }])),
     orBroken("sandbox", sandboxes),
-    orBroken("python", () => toolchain(root, python)),
+    orBroken("toolchains", () => toolchain(root, python)),
     orBroken("packages", nativePackages),
     git(),
   ]);
@@ -48,16 +40,7 @@ async function toolchain(root: string, python: string | undefined): Promise<Chec
     disabled: false,
     hidden: [root],
   });
-  const { executable, version, hasPytest, hasBlack } = await findPython({ root, python, sandbox });
-  const optional = (name: string, present: boolean, otherwise: string): Check =>
-    present
-      ? { name, state: "ok", detail: "installed" }
-      : { name, state: "absent", detail: otherwise, fix: `To use it: ${executable} -m pip install ${name}` };
-  return [
-    { name: "python", state: "ok", detail: `${version.join(".")} at ${executable}, run under ${sandbox.backend}` },
-    optional("pytest", hasPytest, "tests are written for unittest, and run by it"),
-    optional("black", hasBlack, "the bundled formatter is used"),
-  ];
+  return checkToolchains(root, python, sandbox);
 }
 
 async function nativePackages(): Promise<Check[]> {

@@ -103,11 +103,13 @@ function usesIn(tree: Tree): Uses {
   });
   return {
     imports: (file) => languages.some(({ layout, imports }) => layout === layoutOf(file) && imports?.(file)),
-    quotes: (name, except) =>
-      languages.some(
-        ({ layout, texts }) =>
-          layout !== except && texts.some((text) => text.includes(`${name}"`) || text.includes(`${name}'`)),
-      ),
+    quotes(name, except) {
+      const isNamedIn = (text: string): boolean => text.includes(`${name}"`) || text.includes(`${name}'`);
+      // A component that imports a module runs it, and does not read its text.
+      const readsIt = (text: string): boolean =>
+        isNamedIn(text) && (!except || isNamedIn(text.replace(/^\s*(import|\} from) .*/gm, "")));
+      return languages.some(({ layout, texts }) => layout !== except && texts.some(readsIt));
+    },
   };
 }
 
