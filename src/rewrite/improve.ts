@@ -1,5 +1,5 @@
 import { complexity } from "../languages/syntax/complexity.ts";
-import type { Node, Source } from "../languages/syntax/tree.ts";
+import type { FunctionNode, Node, Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
@@ -29,15 +29,28 @@ export interface Bench {
   claim(rule: string, scope: string, anchor: string): string | undefined;
 }
 
+/** What need not be asked again at each turn. */
+interface Memory {
+  refused: Set<string>;
+  /** The rules that had nothing for a function, by its name and text. */
+  spent: Map<string, Set<Rule>>;
+}
+
+interface Unit {
+  isSimple: boolean;
+  spent: Set<Rule>;
+  nodes(): Node[];
+}
+
 /** Applies the first candidate that helps, again and again, until none does. */
 export function improve(start: Source, bench: Bench): { source: Source; improvements: Improvement[] } {
   const improvements: Improvement[] = [];
-  const refused = new Set<string>();
+  const blank = (): Memory => ({ refused: new Set(), spent: new Map() });
+  const memory = blank();
   let source = start;
   // A refusal can hang on the code around it, so the last word is had without any.
   const advance = (): ReturnType<typeof step> =>
-    step(source, bench, refused) ??
-    (refused.size > 0 && improvements.length > 0 ? step(source, bench, new Set()) : undefined);
+    step(source, bench, memory) ?? (improvements.length > 0 ? step(source, bench, blank()) : undefined);
   for (let next = advance(); next; next = advance()) {
     improvements.push(next.improvement);
     source = next.source;
@@ -45,26 +58,26 @@ export function improve(start: Source, bench: Bench): { source: Source; improvem
   return { source, improvements };
 }
 
-export function isSimple({ node }: NamedFunction): boolean {
-  return complexity(node) <= SIMPLE;
+export function applies(rule: Rule, { node }: NamedFunction): boolean {
+  return rule.reach === "any function" || complexity(node) > SIMPLE;
 }
 
-function step(
-  source: Source,
-  bench: Bench,
-  refused: Set<string>,
-): { source: Source; improvement: Improvement } | undefined {
+function step(source: Source, bench: Bench, memory: Memory): { source: Source; improvement: Improvement } | undefined {
+  const { refused } = memory;
   const site = bench.siteOf(source);
   const functions = functionsIn(source.root, site.prefix);
-  const [everything, inComplex] = [
-    nodesOf([source.root]),
-    nodesOf(functions.filter((each) => !isSimple(each)).map(({ node }) => node)),
+  const outOfBounds = [
+    ...protectedRanges(source, site.prefix, bench.barred),
+    ...(site.language.offLimits?.(source) ?? []),
   ];
-  const outOfBounds = protectedRanges(source, site.prefix, bench.barred);
+  const units = functions.map((each) => unitOf(each, source, memory));
   let current: number | undefined;
 
   for (const rule of bench.rules) {
-    for (const node of rule.reach === "file" ? everything : inComplex) {
+    const open = units.filter(
+      ({ spent, isSimple }) => !spent.has(rule) && (!isSimple || rule.reach === "any function"),
+    );
+    for (const node of rule.reach === "file" ? nodesOf(source.root, true) : open.flatMap((unit) => unit.nodes())) {
       for (const candidate of offers(rule, node, site)) {
         // Parsing is the cost of planning, so the same edit is not tried again at each turn.
         const attempt = JSON.stringify(candidate.edits.map((edit) => [textOf(source, edit), edit.text]));
@@ -82,24 +95,49 @@ function step(
         }
         const place = candidate.edits.find((edit) => textOf(source, edit).trim()) ?? node;
         const anchor = (textOf(source, place).trim().split("\n", 1)[0] as string).trim();
-        const scope = functions.find((each) => contains(each.node, node) || overlaps([each.node], place))?.scope ?? "";
+        const home =
+          functions.findLast((each) => contains(each.node, node)) ??
+          functions.find((each) => overlaps([each.node], place));
+        const scope = home?.scope ?? "";
         const id = bench.claim(rule.name, scope, anchor);
         if (!id) continue;
-        const untouched = new Set(functions.map((each) => each.scope + textOf(source, each.node)));
+        const untouched = new Set(functions.map((each) => each.scope + ownText(source, each.node)));
         const touches = functionsIn(result.root, site.prefix)
-          .filter((each) => !untouched.has(each.scope + textOf(result, each.node)))
+          .filter((each) => !untouched.has(each.scope + ownText(result, each.node)))
           .map((each) => each.scope);
         return { source: result, improvement: { ...change, id, rule: rule.name, scope, anchor, touches } };
       }
     }
+    for (const { spent } of open) spent.add(rule);
   }
   return undefined;
 }
 
-function nodesOf(roots: Node[]): Node[] {
+function unitOf(named: NamedFunction, source: Source, { spent }: Memory): Unit {
+  const key = named.scope + textOf(source, named.node);
+  if (!spent.has(key)) spent.set(key, new Set());
+  let nodes: Node[] | undefined;
+  return {
+    isSimple: complexity(named.node) <= SIMPLE,
+    spent: spent.get(key) as Set<Rule>,
+    nodes: () => (nodes ??= nodesOf(named.node, false)),
+  };
+}
+
+function nodesOf(root: Node, entersUnits: boolean): Node[] {
   const nodes: Node[] = [];
-  for (const root of roots) walk(root, (node) => nodes.push(node));
+  walk(root, (node) => (entersUnits || node === root || node.kind !== "function" || !node.form) && nodes.push(node));
   return nodes;
+}
+
+/** Without the functions in it that stand on their own. */
+function ownText(source: Source, node: FunctionNode): string {
+  let [text, at] = ["", node.start];
+  for (const { node: inner } of node.form ? functionsIn(node.body) : []) {
+    text += source.text.slice(at, inner.start);
+    at = Math.max(at, inner.end);
+  }
+  return text + source.text.slice(at, node.end);
 }
 
 /** Copies of a block that are merged may have had the same comment, which then stands once. */

@@ -3,6 +3,7 @@ import { python } from "../languages/python/syntax/language.ts";
 import type { Style } from "../languages/syntax/language.ts";
 import { lineFinder, widthOf } from "../languages/syntax/lines.ts";
 import { textOf } from "../languages/syntax/walk.ts";
+import { languageOf } from "../languages/syntax-of.ts";
 import { applyEdits, foldIn } from "./edits.ts";
 import { leftovers } from "./leftovers.ts";
 import { planWithin } from "./plan-within.ts";
@@ -19,7 +20,7 @@ export { applyEdits, type Style };
 export async function rewrite(request: RewriteRequest, style: Style = python.defaultStyle): Promise<Rewritten> {
   // The native trees of earlier files are freed only when the event loop turns.
   await setImmediate();
-  const language = python;
+  const language = languageOf(request.file) ?? python;
   const original = language.parse(request.text);
   const [error] = original.errors;
   if (error) {
@@ -35,7 +36,9 @@ export async function rewrite(request: RewriteRequest, style: Style = python.def
   }
 
   const settled = { ...style, lineLength: style.lineLength ?? habitualLength(request.text) };
-  const chosen = rules.filter(({ name }) => request.rules.includes(name));
+  const chosen = rules.filter(
+    ({ name, languages = ["python"] }) => request.rules.includes(name) && languages.includes(language.name),
+  );
   const { source, steps } = planWithin(original, { request, language, rules: chosen, style: settled });
   const styling = steps.length > 0 ? await language.restyle(original, source, settled) : [];
   // Last first, so that each still finds its place.

@@ -4,9 +4,10 @@ import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
-import { contains, functionsIn, some, textOf } from "../languages/syntax/walk.ts";
+import { contains, functionsIn, type NamedFunction, some, textOf } from "../languages/syntax/walk.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
-import { type Bench, type Improvement, improve, isSimple } from "./improve.ts";
+import { applies, type Bench, type Improvement, improve } from "./improve.ts";
+import { piecesOf } from "./pieces.ts";
 import { barredBy, protectedRanges } from "./protected.ts";
 import { offers, type Rule, type Site } from "./rule.ts";
 import type { Edit, RewriteRequest, Step } from "./types.ts";
@@ -58,13 +59,17 @@ function improveFunctions(source: Source, job: Job, terms: Terms): Pass {
   const rewritten: Edit[] = [];
   const outOfBounds = protectedRanges(source, "", terms.barred);
   let grown = 0;
-  for (const each of functionsIn(source.root)) {
-    if (isSimple(each) || outOfBounds.some((range) => contains(range, each.node))) continue;
-    const prefix = each.scope.slice(0, -each.node.name.name.length);
+  let reached = 0;
+  for (const each of piecesOf(source)) {
+    const { prefix } = each;
+    const open = each.functions.filter(({ node }) => !outOfBounds.some((range) => contains(range, node)));
     const inPlace = { ...everything, prefix };
     // Most functions draw no offer, and need not be parsed again.
-    if (!some(each.node, (node) => rules.some((rule) => offers(rule, node, inPlace).length > 0))) continue;
+    const drawsOffer = (named: NamedFunction): boolean =>
+      some(named.node, (node) => rules.some((rule) => applies(rule, named) && offers(rule, node, inPlace).length > 0));
     const range = linesOf(source, each.node);
+    if (range.start < reached || !open.some(drawsOffer)) continue;
+    reached = range.end;
     const piece = language.parsePiece(textOf(source, range));
     if (piece.errors.length > 0) continue;
     const siteOf = (current: Source): Site => site(current, job, prefix, file);
@@ -91,9 +96,10 @@ function site(source: Source, { language, style }: Job, prefix: string, file?: S
   const scopes = resolveScopes(source, language.scopeRules, file?.scopes);
   const { lineLength, quote } = style;
   return {
+    language,
     source,
     scopes,
-    print: language.printer(source, scopes),
+    print: language.printer(source, scopes, file?.source),
     file: file ?? { source, scopes },
     prefix,
     lineLength,

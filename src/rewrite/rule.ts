@@ -1,6 +1,6 @@
-import type { Printer, Style } from "../languages/syntax/language.ts";
+import type { Language, Printer, PythonPrinter, Style } from "../languages/syntax/language.ts";
 import { indentAt, widthOf } from "../languages/syntax/lines.ts";
-import { headerComments } from "../languages/syntax/passage.ts";
+import { headerComments, standsAlone } from "../languages/syntax/passage.ts";
 import type { Scopes } from "../languages/syntax/scopes.ts";
 import type { Block, Node, Source } from "../languages/syntax/tree.ts";
 import { textOf } from "../languages/syntax/walk.ts";
@@ -9,16 +9,22 @@ import type { Edit } from "./types.ts";
 export type Family = "duplication" | "readability" | "patterns";
 
 /** A kind of rewrite. It answers for exactness; the planner decides whether the result reads better. */
-export interface Rule {
+export interface Rule<Print extends Printer = Printer> {
   name: string;
   family: Family;
+  /** Only Python, unless it says otherwise. */
+  languages?: Language["name"][];
   summary: string;
   example: { before: string; after: string };
-  /** What it must see at once. One function, by default, which is much cheaper to parse again. */
-  reach?: "file";
+  /** By default it is asked about each function that is not simple, since one is much cheaper to parse again than a file. */
+  reach?: "file" | "any function";
   /** Asked of every node, outermost first. Offers nothing to decline, or several candidates, best first. */
-  propose(node: Node, site: Site): Candidate | Candidate[] | undefined;
+  propose(node: Node, site: Site<Print>): Candidate | Candidate[] | undefined;
 }
+
+export type PythonRule = Rule<PythonPrinter>;
+export type PythonSite = Site<PythonPrinter>;
+export const BOTH: Language["name"][] = ["python", "javascript"];
 
 export interface Candidate {
   /** One sentence for the reviewer. */
@@ -30,10 +36,11 @@ export interface Candidate {
 }
 
 /** The code that a rule is looking at: a function with any that were split from it, or the whole file. */
-export interface Site {
+export interface Site<Print extends Printer = Printer> {
+  language: Language;
   source: Source;
   scopes: Scopes;
-  print: Printer;
+  print: Print;
   /** The file as it was when this pass over its functions began. */
   file: {
     source: Source;
@@ -48,8 +55,15 @@ export interface Site {
 }
 
 export function offers(rule: Rule, node: Node, site: Site): Candidate[] {
+  if (site.source.hasBraces && isCramped(node, site.source)) return [];
   const offered = rule.propose(node, site) ?? [];
   return Array.isArray(offered) ? offered : [offered];
+}
+
+/** A statement that shares its line, or has no braces round it, has no room to become several. */
+function isCramped(node: Node, source: Source): boolean {
+  if (node.kind === "if" && node.parent?.kind === "if") return isCramped(node.parent, source);
+  return node.kind !== "function" && node.parent?.kind === "block" && !standsAlone(source, node);
 }
 
 /** Whether `code` fits on a line that is indented as `node` is. */
@@ -60,6 +74,8 @@ export function fits(code: string, node: Node, { source, lineLength }: Site): bo
 /** A comment such as `# pragma: no cover` speaks to a tool about the very line that it is on. */
 export function hasDirective(block: Block, { source }: Site): boolean {
   return headerComments(source, block).some((comment) =>
-    /\b(noqa|nosec|nocov)|\w:\s*(ignore|no |disable|skip|off)/i.test(textOf(source, comment)),
+    /\b(noqa|nosec|nocov|eslint|jshint|istanbul|[cv]8 ignore|ts-(ignore|expect))|\w:\s*(ignore|no |disable|skip|off)/i.test(
+      textOf(source, comment),
+    ),
   );
 }

@@ -1,13 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import {
-  comments,
-  functionSpans,
-  imports,
-  measure,
-  placeholders,
-  undefinedNames,
-} from "../../src/languages/python/syntax/index.ts";
+import { comments, imports, measure, placeholders, undefinedNames } from "../../src/languages/questions.ts";
 import { def, python } from "../rewrite/expectations.ts";
 
 describe("measure", () => {
@@ -20,15 +13,15 @@ describe("measure", () => {
     ["def g():\n    return lambda: 1 if a else 2", 3],
     ["match a:\n    case 1 if b:\n        if b:\n            pass", 3],
     ['return f"{a or b}"', 1],
-  ])("scores %j", (body, score) => expect(measure(def(body)).complexity).toBe(score));
+  ])("scores %j", (body, score) => expect(measure("a.py", def(body)).complexity).toBe(score));
 
   it("counts repeated lines, whatever their layout", () => {
     const first = def("a(1)\nb(2)\nif a:\n    b(' ')").replace("def f", "def g");
-    expect(measure(first + def("a( 1 )  # note\nb(2)\nif a:\n    b(' ')"))).toMatchObject({
+    expect(measure("a.py", first + def("a( 1 )  # note\nb(2)\nif a:\n    b(' ')"))).toMatchObject({
       lines: 10,
       duplicatedLines: 8,
     });
-    expect(measure(first + def("a(1)\nb(2)\nif a:\n    b('')")).duplicatedLines).toBe(0);
+    expect(measure("a.py", first + def("a(1)\nb(2)\nif a:\n    b('')")).duplicatedLines).toBe(0);
   });
 });
 
@@ -49,24 +42,24 @@ it.each([
   ["type(x).field = 1", ["x"]],
   ["from os import *\nanything", []],
 ])("finds the undefined names of %j", (text, names) => {
-  expect(undefinedNames(text).map(({ name }) => name)).toEqual(names);
+  expect(undefinedNames("a.py", text).map(({ name }) => name)).toEqual(names);
 });
 
 it("lists comments, and not a # in a string", () => {
-  expect(comments("x = '😀 # no'  # 是\r\n# two\r\n")).toEqual([
+  expect(comments("a.py", "x = '😀 # no'  # 是\r\n# two\r\n")).toEqual([
     { text: "# 是", line: 1 },
     { text: "# two", line: 2 },
   ]);
 });
 
 it("lists imports at any depth", () => {
-  expect(imports("import a.b as c\ndef f():\n    from ..d import e as g, h\n")).toEqual([
+  expect(imports("a.py", "import a.b as c\ndef f():\n    from ..d import e as g, h\n")).toEqual([
     { module: "a.b", level: 0, names: [], line: 1 },
     { module: "d", level: 2, names: ["e", "h"], line: 3 },
   ]);
 });
 
-it("finds placeholders and spans", () => {
+it("finds placeholders", () => {
   const text = python`
     class C:
         @property
@@ -80,14 +73,10 @@ it("finds placeholders and spans", () => {
     def d():
         return 1  # one
   `;
-  expect(placeholders(text)).toEqual([
+  expect(placeholders("a.py", text)).toEqual([
     { scope: "C.a", line: 3 },
     { scope: "C.b", line: 6 },
     { scope: "c", line: 9 },
-  ]);
-  expect(functionSpans(text).slice(0, 2)).toEqual([
-    { scope: "C.a", start: 2, end: 5 },
-    { scope: "C.b", start: 6, end: 7 },
   ]);
 });
 
@@ -111,6 +100,9 @@ it("answers for damaged code without throwing", () => {
   const damage = fc.tuple(place, fc.nat(12), fc.constantFrom("", "", "(", ")", ":", "\n", " = ", '"', ".", " if "));
   for (const [at, length, text] of fc.sample(damage, { seed: 3, numRuns: 400 })) {
     const damaged = whole.slice(0, at) + text + whole.slice(at + length);
-    expect(() => [measure, undefinedNames, imports, placeholders].map((ask) => ask(damaged)), damaged).not.toThrow();
+    expect(
+      () => [measure, undefinedNames, imports, placeholders].map((ask) => ask("a.py", damaged)),
+      damaged,
+    ).not.toThrow();
   }
 });

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { makePatch, type PatchedFile } from "../../../reports/index.ts";
-import { measure } from "../../languages/python/syntax/index.ts";
+
+import { measure } from "../../languages/questions.ts";
 import { encodeSource } from "../../languages/source.ts";
+
 import type { Metrics, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -88,7 +90,7 @@ function fileRecord({ path, before, after }: PatchedFile, history: History, newT
     path,
     originalHash: sha256(before),
     resultHash: sha256(after),
-    metrics: { before: metrics, after: newText === undefined ? metrics : measure(newText) },
+    metrics: { before: metrics, after: newText === undefined ? metrics : measure(path, newText) },
     coverage: coverage && { before: coverage.original, after: newText === undefined ? undefined : coverage.candidate },
   };
 }

@@ -1,4 +1,4 @@
-import { measure as measureText } from "../../languages/python/syntax/index.ts";
+import { measure as measureText } from "../../languages/questions.ts";
 import type { Metrics, ProjectPath } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
@@ -24,7 +24,7 @@ async function measure(
 ): Promise<Announcement<{ metrics: Note<Measurements> }>> {
   const originals = await readOriginals(agent, files);
   const measurements: Measurements = await useTool(agent, "measure", [], () =>
-    Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(text)])),
+    Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(file, text)])),
   );
   // The others are waiting on their processes now, and the charts would keep the user waiting later.
   await (await import("../../../reports/index.ts")).warmUp();

@@ -46,7 +46,7 @@ async function toolchain(root: string, python: string | undefined): Promise<Chec
 async function nativePackages(): Promise<Check[]> {
   try {
     await Promise.all([
-      import("../../languages/python/syntax/index.ts").then(({ measure }) => measure("pass\n")),
+      import("../../languages/questions.ts").then(({ measure }) => measure("a.py", "pass\n")),
       import("libsql"),
       import("@napi-rs/canvas"),
     ]);

@@ -1,4 +1,4 @@
-import { measure } from "../../languages/python/syntax/index.ts";
+import { measure } from "../../languages/questions.ts";
 import type { Change } from "./change.ts";
 
 interface Reading {
@@ -20,8 +20,8 @@ export function missedGoal(changes: Change[]): string[] {
   if (changes.length === 0) return [];
   const files = changes.map(({ file }) => file).join(", ");
   // Summed, since code may move from one file to another.
-  const before = total(changes.map((change) => read(change.before)));
-  const after = total(changes.map((change) => read(change.after)));
+  const before = total(changes.map((change) => read(change.file, change.before)));
+  const after = total(changes.map((change) => read(change.file, change.after)));
   if (burden(after) > burden(before)) {
     const complexity = `complexity went from ${before.complexity} to ${after.complexity}`;
     return [`${files}: ${complexity}, and duplicated lines from ${before.duplicatedLines} to ${after.duplicatedLines}`];
@@ -34,8 +34,8 @@ function burden({ complexity, excess, duplicatedLines }: Reading): number {
   return complexity + excess + duplicatedLines / 2;
 }
 
-function read(text: string): Reading {
-  const { complexity, excess, duplicatedLines, functions } = measure(text);
+function read(file: string, text: string): Reading {
+  const { complexity, excess, duplicatedLines, functions } = measure(file, text);
   const code = text.split(/\r\n?|\n/).filter((line) => !/^\s*(#|$)/.test(line));
   return {
     complexity,

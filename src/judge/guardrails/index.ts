@@ -1,4 +1,4 @@
-import { comments, placeholders, undefinedNames } from "../../languages/python/syntax/index.ts";
+import { comments, placeholders, undefinedNames } from "../../languages/questions.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { type Hashes, hashFiles } from "../../run/workspace/index.ts";
 import type { GuardrailResult } from "../types.ts";
@@ -49,25 +49,29 @@ function changedOriginals({ context, originalHashes }: GuardrailRequest): string
 }
 
 function newUndefinedNames({ file, before, after }: Change): string[] {
-  const known = new Set(undefinedNames(before).map(({ name }) => name));
-  return undefinedNames(after)
+  const known = new Set(undefinedNames(file, before).map(({ name }) => name));
+  return undefinedNames(file, after)
     .filter(({ name }) => !known.has(name))
     .map(({ name, line }) => `${file}:${line}: nothing defines ${name}`);
 }
 
 function newPlaceholders(change: Change): string[] {
   return added(change, (text) =>
-    placeholders(text).map(({ scope, line }) => ({ key: scope, line, fault: `${scope} has a placeholder for a body` })),
+    placeholders(change.file, text).map(({ scope, line }) => ({
+      key: scope,
+      line,
+      fault: `${scope} has a placeholder for a body`,
+    })),
   );
 }
 
 /** A comment may move, and two alike may become one when repeated code is merged. */
 function lostComments({ file, before, after }: Change): string[] {
   const words = (text: string): string => text.replace(/#+/g, " ").trim().replace(/\s+/g, " ");
-  const kept = ` ${comments(after)
+  const kept = ` ${comments(file, after)
     .map(({ text }) => words(text))
     .join(" ")} `;
-  return comments(before)
+  return comments(file, before)
     .filter(({ text }) => words(text) !== "" && !kept.includes(` ${words(text)} `))
     .map(({ text, line }) => `${file}:${line}: the comment "${text}" was lost`);
 }

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { locateModule } from "../../languages/python/project/index.ts";
 import { runScript } from "../../languages/python/project/run-script.ts";
 import { pythonOf } from "../../languages/python/project/toolchain.ts";
-import { imports } from "../../languages/python/syntax/index.ts";
+import { imports } from "../../languages/questions.ts";
 import type { JobContext, ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { readIfPresent } from "../../run/files.ts";
 import type { Change } from "./change.ts";
@@ -32,7 +32,7 @@ export async function inventedImports(context: JobContext, changes: Change[], ca
 }
 
 function wantedBy(file: ProjectPath, text: string): Wanted[] {
-  return imports(text).flatMap(({ names, ...rest }) =>
+  return imports("module.py", text).flatMap(({ names, ...rest }) =>
     (names.length ? names : [""]).map((name) => ({ file, name, ...rest })),
   );
 }

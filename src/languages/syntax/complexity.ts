@@ -25,7 +25,13 @@ function cost(node: Node, depth: number): number {
       return depth + branchCost(node, depth);
     case "loop": {
       const otherwise = node.otherwise ? 1 + cost(node.otherwise, depth + 1) : 0;
-      return 1 + depth + cost(node.head, depth) + cost(node.body, depth + 1) + otherwise;
+      return (
+        1 +
+        depth +
+        complexityOf([node.head, node.init ?? [], node.step ?? []].flat(), depth) +
+        cost(node.body, depth + 1) +
+        otherwise
+      );
     }
     case "conditional":
     case "handler":
@@ -35,6 +41,7 @@ function cost(node: Node, depth: number): number {
     case "logical":
       return 1 + complexityOf(node.children, depth);
     case "function":
+      return node.form ? 0 : complexityOf(node.children, depth + 1);
     case "lambda":
       return complexityOf(node.children, depth + 1);
     default:

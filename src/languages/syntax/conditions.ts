@@ -1,4 +1,3 @@
-import type { Passage } from "./passage.ts";
 import type { Expression, Name, Node } from "./tree.ts";
 
 /** Spells conditions, and the choices that they make. */
@@ -11,8 +10,6 @@ export interface ConditionPrinter {
   plainer(node: Expression, isDefined: (type: Expression) => boolean): Plainer | undefined;
   /** The opposite of `stop`, a simple test of `name`, that first gives `name` this value. */
   boundTest(name: Name, value: Expression, stop: Expression): string | undefined;
-  /** The `else` of a loop, which runs when nothing broke out. */
-  loopElse(body: Passage): Passage;
 }
 
 export interface Plainer {
@@ -28,6 +25,7 @@ export function isTested(node: Node): boolean {
     case "not":
       return true;
     case "loop":
+      return !parent.target && parent.head === node;
     case "clause":
       return !parent.target;
     case "conditional":

@@ -1,5 +1,5 @@
 import type { Jump, Loop, Node } from "./tree.ts";
-import { ungrouped, walk } from "./walk.ts";
+import { ungrouped } from "./walk.ts";
 
 /** Whether no path through this code reaches what follows it. */
 export function alwaysLeaves(node: Node | undefined): boolean {
@@ -15,10 +15,13 @@ export function alwaysLeaves(node: Node | undefined): boolean {
       const failing = node.handlers.every(({ body, isGroup }) => !isGroup && alwaysLeaves(body));
       return alwaysLeaves(node.cleanup) || (succeeding && failing);
     }
-    case "match":
-      return node.cases.some(({ matchesAll }) => matchesAll) && node.cases.every(({ body }) => alwaysLeaves(body));
+    case "match": {
+      if (!node.cases.some(({ matchesAll }) => matchesAll)) return false;
+      if (!node.fallsThrough) return node.cases.every(({ body }) => alwaysLeaves(body));
+      return !breaks(node.cases) && alwaysLeaves(node.cases.at(-1)?.body);
+    }
     case "loop":
-      return (isEndless(node) || alwaysLeaves(node.otherwise)) && !breaks(node);
+      return (isEndless(node) || alwaysLeaves(node.otherwise)) && !breaks([node.body]);
     default:
       // Also a `with`, whatever its body does: its manager may swallow an exception.
       return false;
@@ -40,9 +43,10 @@ export function tailExit(node: Node): "return" | "continue" | undefined {
       return parent.cleanup === node || (parent.body === node && parent.otherwise) ? undefined : tailExit(parent);
     case "handler":
       return parent.isGroup ? undefined : tailExit(parent);
+    case "match":
+      return parent.fallsThrough && parent.cases.at(-1) !== node ? undefined : tailExit(parent);
     case "if":
     case "with":
-    case "match":
     case "case":
       return tailExit(parent);
     default:
@@ -52,17 +56,24 @@ export function tailExit(node: Node): "return" | "continue" | undefined {
 
 /** The returns, breaks and continues in this code that land outside it. */
 export function escapingJumps(nodes: Node[]): Jump[] {
-  const jumps: Jump[] = [];
-  for (const root of nodes) {
-    walk(root, (node) => {
-      if (node.kind === "jump" && node.form !== "raise") jumps.push(node);
-      if (node.kind !== "loop") return node.kind !== "function";
-      jumps.push(...escapingJumps([node.body]).filter(({ form }) => form === "return"));
-      jumps.push(...escapingJumps(node.otherwise ? [node.otherwise] : []));
-      return false;
-    });
-  }
-  return jumps;
+  return nodes.flatMap((node) => {
+    if (node.kind === "jump") return node.form === "raise" ? [] : node;
+    if (node.kind === "function") return [];
+    return node.children.flatMap((child) => escapingJumps([child]).filter((jump) => !takes(node, child, jump)));
+  });
+}
+
+/** The loop, `switch` or labelled statement that a `break` or `continue` belongs to. */
+export function targetOf(jump: Jump): Node | undefined {
+  for (let node: Node = jump; node.parent; node = node.parent) if (takes(node.parent, node, jump)) return node.parent;
+  return undefined;
+}
+
+/** Whether a jump that leaves this child goes no further than its parent. */
+function takes(parent: Node, child: Node, { form, label }: Jump): boolean {
+  if (label) return "label" in parent && parent.kind !== "jump" && parent.label === label;
+  if (parent.kind === "match") return form === "break" && parent.fallsThrough === true;
+  return parent.kind === "loop" && child === parent.body && form !== "return";
 }
 
 export function isEndless({ target, head }: Loop): boolean {
@@ -70,6 +81,6 @@ export function isEndless({ target, head }: Loop): boolean {
   return !target && test.kind === "literal" && /^(true|1)$/i.test(test.text);
 }
 
-function breaks(loop: Loop): boolean {
-  return escapingJumps([loop.body]).some(({ form }) => form === "break");
+export function breaks(nodes: Node[]): boolean {
+  return escapingJumps(nodes).some(({ form }) => form === "break");
 }

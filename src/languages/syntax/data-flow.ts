@@ -1,6 +1,6 @@
-import { alwaysLeaves, isEndless } from "./control-flow.ts";
+import { alwaysLeaves, breaks, isEndless } from "./control-flow.ts";
 import type { Binding, Scopes } from "./scopes.ts";
-import type { Name, Node, Statement } from "./tree.ts";
+import type { Loop, Match, Name, Node, Statement } from "./tree.ts";
 import { contains, enclosing, findAll, siblings } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
@@ -41,6 +41,8 @@ export function definitelyAssigns(nodes: Node[], binding: Binding): boolean {
 
 /** Whether a local variable has a value on every path that reaches this statement. */
 export function isBoundBefore(statement: Statement, binding: Binding): boolean {
+  const declaration = binding.references.find(({ declares }) => declares);
+  if (declaration) return isDeclaredBefore(statement, declaration, binding);
   if (binding.references.some(unbinds)) return false;
   return [statement, ...enclosing(statement)].some((node) => {
     const { parent } = node;
@@ -51,6 +53,14 @@ export function isBoundBefore(statement: Statement, binding: Binding): boolean {
     if (parent?.kind === "try") return parent.otherwise === node && assigns(parent.body, binding);
     return parent?.kind === "if" && assigns(parent.test, binding);
   });
+}
+
+/** A `var` is undefined until it is set, but a `let` cannot be read before its declaration, which a case may skip. */
+function isDeclaredBefore(statement: Statement, declaration: Name, { within }: Binding): boolean {
+  if (/^(var|function|parameter)$/.test(declaration.declares ?? "")) return true;
+  const skipped = within?.kind === "match" && within.cases.find((each) => contains(each, declaration));
+  if (skipped && !contains(skipped, statement)) return false;
+  return (declaration.parent?.kind === "assign" ? declaration.parent : declaration).end <= statement.start;
 }
 
 export function referencesIn(node: Node, binding: Binding): Name[] {
@@ -86,16 +96,32 @@ function assigns(node: Node | undefined, binding: Binding): boolean {
       return assigns(node.cleanup, binding) || (succeeding && node.handlers.every(({ body }) => completes(body)));
     }
     case "match":
+      if (node.fallsThrough) return assignsInEveryCase(node, binding);
       return node.cases.some(({ matchesAll }) => matchesAll) && node.cases.every(({ body }) => completes(body));
     case "function":
     case "class":
       return assigns(node.name, binding);
+    case "call":
+    case "index":
+      return (mayStopShort(node) ? node.children.slice(0, 1) : node.children).some((child) => assigns(child, binding));
+    case "expression": {
+      const sure =
+        node.operator === "??" ? node.children.slice(0, 1) : node.children.slice(Number(node.operator === "default"));
+      return sure.some((child) => assigns(child, binding));
+    }
+    case "bind":
+      // In `a ||= (b = 1)` the right side may not run.
+      return node.children.some(
+        (child, index) => (index === 0 || child.start === node.start) && assigns(child, binding),
+      );
     case "with":
+      if (node.label) return false;
       // Any manager but a lock or a file may swallow an error, and skip the rest of its body.
       return (node.head.some(swallows) ? node.head.slice(0, 1) : node.children).some((child) =>
         assigns(child, binding),
       );
     case "loop":
+      return node.form !== "do" && (assigns(node.init, binding) || assigns(node.head, binding));
     case "logical":
     case "compare":
     case "conditional":
@@ -107,6 +133,23 @@ function assigns(node: Node | undefined, binding: Binding): boolean {
     default:
       return node.children.some((child) => assigns(child, binding));
   }
+}
+
+function assignsInEveryCase({ cases }: Match, binding: Binding): boolean {
+  const settles = cases.map(({ body: { statements } }, index) => {
+    const firstBreak = statements.findIndex((each) => breaks([each]));
+    const sure = firstBreak < 0 ? statements : statements.slice(0, firstBreak);
+    const runsOn = firstBreak < 0 && index < cases.length - 1;
+    return runsOn || sure.some((each) => assigns(each, binding) || alwaysLeaves(each));
+  });
+  return cases.some(({ matchesAll }) => matchesAll) && settles.every(Boolean);
+}
+
+/** After `?.` the rest of a chain may not run. */
+function mayStopShort(node: Node | undefined): boolean {
+  if (node?.kind === "expression" && node.operator === "TSNonNullExpression") return mayStopShort(node.children[0]);
+  const isLink = node?.kind === "call" || node?.kind === "index" || node?.kind === "member";
+  return isLink && (node.isOptional === true || mayStopShort(node.children[0]));
 }
 
 function swallows(manager: Node): boolean {
@@ -155,20 +198,8 @@ function liveness(
           [node.test],
           [node.body, node.otherwise].map((each) => sequence([each], wanted)).includes(true),
         );
-      case "loop": {
-        const done = sequence([node.otherwise], wanted) && !isEndless(node);
-        const turn = (again: boolean): boolean => {
-          const body = sequence([node.target, node.body], {
-            ...wanted,
-            next: again,
-            continue: again,
-            break: wanted.next,
-          });
-          return node.target ? body || done : leadingTo([node.head], body || done);
-        };
-        const atTop = turn(false) && turn(true);
-        return node.target ? leadingTo([node.head], atTop) : atTop;
-      }
+      case "loop":
+        return beforeLoop(node, wanted);
       case "try": {
         const [ifWanted, ifNot] = [true, false].map((next) => leadingTo([node.cleanup], next));
         const through = Object.entries(wanted).map(([exit, is]) => [exit, is ? ifWanted : ifNot]);
@@ -180,14 +211,51 @@ function liveness(
         // The manager may swallow an exception and carry on after the block.
         return sequence(node.children, { ...wanted, raise: wanted.raise || wanted.next });
       case "match": {
+        if (node.fallsThrough) return beforeSwitch(node, wanted);
         const cases = node.cases.map(({ children }) => sequence(children, wanted));
         return leadingTo(node.head, cases.includes(true) || wanted.next);
       }
       default: {
-        if (wanted.raise || reads.some((name) => contains(node, name))) return true;
-        return node.kind === "jump" ? wanted[node.form] : wanted.next && !assigns(node, binding);
+        if (wanted.raise || readsFirst(node)) return true;
+        if (node.kind !== "jump") return wanted.next && !assigns(node, binding);
+        // Where a label leads is not followed, so any read that the variable has may come next.
+        return node.label ? reads.length > 0 : wanted[node.form];
       }
     }
+  }
+
+  function beforeLoop(node: Loop, wanted: Wanted): boolean {
+    const leadingTo = (nodes: (Node | undefined)[], next: boolean): boolean => sequence(nodes, { ...wanted, next });
+    const done = sequence([node.otherwise], wanted) && !isEndless(node);
+    const beforeBody = (again: boolean): boolean =>
+      sequence([node.target, node.body], { ...wanted, next: again, continue: again, break: wanted.next });
+    const turn = (again: boolean): boolean => {
+      if (node.form === "do") return beforeBody(leadingTo([node.head], again || done));
+      const body = beforeBody(leadingTo([node.step], again));
+      return node.target ? body || done : leadingTo([node.head], body || done);
+    };
+    const atTop = turn(false) && turn(true);
+    return leadingTo([node.target ? node.head : node.init], atTop);
+  }
+
+  function beforeSwitch({ head, cases }: Match, wanted: Wanted): boolean {
+    let [next, isEntered] = [wanted.next, wanted.next && !cases.some(({ matchesAll }) => matchesAll)];
+    for (const { head: tests, body } of cases.toReversed()) {
+      next = before(body, { ...wanted, next, break: wanted.next });
+      isEntered ||= next || tests.some(readsFirst);
+    }
+    return sequence(head, { ...wanted, next: isEntered });
+  }
+
+  /** Not so in `(match = find()) && match[1]`, where the read sees the new value. */
+  function readsFirst(node: Node): boolean {
+    if (!reads.some((name) => contains(node, name))) return false;
+    if (!/^(variables|logical|group|not|compare|evaluate|assign|bind|name)$/.test(node.kind)) return true;
+    for (const child of node.children) {
+      if (readsFirst(child)) return true;
+      if (assigns(child, binding)) return false;
+    }
+    return node.kind === "name";
   }
   return sequence;
 }

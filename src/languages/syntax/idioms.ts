@@ -4,6 +4,11 @@ import type { Expression } from "./tree.ts";
 
 /** Spells the built-ins and patterns that take the place of hand-written loops and branches. */
 export interface IdiomPrinter {
+  comprehension(type: "list" | "set" | "dict", element: Expression[], stages: Stage[]): string;
+  /** Whether any element passes `test`; or, if `negated`, whether none does. */
+  quantifier(test: Expression, stages: Stage[], negated: boolean): string | undefined;
+  /** The `else` of a loop, which runs when nothing broke out. */
+  loopElse(body: Passage): Passage;
   count(amount: Expression, stages: Stage[]): string;
   concatenation(piece: Expression, stages: Stage[]): string;
   firstOf(element: Expression, stages: Stage[], fallback: Expression): string;

@@ -6,11 +6,17 @@ import type { Block, Expression, FunctionNode, Jump, Loop, Node, Range, Source, 
 
 /** All that the analyses, the rules and the planner need to know of a language. */
 export interface Language {
+  name: "python" | "javascript";
+  /** TypeScript, as opposed to JavaScript. */
+  isTyped?: boolean;
   parse(text: string): Source;
   /** Parses whole lines cut from a file, such as one method. */
   parsePiece(text: string): Source;
   scopeRules: ScopeRules;
-  printer(source: Source, scopes: Scopes): Printer;
+  /** Code that no rule may touch, since the analyses cannot vouch for it. */
+  offLimits?(source: Source): Range[];
+  /** `file` is the text that the source was cut from. */
+  printer(source: Source, scopes: Scopes, file?: Source): Printer;
   /** The style of a project that sets none. */
   defaultStyle: Style;
   /** Formats the statements that `after` has and `before` lacks. Calls the formatter once at most. */
@@ -40,7 +46,7 @@ export interface Condition {
 export type Stage = { loop: Loop } | { keep: Expression } | { skip: Expression };
 
 /** Spells new code, and moves old code with its comments. */
-export interface Printer extends FunctionPrinter, IdiomPrinter, ConditionPrinter {
+export interface Printer extends FunctionPrinter, ConditionPrinter {
   /** A block's statements and all its comments, those on its `else` included. */
   contents(block: Block): Passage;
   /** From the line after `previous` to the end of `last`. */
@@ -50,8 +56,10 @@ export interface Printer extends FunctionPrinter, IdiomPrinter, ConditionPrinter
   /** Puts a passage after the statement that has this `else`, in the place of the `else`. */
   replaceElse(otherwise: Block, passage: Passage): Replacement;
   branch(condition: string, body: Passage, isChained?: boolean): Passage;
-  /** The contents of an `else` that holds one `if`, as the next link of the chain. */
-  chained(otherwise: Block): Passage;
+  /** Makes the one `if` that an `else` holds the next link of the chain. */
+  chain(otherwise: Block): Replacement | undefined;
+  /** A simple statement, with whatever ends it. */
+  statement(code: string): Passage;
   jump(form: Jump["form"], value?: string): Passage;
   /** The return that does what running off a function's end does. */
   emptyReturn(at: Node): Passage;
@@ -60,10 +68,10 @@ export interface Printer extends FunctionPrinter, IdiomPrinter, ConditionPrinter
   /** On one line, in brackets if it binds more loosely than its new place needs. */
   operand(node: Expression, place: "conditional" | "or" | "and" | "not" | "tight"): string;
   conjunction(tests: Expression[]): string;
-  comprehension(type: "list" | "set" | "dict", element: Expression[], stages: Stage[]): string;
-  /** Whether any element passes `test`; or, if `negated`, whether none does. */
-  quantifier(test: Expression, stages: Stage[], negated: boolean): string | undefined;
 }
+
+/** For the rules that only Python has. */
+export type PythonPrinter = Printer & IdiomPrinter;
 
 /** A private function that a rewrite adds. */
 export interface Helper {
@@ -71,6 +79,12 @@ export interface Helper {
   parameters: { name: string; hint?: string }[];
   /** In a class: what callers reach it through, and what it is given of that. */
   receiver?: { text: string; kind: "instance" | "class" | "static" };
+  /** What stands before a method's name, such as `private `. */
+  modifiers?: string;
+  /** No method, yet it is called with its caller's `this`. */
+  borrowsReceiver?: boolean;
+  /** It must ask for strict mode itself. */
+  isStrict?: boolean;
   hint?: string;
   suspends?: "await" | "yield";
   /** For a result that its name cannot explain. */
@@ -80,11 +94,13 @@ export interface Helper {
 
 /** Spells new functions, their calls and their type hints. */
 export interface FunctionPrinter {
-  /** Adds the helper at `offset`, the end of a line, as deep as `beside` is. */
+  /** Adds the helper at `offset`, the end of a line or the start of one above `beside`, as deep as `beside` is. */
   definitionAt(offset: number, beside: Range, helper: Helper): Replacement;
   callOf(helper: Helper, args: string[]): string;
   /** With no names, just the value as a statement. */
-  assignment(names: string[], value: string): Passage;
+  assignment(names: string[], value: string, keyword?: string): Passage;
+  /** These variables as one value, which `assignment` takes apart. */
+  together(names: string[]): string;
   /** Keeps the value under a name, and returns it unless it is nothing. */
   returnIfAny(name: string, value: string): Passage;
   truth(value: boolean): string;

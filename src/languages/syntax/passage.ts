@@ -41,6 +41,7 @@ export function withoutBlankEnds(passage: Passage): Passage {
 /** Where a statement or block ends, with the comments on its last line and those indented under it. */
 export function fullEnd(source: Source, node: Node): number {
   const { text } = source;
+  if (source.hasBraces) return withRestOfLine(source, (node.kind === "block" && node.close) || node.end);
   const depth = indentAt(text, node.kind === "block" ? node.header.start : node.start).length;
   let end = lineEnd(text, node.end);
   for (let index = firstFrom(source.comments, end); index < source.comments.length; index++) {
@@ -49,6 +50,12 @@ export function fullEnd(source: Source, node: Node): number {
     end = comment.end;
   }
   return end;
+}
+
+/** Takes in what follows on the line, if that is only comments and a stray semicolon. */
+function withRestOfLine({ text }: Source, end: number): number {
+  const rest = text.slice(end, lineEnd(text, end));
+  return /^[;\s]*(\/\*(?:(?!\*\/).)*\*\/\s*)*(\/\/.*)?$/.test(rest) ? end + rest.length : end;
 }
 
 /** The comments on the line that opens a block, unless its statements are there too. */
@@ -63,8 +70,15 @@ export function linesOf(source: Source, node: Node): Range {
 }
 
 /** Whether no other statement shares its lines. */
-export function standsAlone({ text }: Source, node: Node): boolean {
-  return startsLine(text, node.start) && !/^\s*;/.test(text.slice(node.end, lineEnd(text, node.end)));
+export function standsAlone(source: Source, node: Node): boolean {
+  const { text } = source;
+  if (!startsLine(text, node.start)) return false;
+  if (source.hasBraces) return !isInBareBlock(node) && fullEnd(source, node) === lineEnd(text, node.end);
+  return !/^\s*;/.test(text.slice(node.end, lineEnd(text, node.end)));
+}
+
+function isInBareBlock({ parent }: Node): boolean {
+  return parent?.kind === "block" && parent.isBare === true;
 }
 
 /** A blank line, if the code from `first` to `last` is set in paragraphs. */

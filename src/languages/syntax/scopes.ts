@@ -8,12 +8,14 @@ export interface ScopeRules {
   resultTypes: ReadonlyMap<string, ValueType>;
   /** Whether code nested in a class body is blind to the names bound there. */
   hidesClassNames: boolean;
+  /** Whether a variable is made by declaring it, perhaps for one block, and not by assigning to it. */
+  declaresNames: boolean;
   /** Whether this node can reach local names without spelling them, as `locals()` does. */
   inspectsFrame(node: Node): boolean;
 }
 
 export interface Scope {
-  kind: "module" | "class" | "function" | "comprehension" | "generator" | "types";
+  kind: "module" | "class" | "function" | "comprehension" | "generator" | "types" | "block";
   node: Node;
   parent?: Scope;
   bindings: Map<string, Binding>;
@@ -23,7 +25,10 @@ export interface Scope {
 /** One variable. */
 export interface Binding {
   name: string;
+  /** Never a block: the function or module that the variable lives in. */
   scope: Scope;
+  /** The block, loop or handler that it is confined to, if any. */
+  within?: Node;
   references: Name[];
   /** A closure or a generator uses it, and may do so at any later time. */
   isCaptured: boolean;
@@ -36,6 +41,8 @@ export interface Scopes {
   free: Name[];
   /** An import of `*` may have bound any name. */
   hasUnknownNames: boolean;
+  /** Every name that is declared, in whichever scope. */
+  declared: ReadonlySet<string>;
   bindingOf(name: Name): Binding | undefined;
   /** Whether the name would mean the built-in, if written where `at` is. */
   isBuiltin(name: string, at: Node): boolean;
@@ -43,8 +50,16 @@ export interface Scopes {
 
 /** Resolves every name. When the source is a piece of a file, `file` holds the names around it. */
 export function resolveScopes(source: Source, rules: ScopeRules, file?: Scopes): Scopes {
-  const { module, scopeAt, names, importsAll } = collect(source);
+  const { module, scopeAt, names, importsAll } = collect(source, rules);
+  const declared = new Set<string>();
   const hasUnknownNames = importsAll || (file?.hasUnknownNames ?? false);
+
+  function declare(name: string, scope: Scope): void {
+    const within = scope.kind === "block" ? scope.node : undefined;
+    declared.add(name);
+    if (!scope.bindings.has(name))
+      scope.bindings.set(name, { name, scope: frameOf(scope), within, references: [], isCaptured: false });
+  }
 
   function lookUp(name: string, from: Scope): Binding | undefined {
     let seesClass = true;
@@ -58,7 +73,11 @@ export function resolveScopes(source: Source, rules: ScopeRules, file?: Scopes):
     return undefined;
   }
 
-  for (const [{ name, use }, scope] of names) {
+  for (const [{ name, use, declares }, scope] of names) {
+    if (rules.declaresNames) {
+      if (declares) declare(name, declares === "var" ? frameOf(scope) : scope);
+      continue;
+    }
     const reach = scope.redirected.get(name);
     if (use === "read" || use === "redirect" || reach === "nonlocal") continue;
     const home = reach === "global" ? module : scope;
@@ -75,7 +94,7 @@ export function resolveScopes(source: Source, rules: ScopeRules, file?: Scopes):
     }
     bindings.set(name, binding);
     binding.references.push(name);
-    binding.isCaptured ||= runsLater(scope, binding.scope);
+    binding.isCaptured ||= rules.declaresNames ? frameOf(scope) !== binding.scope : runsLater(scope, binding.scope);
   }
 
   function scopeAround(node: Node | undefined): Scope {
@@ -87,13 +106,19 @@ export function resolveScopes(source: Source, rules: ScopeRules, file?: Scopes):
     module,
     free,
     hasUnknownNames,
+    declared,
     bindingOf: (name) => bindings.get(name),
     isBuiltin: (name, at) =>
       rules.builtins.has(name) &&
       !hasUnknownNames &&
       !file?.module.bindings.has(name) &&
+      !file?.declared.has(name) &&
       !lookUp(name, scopeAround(at)),
   };
+}
+
+function frameOf(scope: Scope): Scope {
+  return scope.kind === "block" && scope.parent ? frameOf(scope.parent) : scope;
 }
 
 function runsLater(scope: Scope | undefined, home: Scope): boolean {
@@ -109,7 +134,7 @@ interface Collected {
   importsAll: boolean;
 }
 
-function collect({ root }: Source): Collected {
+function collect({ root }: Source, { declaresNames }: ScopeRules): Collected {
   const found: Collected = { module: open("module", root), scopeAt: new Map(), names: [], importsAll: false };
 
   function enter(nodes: Node[], scope: Scope): void {
@@ -122,6 +147,12 @@ function collect({ root }: Source): Collected {
   function visit(node: Node, scope: Scope): void {
     if (node.kind === "name") {
       found.names.push([node, node.use === "write" && node.parent?.kind === "bind" ? statementScope(scope) : scope]);
+    } else if (declaresNames) {
+      const kind =
+        node.kind === "lambda" ? "function" : node.kind === "function" || node.kind === "class" ? node.kind : "block";
+      const inner = kind !== "block" || confines(node) ? open(kind, node, scope) : scope;
+      if (inner !== scope) found.scopeAt.set(node, inner);
+      for (const child of node.children) visit(child, "name" in node && child === node.name ? scope : inner);
     } else if (node.kind === "function" || node.kind === "class") {
       const outer = node.typeParameters.length > 0 ? open("types", node, scope) : scope;
       visit(node.name, scope);
@@ -146,6 +177,12 @@ function collect({ root }: Source): Collected {
 
   visit(root, found.module);
   return found;
+}
+
+/** Whether a `let` directly inside it ends with it. A function's body shares the scope of its parameters. */
+function confines(node: Node): boolean {
+  if (node.kind === "block") return node.parent !== undefined && node.parent.kind !== "function" && !node.isOpen;
+  return node.kind === "loop" || node.kind === "match" || node.kind === "handler";
 }
 
 /** A generator that is handed straight to `any`, `sum`, `join` or the like has run before anything else does. */

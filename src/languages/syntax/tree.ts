@@ -8,6 +8,8 @@ export interface Source {
   verbatim: Range[];
   /** Where the parser gave up. The tree around these places is a guess. */
   errors: Range[];
+  /** Its blocks end at a brace, and not where the indentation does. */
+  hasBraces?: boolean;
 }
 
 /** [start, end) in UTF-16 offsets. */
@@ -39,6 +41,7 @@ export type Statement =
   | Evaluate
   | Import
   | Declare
+  | Variables
   | Shape<"pass">
   | Shape<"statement">;
 
@@ -61,13 +64,19 @@ export type Expression =
   | Shape<"bind">
   | Shape<"spread">
   | Shape<"slice">
-  | Shape<"expression">;
+  | Operation;
 
 /** Spans its statements, and no comment around them. */
 export interface Block extends Shape<"block"> {
   statements: Statement[];
   /** What introduces it, such as `else:`. */
   header: Range;
+  /** Past its closing brace, or its one statement if it is bare. */
+  close?: number;
+  /** Written without braces, so it can hold only one statement. */
+  isBare?: boolean;
+  /** A case without braces. It shares its scope with the other cases. */
+  isOpen?: boolean;
 }
 
 export interface If extends Shape<"if"> {
@@ -85,6 +94,11 @@ export interface Loop extends Shape<"loop"> {
   body: Block;
   otherwise?: Block;
   isAsync: boolean;
+  /** `for (init; head; step)`, `do ... while`, or `for ... in` over an object's keys. */
+  form?: "counted" | "do" | "keys";
+  init?: Statement;
+  step?: Statement;
+  label?: string;
 }
 
 export interface Try extends Shape<"try"> {
@@ -102,7 +116,9 @@ export interface Handler extends Shape<"handler"> {
   isGroup: boolean;
 }
 
+/** Also a block that stands alone, or under a label. */
 export interface With extends Shape<"with"> {
+  label?: string;
   head: Expression[];
   body: Block;
 }
@@ -110,6 +126,8 @@ export interface With extends Shape<"with"> {
 export interface Match extends Shape<"match"> {
   head: Expression[];
   cases: Case[];
+  /** A `switch`: each case runs on into the next, and `break` ends it. */
+  fallsThrough?: boolean;
 }
 
 export interface Case extends Shape<"case"> {
@@ -131,6 +149,8 @@ interface Definition<Kind extends string> extends Shape<Kind> {
 export interface FunctionNode extends Definition<"function"> {
   parameters: Parameter[];
   isAsync: boolean;
+  /** Set where a nested function is measured and improved apart from the one that holds it. */
+  form?: "declaration" | "expression" | "arrow" | "method";
 }
 
 export type ClassNode = Definition<"class">;
@@ -145,6 +165,13 @@ export interface Parameter {
 export interface Jump extends Shape<"jump"> {
   form: "return" | "raise" | "break" | "continue";
   value?: Expression;
+  label?: string;
+}
+
+/** `const a = 1, b = 2`. */
+export interface Variables extends Shape<"variables"> {
+  keyword: "var" | "let" | "const" | "using";
+  declarators: Assign[];
 }
 
 export interface Assign extends Shape<"assign"> {
@@ -173,9 +200,36 @@ export interface Name extends Shape<"name"> {
   name: string;
   /** `update` reads, then writes. `declare` makes a name local and gives it no value. */
   use: "read" | "write" | "update" | "delete" | "declare" | "redirect";
+  /** Set where the name is declared, in a language that asks for that. */
+  declares?: Variables["keyword"] | "function" | "parameter";
 }
 
-export type ValueType = "bool" | "int" | "float" | "str" | "bytes" | "none" | "list" | "tuple" | "set" | "dict";
+/** The last three say less: a float or a big integer; a string or one of those; and anything but a primitive. */
+export type ValueType =
+  | "bool"
+  | "int"
+  | "float"
+  | "str"
+  | "bytes"
+  | "none"
+  | "list"
+  | "tuple"
+  | "set"
+  | "dict"
+  | "number"
+  | "primitive"
+  | "object";
+
+/** An expression that has no kind of its own. */
+export interface Operation extends Shape<"expression"> {
+  operator?: string;
+  type?: ValueType;
+}
+
+interface Link<Kind extends string> extends Shape<Kind> {
+  /** Written with `?.`. */
+  isOptional?: boolean;
+}
 
 /** Its children are what a string interpolates. */
 export interface Literal extends Shape<"literal"> {
@@ -187,7 +241,8 @@ export interface Collection extends Shape<"collection"> {
   type: "list" | "tuple" | "set" | "dict";
 }
 
-export interface Call extends Shape<"call"> {
+export interface Call extends Link<"call"> {
+  isNew?: boolean;
   callee: Expression;
   args: Expression[];
 }
@@ -196,12 +251,12 @@ export interface Keyword extends Shape<"keyword"> {
   name: string;
 }
 
-export interface Member extends Shape<"member"> {
+export interface Member extends Link<"member"> {
   object: Expression;
   name: string;
 }
 
-export interface Index extends Shape<"index"> {
+export interface Index extends Link<"index"> {
   object: Expression;
   keys: Expression[];
 }

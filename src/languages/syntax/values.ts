@@ -10,6 +10,7 @@ export function knownType(node: Expression, scopes: Scopes, asking: Binding[] = 
   switch (node.kind) {
     case "literal":
     case "collection":
+    case "expression":
       return node.type;
     case "comprehension":
       return node.type === "generator" ? undefined : node.type;
@@ -19,16 +20,19 @@ export function knownType(node: Expression, scopes: Scopes, asking: Binding[] = 
       return "bool";
     case "compare":
       // An array's `==` gives an array.
-      return node.operators.every((each) => ALWAYS_BOOLEAN.has(each)) || node.operands.every(typeOf)
+      return scopes.rules.declaresNames ||
+        node.operators.every((each) => ALWAYS_BOOLEAN.has(each)) ||
+        node.operands.every(typeOf)
         ? "bool"
         : undefined;
     case "logical":
       return common(node.operands.map(typeOf));
     case "call":
-      return scopes.rules.resultTypes.get(builtinCalled(node, scopes) ?? "");
+      return node.isNew ? "object" : scopes.rules.resultTypes.get(builtinCalled(node, scopes) ?? "");
     case "name": {
       const binding = scopes.bindingOf(node);
       if (binding?.scope.kind !== "function" || asking.includes(binding) || asking.length > 3) return undefined;
+      if (scopes.rules.declaresNames && !isSetFromTheStart(binding)) return undefined;
       return common(binding.references.filter(changes).map((name) => assignedType(name, scopes, [...asking, binding])));
     }
     default:
@@ -65,6 +69,14 @@ export function builtinCalled({ callee }: Call, scopes: Scopes): string | undefi
 
 export function booleanValue(node: Expression | undefined): boolean | undefined {
   return node?.kind === "literal" && node.type === "bool" ? /^t/i.test(node.text) : undefined;
+}
+
+/** A `var` is undefined before its declaration has run, and wherever a branch skipped it. */
+function isSetFromTheStart({ references: [first], isCaptured, scope }: Binding): boolean {
+  if (first?.declares !== "var") return first?.declares !== undefined;
+  const holder = first.parent?.parent?.parent;
+  const isAtTop = (holder?.kind === "loop" ? holder.parent : holder)?.parent === scope.node;
+  return first.use === "write" && isAtTop && !isCaptured;
 }
 
 function assignedType(name: Name, scopes: Scopes, asking: Binding[]): ValueType | undefined {

@@ -81,10 +81,15 @@ export interface NamedFunction {
   node: FunctionNode;
 }
 
-/** Functions and methods by dotted name. A nested function is part of the one that holds it. */
+/** Functions and methods by dotted name, outermost first. A Python function's nested ones are part of it. */
 export function functionsIn(root: Node, prefix: string = ""): NamedFunction[] {
-  return root.children.flatMap((node) => {
-    if (node.kind === "function") return [{ scope: prefix + node.name.name, node }];
-    return functionsIn(node, node.kind === "class" ? `${prefix}${node.name.name}.` : prefix);
-  });
+  const found: NamedFunction[] = [];
+  const visit = (node: Node, around: string): void => {
+    const own = node.kind === "function" || node.kind === "class" ? node.name.name : "";
+    if (node.kind === "function") found.push({ scope: around + (own || "<anonymous>"), node });
+    if (node.kind === "function" && !node.form) return;
+    for (const child of node.children) visit(child, own ? `${around}${own}.` : around);
+  };
+  for (const child of root.children) visit(child, prefix);
+  return found;
 }

@@ -1,9 +1,9 @@
 import { termsOf } from "../../languages/syntax/conditions.ts";
-import { changes } from "../../languages/syntax/data-flow.ts";
+import { changes, isPrivateLocal } from "../../languages/syntax/data-flow.ts";
 import { shapeNumbering } from "../../languages/syntax/duplication.ts";
 import { lineEnd, lineStart } from "../../languages/syntax/lines.ts";
 import { fullEnd, standsAlone } from "../../languages/syntax/passage.ts";
-import type { Assign, Block, Expression, If, Node, Source, Statement } from "../../languages/syntax/tree.ts";
+import type { Assign, Block, Expression, If, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
 import { chain, commentsIn, contains, enclosing, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
@@ -52,18 +52,30 @@ export interface Delivery {
   target?: Expression;
 }
 
-export function deliveryOf(statement: Statement | undefined, { source, print }: Site): Delivery | undefined {
+export function deliveryOf(statement: Statement | undefined, site: Site): Delivery | undefined {
+  const { source } = site;
   if (isPlainAssign(statement)) {
     const [target] = statement.targets;
+    if (site.language.name === "javascript" && !isSteady(target, site)) return;
     return { lead: `${textOf(source, target)} = `, value: statement.value, target };
   }
   if (statement?.kind !== "jump" || statement.form !== "return" || !statement.value) return;
-  return { lead: `${print.jump("return")[0]?.text} `, value: statement.value };
+  return { lead: "return ", value: statement.value };
+}
+
+/** JavaScript finds the object of `a.b = value` before it runs the value, which must have no way to change it. */
+function isSteady(target: Expression, { scopes }: Site): boolean {
+  if (target.kind !== "member" || target.object.kind !== "name") return target.kind === "name";
+  const variable = scopes.bindingOf(target.object);
+  const isSetInPassing = variable?.references.some(({ parent }) => parent?.kind === "bind");
+  return target.object.name === "this" || (isPrivateLocal(variable) && !isSetInPassing);
 }
 
 /** Compilers and type checkers look for these tests on their own. */
 export function speaksToTools(test: Expression, { source }: Site): boolean {
-  return /\b(__debug__|TYPE_CHECKING|sys\.(version_info|platform))\b/.test(textOf(source, test));
+  return /\b(__debug__|TYPE_CHECKING|sys\.(version_info|platform)|process\.env\.NODE_ENV|__DEV__)\b/.test(
+    textOf(source, test),
+  );
 }
 
 /** Whether tests can be joined by `operator` and still be taken in at a glance. */
@@ -82,6 +94,9 @@ export function shapesFunction(dead: Node[], { scopes }: Site): boolean {
   const isShaping = (node: Node): boolean => {
     if (node.kind === "declare" || (node.kind === "suspend" && node.form === "yield")) return true;
     if (node.kind !== "name" || node.use === "read") return false;
+    // A declaration holds from the top of its scope, whether or not it runs.
+    if (node.declares)
+      return !dead.some((each) => scopes.bindingOf(node)?.references.every((name) => contains(each, name)));
     const rest = scopes.bindingOf(node)?.references.filter((name) => !dead.some((each) => contains(each, name))) ?? [];
     // An inner function's `nonlocal` needs the variable to be bound out here.
     const isShared = scopes.bindingOf(node)?.scope.kind === "function" && rest.some(({ use }) => use === "redirect");
@@ -113,4 +128,13 @@ export function withoutElse(body: Block, otherwise: Node, { source }: Site): Edi
 
 export function isBareString(statement: Statement | undefined): boolean {
   return statement?.kind === "evaluate" && statement.value.kind === "literal";
+}
+
+export function isEmpty({ statements }: Block): boolean {
+  return statements.length <= 1 && statements.every(({ kind }) => kind === "pass");
+}
+
+/** `let x;` or `var x;`. */
+export function isBareDeclaration({ declares, parent }: Name): boolean {
+  return declares !== undefined && parent?.kind === "assign" && !parent.value;
 }

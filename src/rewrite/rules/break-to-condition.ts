@@ -1,12 +1,13 @@
 import { isEndless } from "../../languages/syntax/control-flow.ts";
 import type { If, Statement } from "../../languages/syntax/tree.ts";
-import { only, siblings, some } from "../../languages/syntax/walk.ts";
-import { fits, type Rule, type Site } from "../rule.ts";
+import { findAll, only, siblings, some } from "../../languages/syntax/walk.ts";
+import { BOTH, fits, type Rule, type Site } from "../rule.ts";
 import { isPlainAssign, removal } from "./branches.ts";
 
 export const breakToCondition: Rule = {
   name: "break-to-condition",
   family: "readability",
+  languages: BOTH,
   summary: "An endless loop that starts by testing whether to stop gets that test as its condition.",
   example: {
     before: `def drain(queue):
@@ -22,7 +23,7 @@ export const breakToCondition: Rule = {
   },
   propose(node, site) {
     // An `else` that never ran would now run at the end.
-    if (node.kind !== "loop" || !isEndless(node) || node.otherwise) return;
+    if (node.kind !== "loop" || !isEndless(node) || node.otherwise || node.form) return;
     const [first, second] = node.body.statements as [Statement, ...Statement[]];
     const exit = [first, second].find(isExit);
     if (!exit) return;
@@ -31,7 +32,9 @@ export const breakToCondition: Rule = {
     const condition = next && !isExit(next) && conditionFor(first, exit, site);
     const dropped = condition && removal(first, exit, site);
     const { text } = site.source;
-    const lead = `${text.slice(node.start, node.head.start).trimEnd()} `;
+    const lead = text.slice(node.start, node.head.start).replace(/(?<=\w)\s*$/, " ");
+    // A variable of the body is not yet there when the condition runs.
+    if (findAll(exit.test, "name").some((name) => site.scopes.bindingOf(name)?.within === node.body)) return;
     if (!dropped || !fits(lead + condition + text.slice(node.head.end, node.body.header.end), node, site)) return;
     return {
       why: "The loop began by testing whether to stop, so that test is now its condition.",
@@ -42,7 +45,7 @@ export const breakToCondition: Rule = {
 
 function isExit(statement: Statement | undefined): statement is If {
   const jump = statement?.kind === "if" && !statement.otherwise ? only(statement.body.statements) : undefined;
-  return jump?.kind === "jump" && jump.form === "break";
+  return jump?.kind === "jump" && jump.form === "break" && !jump.label;
 }
 
 function conditionFor(first: Statement, exit: If, site: Site): string | undefined {

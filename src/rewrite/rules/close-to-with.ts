@@ -3,7 +3,7 @@ import { fullEnd, headerComments, standsAlone } from "../../languages/syntax/pas
 import type { Expression } from "../../languages/syntax/tree.ts";
 import { builtinCalled } from "../../languages/syntax/values.ts";
 import { commentsIn, contains, only, siblings, textOf } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import { importedModule } from "./constants.ts";
 import { assigned, localOf } from "./shapes.ts";
 
@@ -13,7 +13,7 @@ const OPENERS: ReadonlySet<string> = new Set(
   socket.socket socket.create_connection tempfile.TemporaryFile`.split(/\s+/),
 );
 
-export const closeToWith: Rule = {
+export const closeToWith: PythonRule = {
   name: "close-to-with",
   family: "patterns",
   summary: "A file that is closed in `finally` is opened by `with`.",
@@ -59,7 +59,7 @@ export const closeToWith: Rule = {
   },
 };
 
-function opensFile(value: Expression, site: Site): boolean {
+function opensFile(value: Expression, site: PythonSite): boolean {
   if (value.kind !== "call") return false;
   const { callee } = value;
   if (callee.kind !== "member") return builtinCalled(value, site.scopes) === "open";

@@ -2,7 +2,7 @@ import { isSoundPattern } from "../../languages/python/syntax/patterns.ts";
 import type { Call, Literal, Member, Node } from "../../languages/syntax/tree.ts";
 import { enclosing, findAll, textOf } from "../../languages/syntax/walk.ts";
 import { subjectOf, telling, wordsOf } from "../extract/naming/words.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import { complexHome, defineAbove, freeConstant, importedModule } from "./constants.ts";
 import { assigned, isPositional } from "./shapes.ts";
 
@@ -19,7 +19,7 @@ interface Use {
   pattern: Literal;
 }
 
-export const compilePattern: Rule = {
+export const compilePattern: PythonRule = {
   name: "compile-pattern",
   family: "readability",
   summary: "A constant pattern that is used in a loop, or more than once, is compiled once.",
@@ -76,7 +76,7 @@ def show(lines):
   },
 };
 
-function asUse(call: Node, site: Site): Use | undefined {
+function asUse(call: Node, site: PythonSite): Use | undefined {
   if (call.kind !== "call" || call.callee.kind !== "member") return;
   const { callee, args } = call;
   const [pattern] = args;

@@ -3,7 +3,7 @@ import { isBoundBefore, isPrivateLocal } from "../../languages/syntax/data-flow.
 import type { Expression, Node, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue, knownType } from "../../languages/syntax/values.ts";
 import { isChained, only, some, textOf } from "../../languages/syntax/walk.ts";
-import { fits, type Rule, type Site } from "../rule.ts";
+import { BOTH, fits, type Rule, type Site } from "../rule.ts";
 import { deliveryOf, hasComments, isSame, speaksToTools } from "./branches.ts";
 
 /** Beyond this many characters, the eye loses the `if` in the middle. */
@@ -19,6 +19,7 @@ interface Slot {
 export const conditionalExpression: Rule = {
   name: "conditional-expression",
   family: "readability",
+  languages: BOTH,
   summary: "An `if` and `else` that only pick one of two short values become one expression.",
   example: {
     before: `def show(rows):
@@ -50,7 +51,7 @@ export const conditionalExpression: Rule = {
     if (!fits(text, node, site)) return;
     return {
       why: "The branches differed only in one value, so the choice is now one expression.",
-      edits: [site.print.replace(node, node, [{ text }])],
+      edits: [site.print.replace(node, node, site.print.statement(text))],
     };
   },
 };
@@ -69,13 +70,17 @@ function slotIn(statement: Statement | undefined, site: Site): Slot | undefined 
   const variable = receiver?.kind === "name" ? site.scopes.bindingOf(receiver) : undefined;
   if (!statement || !value || !isPrivateLocal(variable) || !isBoundBefore(statement, variable)) return;
   const { text } = site.source;
-  return { lead: text.slice(statement.start, value.start), value, tail: text.slice(value.end, statement.end) };
+  return {
+    lead: text.slice(statement.start, value.start),
+    value,
+    tail: text.slice(value.end, statement.end).replace(/;$/, ""),
+  };
 }
 
 /** The two parts of `total += value`, `write(value)` or, for a built-in collection, `items.append(value)`. */
 function receiverAndValue(statement: Statement, { scopes }: Site): (Expression | undefined)[] | undefined {
   if (statement.kind === "assign" && statement.operator !== "=") return [statement.targets[0], statement.value];
-  if (statement.kind !== "evaluate" || statement.value.kind !== "call") return;
+  if (statement.kind !== "evaluate" || statement.value.kind !== "call" || statement.value.isOptional) return;
   const { callee, args } = statement.value;
   const isBuiltIn = callee.kind === "member" && /^(list|set)$/.test(knownType(callee.object, scopes) ?? "");
   return [isBuiltIn ? callee.object : callee, only(args)];
@@ -89,5 +94,5 @@ function isShort(value: Expression, { source }: Site): boolean {
 }
 
 function isIntricate({ kind }: Node): boolean {
-  return /^(conditional|lambda|comprehension|bind|suspend)$/.test(kind);
+  return /^(conditional|lambda|comprehension|bind|suspend|function|class)$/.test(kind);
 }

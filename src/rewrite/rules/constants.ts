@@ -4,20 +4,20 @@ import { lineStart, newlineOf } from "../../languages/syntax/lines.ts";
 import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Expression, FunctionNode, Node } from "../../languages/syntax/tree.ts";
 import { commentsIn, only, textOf } from "../../languages/syntax/walk.ts";
-import type { Site } from "../rule.ts";
+import type { PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
 
 const FILE_HEADER = /^#!|coding[:=]|copyright|licen[cs]e/i;
 
 /** A private name that the file does not spell anywhere, from the first of these ideas that gives one. */
-export function freeConstant(ideas: (string[] | undefined)[], { source, print }: Site): string | undefined {
+export function freeConstant(ideas: (string[] | undefined)[], { source, print }: PythonSite): string | undefined {
   return ideas
     .flatMap((words) => (words?.length ? print.constantName(words) : []))
     .find((name) => /^\w{2,40}$/.test(name) && !new RegExp(`\\b${name}\\b`).test(source.text));
 }
 
 /** Puts a definition above the top-level statement that holds `user`, so that it exists before that can run. */
-export function defineAbove(user: Node, definition: Passage, { source }: Site): Edit {
+export function defineAbove(user: Node, definition: Passage, { source }: PythonSite): Edit {
   const { text, root } = source;
   const top = topLevel(user);
   const previous = root.statements[root.statements.indexOf(top as never) - 1];
@@ -49,7 +49,7 @@ export function complexHome(node: Node): FunctionNode | undefined {
 }
 
 /** The module that this name stands for, if a plain import above its user is all that binds it. */
-export function importedModule(node: Expression, { scopes, file }: Site): string | undefined {
+export function importedModule(node: Expression, { scopes, file }: PythonSite): string | undefined {
   if (node.kind !== "name" || scopes.hasUnknownNames) return;
   const near = scopes.bindingOf(node);
   if (near && near.scope.kind !== "module") return;

@@ -3,13 +3,13 @@ import { changes, isLiveAfter, isLiveOnError, referencesIn } from "../../languag
 import type { Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
 import { builtinCalled } from "../../languages/syntax/values.ts";
 import { enclosing, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { addition } from "./accumulation.ts";
 import { isRemovable, removal, retarget } from "./loop-edits.ts";
 import { initialiser } from "./pipeline.ts";
 import { integerOf, localOf } from "./shapes.ts";
 
-export const counterToEnumerate: Rule = {
+export const counterToEnumerate: PythonRule = {
   name: "counter-to-enumerate",
   family: "readability",
   summary: "A counter that is kept by hand beside a loop becomes `enumerate`.",
@@ -35,7 +35,7 @@ export const counterToEnumerate: Rule = {
   },
 };
 
-function counting(loop: Loop, step: Statement, site: Site): Candidate | undefined {
+function counting(loop: Loop, step: Statement, site: PythonSite): Candidate | undefined {
   const added = addition(step, site);
   const counter = localOf(added?.target, site);
   const start = initialiser(loop, counter, site);

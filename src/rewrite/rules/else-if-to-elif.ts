@@ -1,10 +1,10 @@
-import { paragraphBreak } from "../../languages/syntax/passage.ts";
 import { only } from "../../languages/syntax/walk.ts";
-import { hasDirective, type Rule } from "../rule.ts";
+import { BOTH, hasDirective, type Rule } from "../rule.ts";
 
 export const elseIfToElif: Rule = {
   name: "else-if-to-elif",
   family: "readability",
+  languages: BOTH,
   summary: "An `else` that holds only an `if` becomes an `elif`.",
   example: {
     before: `def report(job):
@@ -30,11 +30,7 @@ export const elseIfToElif: Rule = {
     // Two branches that each ask a second question are a table, and would become lopsided.
     const twin = only(node.body.statements);
     if (twin?.kind === "if" && twin.otherwise && inner.otherwise) return;
-    const { source, print } = site;
-    const gap = paragraphBreak(source, { start: node.body.end, end: node.otherwise.header.start });
-    return {
-      why: "The `else` held only another `if`, so the two are now one chain.",
-      edits: [print.replaceElse(node.otherwise, [...gap, ...print.chained(node.otherwise)])],
-    };
+    const edit = site.print.chain(node.otherwise);
+    return edit && { why: "The `else` held only another `if`, so the two are now one chain.", edits: [edit] };
   },
 };

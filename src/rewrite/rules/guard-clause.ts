@@ -3,7 +3,8 @@ import { alwaysLeaves, escapingJumps, tailExit } from "../../languages/syntax/co
 import { fullEnd, headerComments, type Passage, paragraphBreak, standsAlone } from "../../languages/syntax/passage.ts";
 import type { Block, If, Statement } from "../../languages/syntax/tree.ts";
 import { commentsIn, isChained, siblings, some, statementCount, textOf } from "../../languages/syntax/walk.ts";
-import { type Candidate, fits, hasDirective, type Rule, type Site } from "../rule.ts";
+import { BOTH, type Candidate, fits, hasDirective, type Rule, type Site } from "../rule.ts";
+import { canSpill } from "./block-scope.ts";
 
 /** A guard is taken in at a glance. */
 const LONGEST_GUARD = 3;
@@ -14,6 +15,7 @@ const WHY = "The short case now leaves early, so the main work is one level less
 export const guardClause: Rule = {
   name: "guard-clause",
   family: "readability",
+  languages: BOTH,
   summary: "Deals with the short case first and leaves, so that the main work is not nested.",
   example: {
     before: `def ship(order):
@@ -39,7 +41,12 @@ export const guardClause: Rule = {
     const withoutElse = siblings(node).after.length > 0 ? fromRemainder : fromTail;
     const candidate = node.otherwise ? fromElse(node, node.otherwise, site) : withoutElse(node, site);
     // `global x` must stay above each use of `x`.
-    return candidate && !movesDeclaration(node) ? candidate : undefined;
+    const spills = [node.body, node.otherwise].every((block) => !block || canSpill(block, node, site));
+    // The rest of the block, moved into a guard, would take its declarations along.
+    const hides =
+      !node.otherwise &&
+      siblings(node).after.some(({ kind }) => /^(variables|function|class)$/.test(kind) && site.source.hasBraces);
+    return candidate && spills && !hides && !movesDeclaration(node) ? candidate : undefined;
   },
 };
 

@@ -5,8 +5,9 @@ import { cut, fullEnd, indented, standsAlone } from "../../languages/syntax/pass
 import type { Block, Expression, If, Statement } from "../../languages/syntax/tree.ts";
 import { isPure, knownType } from "../../languages/syntax/values.ts";
 import { chain, findAll, isChained, ungrouped } from "../../languages/syntax/walk.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
+import { usesBlockVariable } from "./block-scope.ts";
 import {
   allBranches,
   hasComments,
@@ -21,6 +22,7 @@ import {
 export const hoistCommonCode: Rule = {
   name: "hoist-common-code",
   family: "duplication",
+  languages: BOTH,
   summary: "What every branch starts or ends with is written once, outside them.",
   example: {
     before: `def finish(job, log):
@@ -42,6 +44,7 @@ export const hoistCommonCode: Rule = {
   propose(node, site) {
     if (node.kind !== "if" || isChained(node)) return;
     const branches = allBranches(node);
+    if (branches?.some(({ statements, isBare }) => statements.length === 0 || isBare)) return;
     return branches && (commonTail(node, branches, site) ?? commonHead(node, branches, site));
   },
 };
@@ -54,6 +57,7 @@ function commonTail(node: If, branches: Block[], site: Site): Candidate | undefi
   if (sharing.length < 2 || !branches.every((branch) => sharing.includes(branch) || alwaysLeaves(branch))) return;
   // Among cases that each end their own way, a shared exit is a coincidence.
   if (model.kind === "pass" || (alwaysLeaves(model) && sharing.length < branches.length)) return;
+  if (sharing.some(({ statements }) => usesBlockVariable(statements.at(-1) as Statement, site))) return;
   const edits = sharing.map((branch) => {
     const last = branch.statements.at(-1) as Statement;
     if (branch !== branches.at(-1) || branch.statements.length > 1) return removal(last, last, site);
@@ -74,7 +78,12 @@ function commonHead(node: If, branches: Block[], site: Site): Candidate | undefi
   const heads = branches.map(({ statements }) => statements[0] as Statement);
   const model = heads[0] as Statement;
   if (model.kind === "pass" || isBareString(model) || !heads.every((head) => isSame(head, model, site))) return;
-  if (isIntroduced(node, site) || !chain(node).every(({ test }) => mayPrecede(model, test, node, site))) return;
+  if (
+    heads.some((head) => usesBlockVariable(head, site)) ||
+    isIntroduced(node, site) ||
+    !chain(node).every(({ test }) => mayPrecede(model, test, node, site))
+  )
+    return;
   const edits: (Edit | undefined)[] = heads.map((head) => removal(head, head, site));
   if (!edits.every((edit) => edit !== undefined)) return;
   const { text } = site.source;

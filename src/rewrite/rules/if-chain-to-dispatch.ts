@@ -2,10 +2,10 @@ import { changes } from "../../languages/syntax/data-flow.ts";
 import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Call, Expression, Node, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, findAll, only, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import { asSelection, fallThrough, type Selection } from "./selection.ts";
 
-export const ifChainToDispatch: Rule = {
+export const ifChainToDispatch: PythonRule = {
   name: "if-chain-to-dispatch",
   family: "patterns",
   summary: "A chain of tests that picks a function to call becomes a table of handlers.",
@@ -67,7 +67,7 @@ function dispatch(
   selection: Selection,
   args: string,
   home: Node,
-  site: Site,
+  site: PythonSite,
 ): { passage: Passage; end: Statement } | undefined {
   const { print, source } = site;
   const { subject, isHashable, lead, returns, otherwise, last } = selection;
@@ -89,12 +89,12 @@ function dispatch(
   return { passage: [...branch, ...(needsElse ? print.otherwise(rest) : rest)], end: last };
 }
 
-function argumentsOf(call: Call, { source }: Site): string {
+function argumentsOf(call: Call, { source }: PythonSite): string {
   return source.text.slice(call.callee.end, call.end);
 }
 
 /** The table names every handler, so each must be sure to exist: a plain method, or a function defined in time. */
-function isHandlerCall(node: Expression, home: Node, { scopes, source }: Site): node is Call {
+function isHandlerCall(node: Expression, home: Node, { scopes, source }: PythonSite): node is Call {
   if (node.kind !== "call" || home.kind !== "function") return false;
   const { callee } = node;
   if (callee.kind === "name") {

@@ -2,12 +2,12 @@ import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Expression, FunctionNode, Statement } from "../../languages/syntax/tree.ts";
 import { textOf } from "../../languages/syntax/walk.ts";
 import { telling, VERBS, wordsOf } from "../extract/naming/words.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import { complexHome, defineAbove, freeConstant } from "./constants.ts";
 import { asSelection, fallThrough, type Selection } from "./selection.ts";
 import { isAvailable } from "./shapes.ts";
 
-export const ifChainToLookup: Rule = {
+export const ifChainToLookup: PythonRule = {
   name: "if-chain-to-lookup",
   family: "patterns",
   summary: "A chain of tests that maps constants to constants becomes a table.",
@@ -56,7 +56,11 @@ def get_rate(code):
   },
 };
 
-function lookup(selection: Selection, table: string, site: Site): { passage: Passage; end: Statement } | undefined {
+function lookup(
+  selection: Selection,
+  table: string,
+  site: PythonSite,
+): { passage: Passage; end: Statement } | undefined {
   const { print } = site;
   const { subject, isHashable, lead, returns, otherwise, last } = selection;
   const found = [{ text: `${lead}${table}[${subject.name}]` }];
@@ -87,14 +91,14 @@ function names({ subject, lead, returns }: Selection, home: FunctionNode): (stri
   return [by(value), value && [...value, "table"], by(purpose), purpose && [...purpose, "table"], [...own, "table"]];
 }
 
-function isConstant(node: Expression, site: Site): boolean {
+function isConstant(node: Expression, site: PythonSite): boolean {
   const parts = node.children as Expression[];
   if (node.kind === "literal") return parts.length === 0 && !node.text.includes("\n");
   if (node.kind === "collection") return node.type === "tuple" && parts.every((part) => isConstant(part, site));
   return /^-[\d.]+$/.test(textOf(site.source, node));
 }
 
-function spelt(value: Expression, { source }: Site): string {
+function spelt(value: Expression, { source }: PythonSite): string {
   const text = textOf(source, value);
   return value.kind === "collection" && value.children[0]?.start === value.start ? `(${text})` : text;
 }

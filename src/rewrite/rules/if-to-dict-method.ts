@@ -1,7 +1,7 @@
 import { changes } from "../../languages/syntax/data-flow.ts";
 import type { Block, Expression, If, Name, Node, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, isChained, siblings, textOf, ungrouped } from "../../languages/syntax/walk.ts";
-import { fits, type Rule, type Site } from "../rule.ts";
+import { fits, type PythonRule, type PythonSite } from "../rule.ts";
 import { addition } from "./accumulation.ts";
 import {
   appended,
@@ -32,7 +32,7 @@ interface Shortening {
   last?: Statement;
 }
 
-export const ifToDictMethod: Rule = {
+export const ifToDictMethod: PythonRule = {
   name: "if-to-dict-method",
   family: "readability",
   summary: "A test for a missing key becomes `get` or `setdefault`.",
@@ -64,7 +64,7 @@ export const ifToDictMethod: Rule = {
   },
 };
 
-function asProbe(node: If, site: Site): Probe | undefined {
+function asProbe(node: If, site: PythonSite): Probe | undefined {
   const test = ungrouped(node.test);
   if (test.kind !== "compare" || !/^(not )?in$/.test(test.operators.join()) || node.otherwise?.kind === "if") return;
   const [key, dictionary] = test.operands as [Expression, Expression];
@@ -79,7 +79,7 @@ function asProbe(node: If, site: Site): Probe | undefined {
   return { node, dictionary, key, present, absent, isEntry: (each) => !!each && textOf(site.source, each) === entry };
 }
 
-function reading({ node, dictionary, key, present, absent, isEntry }: Probe, site: Site): Shortening | undefined {
+function reading({ node, dictionary, key, present, absent, isEntry }: Probe, site: PythonSite): Shortening | undefined {
   // `get` evaluates its fallback even when the key is there.
   const or = (lead: string, fallback: Expression | undefined, last?: Statement): Shortening | undefined =>
     fallback && isAvailable(fallback, node, site)
@@ -92,7 +92,7 @@ function reading({ node, dictionary, key, present, absent, isEntry }: Probe, sit
   return or(`${textOf(site.source, found.target)} = `, missing.value);
 }
 
-function filling({ node, dictionary, key, present, absent, isEntry }: Probe, site: Site): Shortening | undefined {
+function filling({ node, dictionary, key, present, absent, isEntry }: Probe, site: PythonSite): Shortening | undefined {
   const given = assigned(absent);
   if (present || !given || !isEntry(given.target)) return;
   if (!isAvailable(given.value, node, site)) return;
@@ -103,7 +103,7 @@ function filling({ node, dictionary, key, present, absent, isEntry }: Probe, sit
   return { code: code + site.source.text.slice(callee.object.end, next.end), last: next };
 }
 
-function updating(probe: Probe, site: Site): Shortening | undefined {
+function updating(probe: Probe, site: PythonSite): Shortening | undefined {
   const { node, dictionary, key, present, absent, isEntry } = probe;
   const { print, source } = site;
   const [first, added, raised] = [assigned(absent), appended(present), addition(present, site)];
@@ -122,7 +122,7 @@ function updating(probe: Probe, site: Site): Shortening | undefined {
 }
 
 /** `+=` changes an array in place, where `+` makes another. */
-function holdsOnlyIntegers(dictionary: Name, at: If, site: Site): boolean {
+function holdsOnlyIntegers(dictionary: Name, at: If, site: PythonSite): boolean {
   const variable = localOf(dictionary, site);
   if (!variable || !isUnshared(variable, enclosing(at).findLast(({ kind }) => kind === "loop") ?? at, site))
     return false;

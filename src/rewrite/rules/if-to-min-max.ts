@@ -1,9 +1,9 @@
 import type { Expression } from "../../languages/syntax/tree.ts";
 import { isChained, only, ungrouped } from "../../languages/syntax/walk.ts";
-import { fits, type Rule } from "../rule.ts";
+import { fits, type PythonRule } from "../rule.ts";
 import { argumentOf, assigned, isBare, isSame, isSteady, localOf, provenType } from "./shapes.ts";
 
-export const ifToMinMax: Rule = {
+export const ifToMinMax: PythonRule = {
   name: "if-to-min-max",
   family: "readability",
   summary: "A test that only keeps the larger or smaller of two values becomes `max` or `min`.",

@@ -1,11 +1,12 @@
 import { lineEnd } from "../../languages/syntax/lines.ts";
-import { commentsIn, isChained, only } from "../../languages/syntax/walk.ts";
-import { fits, type Rule } from "../rule.ts";
-import { speaksToTools } from "./branches.ts";
+import { commentsIn, isChained } from "../../languages/syntax/walk.ts";
+import { BOTH, fits, type Rule } from "../rule.ts";
+import { isEmpty, speaksToTools } from "./branches.ts";
 
 export const invertEmptyBranch: Rule = {
   name: "invert-empty-branch",
   family: "readability",
+  languages: BOTH,
   summary: "An `if` that does nothing, with an `else` that does the work, is turned round.",
   example: {
     before: `def collect(names, seen):
@@ -22,7 +23,7 @@ export const invertEmptyBranch: Rule = {
 `,
   },
   propose(node, site) {
-    if (node.kind !== "if" || node.otherwise?.kind !== "block" || only(node.body.statements)?.kind !== "pass") return;
+    if (node.kind !== "if" || node.otherwise?.kind !== "block" || !isEmpty(node.body)) return;
     const { source, print } = site;
     // A comment here says why nothing is done, and needs its branch.
     const end = lineEnd(source.text, node.otherwise.header.end);

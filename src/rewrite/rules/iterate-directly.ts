@@ -3,7 +3,7 @@ import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Expression, Index, Loop, Name, Node } from "../../languages/syntax/tree.ts";
 import { knownType } from "../../languages/syntax/values.ts";
 import { contains, enclosing, findAll, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
 import { isRemovable, removal, retarget } from "./loop-edits.ts";
 import { argumentOf, assigned, isUnshared, localOf } from "./shapes.ts";
@@ -11,7 +11,7 @@ import { argumentOf, assigned, isUnshared, localOf } from "./shapes.ts";
 const KEYWORDS =
   /^(and|assert|async|await|break|continue|def|del|elif|except|finally|for|from|global|import|nonlocal|not|return|try|while|with|yield)$/;
 
-export const iterateDirectly: Rule = {
+export const iterateDirectly: PythonRule = {
   name: "iterate-directly",
   family: "readability",
   summary: "A loop over positions or keys that looks each item up takes the items themselves.",
@@ -72,7 +72,7 @@ interface Item {
 }
 
 /** `range(len(items))` over a list or tuple, or the keys of a dictionary. A mapping can have positions for keys too. */
-function iterated(head: Expression, site: Site): Iterated | undefined {
+function iterated(head: Expression, site: PythonSite): Iterated | undefined {
   const counted = argumentOf("len", argumentOf("range", head, site), site);
   const isKeys = head.kind === "call" && head.args.length === 0 && head.callee.kind === "member";
   const name =
@@ -82,12 +82,12 @@ function iterated(head: Expression, site: Site): Iterated | undefined {
   return (counted ? type === "list" || type === "tuple" : type === "dict") ? { name, isDict: !counted } : undefined;
 }
 
-function headerOf({ name, isDict }: Iterated, key: string | undefined, item: string, { print }: Site): string {
+function headerOf({ name, isDict }: Iterated, key: string | undefined, item: string, { print }: PythonSite): string {
   if (!key) return print.overItems(item, name);
   return isDict ? print.overEntries(key, item, name) : print.overNumbered(key, item, name);
 }
 
-function namedByFirstLine({ body }: Loop, uses: Index[], site: Site): Item | undefined {
+function namedByFirstLine({ body }: Loop, uses: Index[], site: PythonSite): Item | undefined {
   const [first, second] = body.statements;
   const given = assigned(first);
   if (!first || !second || !given || uses.length > 1 || given.value !== uses[0] || !isRemovable(first, site)) return;
@@ -95,7 +95,7 @@ function namedByFirstLine({ body }: Loop, uses: Index[], site: Site): Item | und
   return variable && { name: variable.name, edits: [removal(first, site)] };
 }
 
-function namedAfresh({ name: plural }: Binding, uses: Index[], home: Node, { scopes }: Site): Item | undefined {
+function namedAfresh({ name: plural }: Binding, uses: Index[], home: Node, { scopes }: PythonSite): Item | undefined {
   const name = /^([a-z_]{2,}(?:[^aeiosu]|[^chiosxz]e))s$/.exec(plural)?.[1];
   if (!name || KEYWORDS.test(name) || scopes.rules.builtins.has(name)) return;
   if (findAll(home, "name").some((each) => each.name === name)) return;

@@ -3,7 +3,7 @@ import { standsAlone } from "../../languages/syntax/passage.ts";
 import type { Loop, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
 import { only, siblings } from "../../languages/syntax/walk.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { assignInstead } from "./fill.ts";
 import { asGenerator } from "./generator.ts";
 import { initialiser, isDigestible } from "./pipeline.ts";
@@ -13,7 +13,7 @@ type Search = (onMatch: boolean) => string | undefined;
 
 const WHY = "The loop only searched for one match, which `any` or `all` says directly.";
 
-export const loopToAnyAll: Rule = {
+export const loopToAnyAll: PythonRule = {
   name: "loop-to-any-all",
   family: "readability",
   summary: "A loop that stops at the first match to answer yes or no becomes `any` or `all`.",
@@ -47,7 +47,12 @@ export const loopToAnyAll: Rule = {
   },
 };
 
-function returning(loop: Loop, innermost: Statement[], search: Search, { source, print }: Site): Candidate | undefined {
+function returning(
+  loop: Loop,
+  innermost: Statement[],
+  search: Search,
+  { source, print }: PythonSite,
+): Candidate | undefined {
   const [next] = siblings(loop).after;
   const onMatch = returned(only(innermost));
   if (!next || onMatch === undefined || returned(next) !== !onMatch || !standsAlone(source, next)) return;
@@ -55,7 +60,12 @@ function returning(loop: Loop, innermost: Statement[], search: Search, { source,
   return value ? { why: WHY, edits: [print.replace(loop, next, print.jump("return", value))] } : undefined;
 }
 
-function flagging(loop: Loop, [set, stop, ...more]: Statement[], search: Search, site: Site): Candidate | undefined {
+function flagging(
+  loop: Loop,
+  [set, stop, ...more]: Statement[],
+  search: Search,
+  site: PythonSite,
+): Candidate | undefined {
   // Without the `break`, the loop would test the items that `any` skips.
   if (
     set?.kind !== "assign" ||

@@ -2,7 +2,7 @@ import { isPrivateLocal, referencesIn } from "../../languages/syntax/data-flow.t
 import type { Expression, Name, Statement } from "../../languages/syntax/tree.ts";
 import { builtinCalled, isPure } from "../../languages/syntax/values.ts";
 import { findAll, only } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import type { PythonRule, PythonSite } from "../rule.ts";
 import { assignInstead } from "./fill.ts";
 import { asPipeline, initialiser, isDigestible } from "./pipeline.ts";
 
@@ -12,7 +12,7 @@ interface Addition {
   element: Expression[];
 }
 
-export const loopToComprehension: Rule = {
+export const loopToComprehension: PythonRule = {
   name: "loop-to-comprehension",
   family: "readability",
   summary: "A loop that only fills a new list, set or dictionary becomes a comprehension.",
@@ -47,7 +47,7 @@ export const loopToComprehension: Rule = {
   },
 };
 
-function addition(statement: Statement | undefined, { scopes }: Site): Addition | undefined {
+function addition(statement: Statement | undefined, { scopes }: PythonSite): Addition | undefined {
   if (statement?.kind === "evaluate" && statement.value.kind === "call") {
     const { callee, args } = statement.value;
     const item = only(args);
@@ -70,7 +70,7 @@ function addition(statement: Statement | undefined, { scopes }: Site): Addition 
   }
 }
 
-function isEmpty(value: Expression | undefined, type: Addition["type"], { scopes }: Site): boolean {
+function isEmpty(value: Expression | undefined, type: Addition["type"], { scopes }: PythonSite): boolean {
   if (value?.kind === "call") return value.args.length === 0 && builtinCalled(value, scopes) === type;
   return value?.kind === "collection" && value.type === type && value.children.length === 0;
 }

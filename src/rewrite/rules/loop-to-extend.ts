@@ -1,11 +1,11 @@
 import { referencesIn } from "../../languages/syntax/data-flow.ts";
 import { knownType } from "../../languages/syntax/values.ts";
 import { only, siblings, textOf } from "../../languages/syntax/walk.ts";
-import { fits, type Rule } from "../rule.ts";
+import { fits, type PythonRule } from "../rule.ts";
 import { asGenerator } from "./generator.ts";
 import { appended, isSame, isUnshared, localOf } from "./shapes.ts";
 
-export const loopToExtend: Rule = {
+export const loopToExtend: PythonRule = {
   name: "loop-to-extend",
   family: "readability",
   summary: "A loop that only appends to a list that has other items becomes `extend`.",

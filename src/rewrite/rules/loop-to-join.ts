@@ -1,9 +1,9 @@
 import { textOf } from "../../languages/syntax/walk.ts";
-import type { Rule } from "../rule.ts";
+import type { PythonRule } from "../rule.ts";
 import { accumulation } from "./accumulation.ts";
 import { provenType } from "./shapes.ts";
 
-export const loopToJoin: Rule = {
+export const loopToJoin: PythonRule = {
   name: "loop-to-join",
   family: "readability",
   summary: "A loop that grows a string piece by piece becomes one `join`.",

@@ -1,14 +1,14 @@
 import { referencesIn } from "../../languages/syntax/data-flow.ts";
 import type { Expression, Loop } from "../../languages/syntax/tree.ts";
 import { findAll, only, siblings } from "../../languages/syntax/walk.ts";
-import { fits, type Rule, type Site } from "../rule.ts";
+import { fits, type PythonRule, type PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
 import { assignInstead } from "./fill.ts";
 import { asGenerator } from "./generator.ts";
 import { initialiser, type Pipeline } from "./pipeline.ts";
 import { assigned, isAvailable, isBare, localOf, returned } from "./shapes.ts";
 
-export const loopToNext: Rule = {
+export const loopToNext: PythonRule = {
   name: "loop-to-next",
   family: "readability",
   summary: "A loop that only finds the first match becomes `next`.",
@@ -31,7 +31,7 @@ export const loopToNext: Rule = {
   },
 };
 
-function search(loop: Loop, { stages, innermost }: Pipeline, site: Site): Edit[] | undefined {
+function search(loop: Loop, { stages, innermost }: Pipeline, site: PythonSite): Edit[] | undefined {
   const { print } = site;
   const first = (found: Expression, fallback: Expression, lead: string): string | undefined => {
     // A search that gives a constant is a question for `any`. The fallback is now evaluated before the search.

@@ -1,9 +1,9 @@
 import { textOf } from "../../languages/syntax/walk.ts";
-import type { Rule } from "../rule.ts";
+import type { PythonRule } from "../rule.ts";
 import { accumulation } from "./accumulation.ts";
 import { provenType } from "./shapes.ts";
 
-export const loopToSum: Rule = {
+export const loopToSum: PythonRule = {
   name: "loop-to-sum",
   family: "readability",
   summary: "A loop that only counts, or adds up integers, becomes `sum`.",

@@ -1,12 +1,13 @@
 import { alwaysLeaves } from "../../languages/syntax/control-flow.ts";
 import type { If } from "../../languages/syntax/tree.ts";
 import { isChained, only, siblings } from "../../languages/syntax/walk.ts";
-import { type Candidate, fits, type Rule, type Site } from "../rule.ts";
+import { BOTH, type Candidate, fits, type Rule, type Site } from "../rule.ts";
 import { hasComments, isIntroduced, isSame, joinsPlainly, speaksToTools } from "./branches.ts";
 
 export const mergeBranches: Rule = {
   name: "merge-branches",
   family: "duplication",
+  languages: BOTH,
   summary: "Neighbouring branches that do the same thing become one.",
   example: {
     before: `def route(ticket):

@@ -1,11 +1,12 @@
 import { lineEnd } from "../../languages/syntax/lines.ts";
 import { fullEnd } from "../../languages/syntax/passage.ts";
 import { commentsIn, isChained, only, textOf } from "../../languages/syntax/walk.ts";
-import { fits, type Rule } from "../rule.ts";
+import { BOTH, fits, type Rule } from "../rule.ts";
 
 export const mergeNestedIfs: Rule = {
   name: "merge-nested-ifs",
   family: "readability",
+  languages: BOTH,
   summary: "An `if` that holds only another `if` becomes one test joined by `and`.",
   example: {
     before: `def greet(user):

@@ -3,7 +3,7 @@ import { indentAt, lineStart, newlineOf } from "../../languages/syntax/lines.ts"
 import { fullEnd } from "../../languages/syntax/passage.ts";
 import type { Block, Expression, If } from "../../languages/syntax/tree.ts";
 import { commentsIn, enclosing, isChained, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import { BOTH, type Rule, type Site } from "../rule.ts";
 import { isFrameInspected, speaksToTools } from "./branches.ts";
 
 const FEWEST_TERMS = 4;
@@ -14,6 +14,7 @@ const STATEMENT =
 export const nameCondition: Rule = {
   name: "name-condition",
   family: "readability",
+  languages: BOTH,
   summary: "A long condition that mixes `and` with `or` gets a variable, named from the comment that states it.",
   example: {
     before: `def chase(order):
@@ -35,8 +36,11 @@ export const nameCondition: Rule = {
     const { source, print } = site;
     const [home, name] = [enclosing(node).at(-1), nameFromComment(node, site)];
     if (!name || home?.kind !== "function" || textOf(source, home).includes(name)) return;
-    if (isFrameInspected(node, site) || commentsIn(source, node.body.header).length > 0) return;
-    const lines = [...print.assignment([name], print.operand(node.test, "conditional")), ...print.branch(name, [])];
+    if (node.body.isBare || isFrameInspected(node, site) || commentsIn(source, node.body.header).length > 0) return;
+    const lines = [
+      ...print.assignment([name], print.operand(node.test, "conditional"), "const"),
+      ...print.branch(name, []).slice(0, 1),
+    ];
     const text = lines.map((line) => indentAt(source.text, node.start) + line.text).join(newlineOf(source.text));
     return {
       why: `The long condition now has a name, \`${name}\`.`,
@@ -58,5 +62,6 @@ function nameFromComment(node: If, { source }: Site): string | undefined {
   const comment = only(commentsIn(source, { start, end: node.start }));
   // A check that ends in `raise` tests the opposite of what its comment wishes for.
   if (!comment || node.body.statements.some((each) => each.kind === "jump")) return;
-  return STATEMENT.exec(textOf(source, comment))?.slice(1).join(" ").toLowerCase().replaceAll(" ", "_");
+  const said = STATEMENT.exec(textOf(source, comment))?.slice(1).join(" ").toLowerCase();
+  return said?.replace(/ (.)/g, (_, first) => (source.hasBraces ? first.toUpperCase() : `_${first}`));
 }

@@ -1,14 +1,14 @@
 import type { Expression, Literal, Node } from "../../languages/syntax/tree.ts";
 import { enclosing, findAll, only } from "../../languages/syntax/walk.ts";
 import { telling } from "../extract/naming/words.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { complexHome, defineAbove, freeConstant } from "./constants.ts";
 import { assigned } from "./shapes.ts";
 
 const FEWEST_USES = 3;
 const ORDINARY = /^([0-4]|10|16|100|[01]\.0*)$/;
 
-export const nameMagicValue: Rule = {
+export const nameMagicValue: PythonRule = {
   name: "name-magic-value",
   family: "readability",
   summary: "A number that is repeated, always under the same name, becomes a constant with that name.",
@@ -56,7 +56,7 @@ def fetch(client, kind):
   },
 };
 
-function naming(label: string, uses: Literal[], site: Site): Candidate | undefined {
+function naming(label: string, uses: Literal[], site: PythonSite): Candidate | undefined {
   const isFree = (use: Literal): boolean =>
     !!complexHome(use) && !enclosing(use).some(({ kind }) => kind === "literal");
   // A value that is named in only some places is harder to change than before.

@@ -1,14 +1,16 @@
 import { tailExit } from "../../languages/syntax/control-flow.ts";
 import type { Expression, If, Jump, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
-import { enclosing, isChained, only, siblings, ungrouped } from "../../languages/syntax/walk.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import { enclosing, isChained, siblings, textOf, ungrouped } from "../../languages/syntax/walk.ts";
+import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
-import { hasComments, isBareString, removal, shapesFunction, withoutElse } from "./branches.ts";
+import { canSpill } from "./block-scope.ts";
+import { hasComments, isBareString, isEmpty, removal, shapesFunction, withoutElse } from "./branches.ts";
 
 export const removeDeadCode: Rule = {
   name: "remove-dead-code",
   family: "readability",
+  languages: BOTH,
   summary: "Removes code that can never run, and a last `continue`, `return` or `else: pass` that changes nothing.",
   example: {
     before: `def first_open(tickets):
@@ -36,13 +38,22 @@ function unreachable(jump: Jump, site: Site): Candidate | undefined {
   const { after } = siblings(jump);
   const [first, last] = [after[0], after.at(-1) as Statement];
   if (!first || shapesFunction(after, site)) return;
-  return offer(`Nothing after the \`${jump.form}\` could run.`, removal(first, last, site));
+  return offer(
+    `Nothing after the \`${/\w+/.exec(textOf(site.source, jump))?.[0]}\` could run.`,
+    removal(first, last, site),
+  );
 }
 
 function idleJump(jump: Jump, site: Site): Candidate | undefined {
   // At the end of one branch among several, a jump tells the reader that the case is closed.
   const owner = jump.parent?.parent?.kind;
-  if (jump.value || tailExit(jump) !== jump.form || owner !== (jump.form === "return" ? "function" : "loop")) return;
+  if (
+    jump.value ||
+    jump.label ||
+    tailExit(jump) !== jump.form ||
+    owner !== (jump.form === "return" ? "function" : "loop")
+  )
+    return;
   return offer(`The last \`${jump.form}\` did what happens anyway.`, removal(jump, jump, site));
 }
 
@@ -51,7 +62,7 @@ function constantTest(node: If, site: Site): Candidate | undefined {
   const truth = constantTruth(ungrouped(node.test));
   if (truth === undefined || isChained(node) || node.otherwise?.kind === "if" || hasComments(node, node, site)) return;
   const [live, dead] = truth ? [node.body, node.otherwise] : [node.otherwise, node.body];
-  if (dead && shapesFunction([dead], site)) return;
+  if ((dead && shapesFunction([dead], site)) || (live && !canSpill(live, node, site))) return;
   // At the top of a function, a string would become its documentation.
   if (isBareString(live?.statements[0])) return;
   const edit = live ? print.replace(node, node, print.contents(live)) : removal(node, node, site);
@@ -59,8 +70,8 @@ function constantTest(node: If, site: Site): Candidate | undefined {
 }
 
 function emptyElse({ body, otherwise }: If, site: Site): Candidate | undefined {
-  if (otherwise?.kind !== "block" || only(otherwise.statements)?.kind !== "pass") return;
-  if (hasComments(body.statements.at(-1) as Statement, otherwise, site)) return;
+  if (otherwise?.kind !== "block" || !isEmpty(otherwise)) return;
+  if (hasComments(body.statements.at(-1) ?? body, otherwise, site)) return;
   return offer("The `else` did nothing.", withoutElse(body, otherwise, site));
 }
 

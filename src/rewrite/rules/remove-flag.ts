@@ -4,7 +4,7 @@ import { fullEnd, indented } from "../../languages/syntax/passage.ts";
 import type { Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
 import { commentsIn, contains, enclosing, siblings, ungrouped } from "../../languages/syntax/walk.ts";
-import { type Candidate, hasDirective, type Rule, type Site } from "../rule.ts";
+import { BOTH, type Candidate, hasDirective, type PythonSite, type Rule, type Site } from "../rule.ts";
 import { isFrameInspected, isPlainAssign, removal } from "./branches.ts";
 import { initialiser } from "./pipeline.ts";
 
@@ -18,6 +18,7 @@ interface Flag {
 export const removeFlag: Rule = {
   name: "remove-flag",
   family: "readability",
+  languages: BOTH,
   summary: "A variable that only records how a loop should end gives way to `break`, or to the loop's `else`.",
   example: {
     before: `def drain(queue):
@@ -39,8 +40,8 @@ export const removeFlag: Rule = {
 `,
   },
   propose(node, site) {
-    if (node.kind !== "loop" || node.otherwise) return;
-    return asBreak(node, site) ?? asElse(node, site);
+    if (node.kind !== "loop" || node.otherwise || node.form) return;
+    return asBreak(node, site) ?? (site.language.name === "python" ? asElse(node, site as PythonSite) : undefined);
   },
 };
 
@@ -50,7 +51,7 @@ function asBreak(loop: Loop, site: Site): Candidate | undefined {
   if (!flag || !dropped || !flag.flips.every((flip) => endsTurn(flip, loop))) return;
   const { print, source } = site;
   const { start, end } = loop.head;
-  const gap = /\s/.test(source.text.charAt(start - 1)) ? "" : " ";
+  const gap = /[\s(]/.test(source.text.charAt(start - 1)) ? "" : " ";
   return {
     why: `\`${flag.name}\` only stopped the loop, which \`break\` does directly.`,
     edits: [
@@ -61,7 +62,7 @@ function asBreak(loop: Loop, site: Site): Candidate | undefined {
   };
 }
 
-function asElse(loop: Loop, site: Site): Candidate | undefined {
+function asElse(loop: Loop, site: PythonSite): Candidate | undefined {
   const { source, print } = site;
   const [check] = siblings(loop).after;
   if (check?.kind !== "if" || check.otherwise || hasDirective(check.body, site)) return;

@@ -3,12 +3,20 @@ import { isPrivateLocal } from "../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Statement } from "../../languages/syntax/tree.ts";
 import { siblings, textOf } from "../../languages/syntax/walk.ts";
-import type { Rule } from "../rule.ts";
-import { allBranches, isFrameInspected, isPlainAssign, type PlainAssign, removal } from "./branches.ts";
+import { BOTH, type Rule } from "../rule.ts";
+import {
+  allBranches,
+  isBareDeclaration,
+  isFrameInspected,
+  isPlainAssign,
+  type PlainAssign,
+  removal,
+} from "./branches.ts";
 
 export const returnFromBranches: Rule = {
   name: "return-from-branches",
   family: "readability",
+  languages: BOTH,
   summary: "Branches that set a variable only for it to be returned now return the value themselves.",
   example: {
     before: `def postage(weight):
@@ -35,15 +43,19 @@ export const returnFromBranches: Rule = {
     if (!isPrivateLocal(variable) || choice?.kind !== "if") return;
     const settings = finalSettings(choice, variable);
     // Any other mention, such as a read in a `finally`, still needs the variable.
-    if (!settings || settings.length < 2 || variable.references.length !== settings.length + 1) return;
+    if (
+      !settings ||
+      settings.length < 2 ||
+      variable.references.filter((name) => !isBareDeclaration(name)).length !== settings.length + 1
+    )
+      return;
     const dropped = removal(node, node, site);
     if (!dropped || isFrameInspected(node, site)) return;
     // Lines set under a bracket would lose their alignment, and `return yield` does not parse.
     if (settings.some(({ value }) => value.kind === "suspend" || /[^([{\s]\s*\n/.test(firstLine(value)))) return;
-    const lead = `${site.print.jump("return")[0]?.text} `;
     return {
       why: `\`${variable.name}\` only carried each branch's value to the \`return\`.`,
-      edits: [...settings.map(({ start, value }) => ({ start, end: value.start, text: lead })), dropped],
+      edits: [...settings.map(({ start, value }) => ({ start, end: value.start, text: "return " })), dropped],
     };
 
     function firstLine(value: PlainAssign["value"]): string {

@@ -2,11 +2,12 @@ import { changes } from "../../languages/syntax/data-flow.ts";
 import { lineEnd, lineStart, widthOf } from "../../languages/syntax/lines.ts";
 import type { Expression } from "../../languages/syntax/tree.ts";
 import { commentsIn, contains, enclosing, functionsIn, only } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import { BOTH, type Rule, type Site } from "../rule.ts";
 
 export const simplifyCondition: Rule = {
   name: "simplify-condition",
   family: "readability",
+  languages: BOTH,
   summary: "Says a condition more plainly: fewer negations, one test for several alternatives, a range for two bounds.",
   example: {
     before: `def show(value, hidden):
@@ -23,9 +24,9 @@ export const simplifyCondition: Rule = {
 `,
   },
   propose(node, site) {
-    if (node.kind !== "not" && node.kind !== "logical" && node.kind !== "compare") return;
+    if (!/^(not|logical|compare|conditional)$/.test(node.kind)) return;
     const { source, print } = site;
-    const plainer = print.plainer(node, (type) => isDefined(type, site));
+    const plainer = print.plainer(node as Expression, (type) => isDefined(type, site));
     if (!plainer || commentsIn(source, node).length > 0) return;
     // `f"{not a in b = }"` prints its own spelling.
     if (enclosing(node).some(({ kind }) => kind === "literal")) return;

@@ -3,12 +3,13 @@ import { standsAlone } from "../../languages/syntax/passage.ts";
 import type { If, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
 import { isChained, only, siblings } from "../../languages/syntax/walk.ts";
-import { fits, type Rule, type Site } from "../rule.ts";
+import { BOTH, fits, type Rule, type Site } from "../rule.ts";
 import { type Delivery, deliveryOf, hasComments, isFrameInspected, speaksToTools } from "./branches.ts";
 
 export const useConditionDirectly: Rule = {
   name: "use-condition-directly",
   family: "readability",
+  languages: BOTH,
   summary: "An `if` that only picks `True` or `False` becomes its condition.",
   example: {
     before: `def is_known(name, names):
@@ -35,7 +36,7 @@ export const useConditionDirectly: Rule = {
     if (!value || !fits(taken.lead + value, node, site)) return;
     return {
       why: "The branches only spelt out the truth of the condition.",
-      edits: [site.print.replace(first, last, [{ text: taken.lead + value }])],
+      edits: [site.print.replace(first, last, site.print.statement(taken.lead + value))],
     };
   },
 };

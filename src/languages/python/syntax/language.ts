@@ -6,6 +6,7 @@ import { printer } from "./print.ts";
 import { restyle } from "./restyle.ts";
 
 export const python: Language = {
+  name: "python",
   parse,
   parsePiece,
   scopeRules,

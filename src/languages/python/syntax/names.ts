@@ -35,6 +35,7 @@ export const scopeRules: ScopeRules = {
   builtins: new Set(BUILTINS.trim().split(/\s+/)),
   resultTypes: new Map(RESULTS.flatMap(([type, names]) => names.split(" ").map((name) => [name, type] as const))),
   hidesClassNames: true,
+  declaresNames: false,
   inspectsFrame,
 };
 

@@ -1,6 +1,6 @@
 import { type ConditionPrinter, isTested, type Plainer } from "../../syntax/conditions.ts";
 import { isPrivateLocal } from "../../syntax/data-flow.ts";
-import type { Printer } from "../../syntax/language.ts";
+import type { Printer, PythonPrinter } from "../../syntax/language.ts";
 import { indented } from "../../syntax/passage.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Compare, Expression, Logical, Node, Not } from "../../syntax/tree.ts";
@@ -22,7 +22,7 @@ export function conditionPrinter(
   scopes: Scopes,
   { negation, operand }: Pick<Printer, "negation" | "operand">,
   unit: string,
-): ConditionPrinter {
+): ConditionPrinter & Pick<PythonPrinter, "loopElse"> {
   const tight = (node: Expression): string => operand(node, "tight");
   const typeOf = (node: Expression): string => knownType(node, scopes) ?? "";
   const isLocal = (node: Expression): boolean => node.kind === "name" && isPrivateLocal(scopes.bindingOf(node));

@@ -1,4 +1,4 @@
-import type { Condition, Printer, Stage } from "../../syntax/language.ts";
+import type { Condition, PythonPrinter, Stage } from "../../syntax/language.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Compare, Expression, Source } from "../../syntax/tree.ts";
 import { knownType } from "../../syntax/values.ts";
@@ -26,7 +26,7 @@ const OPPOSITES = new Map<string, string>(
   ]),
 );
 
-type ExpressionPrinter = Pick<Printer, "negation" | "operand" | "conjunction" | "comprehension" | "quantifier">;
+type ExpressionPrinter = Pick<PythonPrinter, "negation" | "operand" | "conjunction" | "comprehension" | "quantifier">;
 
 /** Prints each expression on one line, with the parentheses that its new place needs. */
 export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPrinter {

@@ -27,6 +27,7 @@ export function functionPrinter({ text }: Source, unit: string): FunctionPrinter
       return `${lead}${receiver ? `${receiver.text}.` : ""}${name}(${args.join(", ")})`;
     },
     assignment: (names, value) => [{ text: names.length > 0 ? `${names.join(", ")} = ${value}` : value }],
+    together: (names) => names.join(", "),
     returnIfAny: (name, value) => [
       { text: `${name} = ${value}` },
       { text: `if ${name} is not None:` },

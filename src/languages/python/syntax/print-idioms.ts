@@ -5,7 +5,11 @@ import type { Scopes } from "../../syntax/scopes.ts";
 import type { Expression, Source } from "../../syntax/tree.ts";
 import { expressionPrinter } from "./print-expressions.ts";
 
-export function idiomPrinter(source: Source, scopes: Scopes, unit: string): IdiomPrinter {
+export function idiomPrinter(
+  source: Source,
+  scopes: Scopes,
+  unit: string,
+): Omit<IdiomPrinter, "comprehension" | "quantifier" | "loopElse"> {
   const { comprehension } = expressionPrinter(source, scopes);
   const each = (element: Expression, stages: Stage[]): string =>
     comprehension("list", [element], stages).slice(1, -1).trimEnd();

@@ -1,6 +1,14 @@
-import type { Printer } from "../../syntax/language.ts";
+import type { PythonPrinter, Replacement } from "../../syntax/language.ts";
 import { indentAt, lineEnd, newlineOf, startsLine } from "../../syntax/lines.ts";
-import { cut, fullEnd, headerComments, indented, type Passage, withoutBlankEnds } from "../../syntax/passage.ts";
+import {
+  cut,
+  fullEnd,
+  headerComments,
+  indented,
+  type Passage,
+  paragraphBreak,
+  withoutBlankEnds,
+} from "../../syntax/passage.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Block, If, Node, Source } from "../../syntax/tree.ts";
 import { commentsIn, enclosing, findAll, textOf } from "../../syntax/walk.ts";
@@ -9,7 +17,7 @@ import { expressionPrinter } from "./print-expressions.ts";
 import { functionPrinter } from "./print-functions.ts";
 import { idiomPrinter } from "./print-idioms.ts";
 
-export function printer(source: Source, scopes: Scopes): Printer {
+export function printer(source: Source, scopes: Scopes): PythonPrinter {
   const { text } = source;
   const [newline, unit] = [newlineOf(text), indentUnit(source)];
 
@@ -34,6 +42,26 @@ export function printer(source: Source, scopes: Scopes): Printer {
     return [...remarks, ...withoutBlankEnds(lines)];
   }
 
+  function replaceElse(otherwise: Block, passage: Passage): Replacement {
+    const start = endBefore(otherwise);
+    const lines = spell(passage, indentAt(text, otherwise.header.start));
+    return { start, end: fullEnd(source, otherwise), text: newline + lines };
+  }
+
+  function chained(otherwise: Block): Passage {
+    const passage = contents(otherwise);
+    const test = textOf(source, (otherwise.statements[0] as If).test);
+    const first = passage.findIndex((line) => line.text.startsWith("if"));
+    const last = first + test.split("\n").length - 1;
+    // Lines that were set under the test's first word follow it two columns to the right.
+    const isAligned = !/^[^\n]*[([{]\s*\n/.test(test);
+    return passage.map((line, index) => {
+      if (index === first) return { text: `el${line.text}` };
+      const follows = isAligned && index > first && index <= last && !line.isFixed && line.text.startsWith(" ");
+      return follows ? { text: `  ${line.text}` } : line;
+    });
+  }
+
   return {
     ...expressionPrinter(source, scopes),
     ...conditionPrinter(scopes, expressionPrinter(source, scopes), unit),
@@ -48,28 +76,16 @@ export function printer(source: Source, scopes: Scopes): Printer {
       const indent = indentAt(text, first.start);
       return { start: first.start - indent.length, end: fullEnd(source, last), text: spell(passage, indent) };
     },
-    replaceElse(otherwise, passage) {
-      const start = endBefore(otherwise);
-      const lines = spell(passage, indentAt(text, otherwise.header.start));
-      return { start, end: fullEnd(source, otherwise), text: newline + lines };
-    },
+    replaceElse,
     branch: (condition, body, isChained) => [
       { text: `${isChained ? "elif" : "if"} ${condition}:` },
       ...indented(body, unit),
     ],
-    chained(otherwise) {
-      const passage = contents(otherwise);
-      const test = textOf(source, (otherwise.statements[0] as If).test);
-      const first = passage.findIndex((line) => line.text.startsWith("if"));
-      const last = first + test.split("\n").length - 1;
-      // Lines that were set under the test's first word follow it two columns to the right.
-      const isAligned = !/^[^\n]*[([{]\s*\n/.test(test);
-      return passage.map((line, index) => {
-        if (index === first) return { text: `el${line.text}` };
-        const follows = isAligned && index > first && index <= last && !line.isFixed && line.text.startsWith(" ");
-        return follows ? { text: `  ${line.text}` } : line;
-      });
+    chain(otherwise) {
+      const gap = paragraphBreak(source, { start: (otherwise.parent as If).body.end, end: otherwise.header.start });
+      return replaceElse(otherwise, [...gap, ...chained(otherwise)]);
     },
+    statement: (code) => [{ text: code }],
     jump: (form, value) => [{ text: value ? `${form} ${value}` : form }],
     emptyReturn(at) {
       const home = enclosing(at).at(-1) as Node;
