@@ -1,5 +1,6 @@
+import { functionsIn } from "../languages/syntax/walk.ts";
+import { languageOf } from "../languages/syntax-of.ts";
 import { diffArrays } from "diff";
-import { python } from "../languages/python/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
@@ -42,7 +43,7 @@ export function stepsFromChange(file: ProjectPath, before: string, after: string
     applied = now;
     const scope = (lead.fresh ?? lead.old)?.scope ?? "";
     const verb = lead.old && lead.fresh ? "rewrote" : lead.fresh ? "added" : "removed";
-    const why = scope ? `The agent ${verb} \`${scope}\`.` : "The agent changed code outside any function.";
+    const why = scope ? `The agent ${verb} \`${scope}\`.` : `The agent ${lead.old || lead.fresh ? "changed code outside any function" : "rewrote the file"}.`;
     return {
       id,
       file,
@@ -75,15 +76,18 @@ export function withoutSteps(file: ProjectPath, before: string, after: string, d
  * The agent's rewrite less what the user ruled out: changes to code marked `xiyou: skip`, and with `only`, all but
  * those functions and the new names and imports that they need.
  */
-export function confinedTo(before: string, after: string, only: string[] | undefined): string {
-  const source = python.parse(before);
+export function confinedTo(file: ProjectPath, before: string, after: string, only: string[] | undefined): string {
+  const source = languageOf(file)?.parse(before);
+  if (!source) return /\bxiyou:\s*skip-file\b/i.test(before) ? before : after;
   const [marked, barred] = [protectedRanges(source, "", new Set()), barredBy(only, source)];
   if (!only && marked.length === 0) return after;
-  const changes = changesBetween(before, after);
+  const wanted = functionsIn(source.root).flatMap(({ scope }) => (barred.has(scope) ? [] : scope));
+  const holders = new Set([...barred].filter((outer) => wanted.some((scope) => scope.startsWith(`${outer}.`))));
+  const changes = changesBetween(file, before, after, holders);
   const keepsMarked = ({ start, end, text }: Change): boolean =>
     marked.every((range) => text.includes(before.slice(Math.max(start, range.start), Math.min(end, range.end))));
   const isWanted = ({ old }: Change): boolean => !only || (old?.scope !== undefined && !barred.has(old.scope));
-  const isSupport = ({ old, fresh }: Change): boolean => !!fresh && (!old || old.key.startsWith("/import "));
+  const isSupport = ({ old, fresh }: Change): boolean => !!fresh && (!old || old.key.includes("/import "));
   const isAllowed = (change: Change): boolean => keepsMarked(change) && (isWanted(change) || isSupport(change));
   const groups = changes.filter(isWanted).map((change) => [...closure(change)]);
   const kept = new Set(groups.filter((members) => members.every(isAllowed)).flat());
@@ -104,7 +108,7 @@ function carriedBy(chosen: Group[], all: Group[], changes: Change[]): Set<Change
 }
 
 function split(file: ProjectPath, before: string, after: string): { changes: Change[]; groups: Group[] } {
-  const changes = changesBetween(before, after);
+  const changes = changesBetween(file, before, after);
   const groups: Group[] = [];
   const grouped = new Set<Change>();
   const rewrittenFunctions = changes.filter(({ old, fresh }) => old?.scope && fresh);
@@ -130,12 +134,12 @@ function closure(change: Change): Set<Change> {
   return members;
 }
 
-function changesBetween(before: string, after: string): Change[] {
+function changesBetween(file: ProjectPath, before: string, after: string, opened?: Set<string>): Change[] {
   if (before === after) return [];
-  const sources = [python.parse(before), python.parse(after)];
-  if (sources.some(({ errors }) => errors.length > 0))
+  const sources = [before, after].flatMap((text) => languageOf(file)?.parse(text) ?? []);
+  if (sources.length === 0 || sources.some(({ errors }) => errors.length > 0))
     return [{ start: 0, end: before.length, text: after, needs: [] }];
-  const [olds, news] = sources.map(segments) as [Segment[], Segment[]];
+  const [olds, news] = sources.map((source) => segments(source, opened)) as [Segment[], Segment[]];
   const changes: Change[] = [];
   let [oldIndex, newIndex, at] = [0, 0, 0];
   for (const { added, removed, count } of diffArrays(

@@ -2,10 +2,10 @@ import { lineEnd } from "../languages/syntax/lines.ts";
 import { fullEnd } from "../languages/syntax/passage.ts";
 import type { Node, Range, Source } from "../languages/syntax/tree.ts";
 import { findAll, functionsIn, some, textOf, walk } from "../languages/syntax/walk.ts";
+import { bracePieces } from "./brace-pieces.ts";
 
-/** Whole lines: a function, a statement outside any, or a header, with the comments and blank lines above it. */
-export interface Segment extends Range {
-  text: string;
+/** A function, a statement outside any, or a header. */
+export interface Piece extends Range {
   /** Equal for the two versions of one thing. */
   key: string;
   /** Set for a function. */
@@ -15,35 +15,44 @@ export interface Segment extends Range {
   parameters?: string;
   defines: string[];
   uses: Set<string>;
-  /** The header that it is indented under. */
+  /** The header that it stands under. */
+  owner?: Piece;
+}
+
+/** A piece as whole lines, with the comments and blank lines above it. */
+export interface Segment extends Piece {
+  text: string;
   owner?: Segment;
 }
 
-/** Cuts a text into segments, which joined are the text. */
-export function segments(source: Source): Segment[] {
+/** Cuts a text into segments, which joined are the text. Where nested functions have names of their own, those in `opened` are cut too. */
+export function segments(source: Source, opened: ReadonlySet<string> = new Set()): Segment[] {
   const { text } = source;
-  const scopes = new Map<Node, string>(functionsIn(source.root).map(({ scope, node }) => [node, scope]));
+  const rest = { start: text.length, end: text.length, key: "end", defines: [], uses: new Set<string>() };
   const found: Segment[] = [];
-
-  function add(range: Range, key: string, nodes: Node[], extra: Partial<Segment>): Segment | undefined {
+  const holders = new Map<Piece | undefined, Segment | undefined>();
+  const add = (piece: Piece): void => {
     const start = found.at(-1)?.end ?? 0;
-    const end = text.indexOf("\n", range.end) + 1 || text.length;
-    if (end <= start) return found.at(-1);
-    const segment = {
-      start,
-      end,
-      text: text.slice(start, end),
-      key,
-      at: range.start,
-      defines: [],
-      uses: mentions(nodes),
-      ...extra,
-    };
-    found.push(segment);
-    return segment;
+    const end = text.indexOf("\n", piece.end) + 1 || text.length;
+    if (end > start) found.push({ ...piece, start, end, text: text.slice(start, end), owner: holders.get(piece.owner) });
+    holders.set(piece, found.at(-1));
+  };
+  for (const piece of source.hasBraces ? bracePieces(source, opened) : indentedPieces(source)) add(piece);
+  add({ ...rest, at: found.at(-1)?.end ?? 0 });
+  return found;
+}
+
+function indentedPieces(source: Source): Piece[] {
+  const scopes = new Map<Node, string>(functionsIn(source.root).map(({ scope, node }) => [node, scope]));
+  const pieces: Piece[] = [];
+
+  function add(range: Range, key: string, nodes: Node[], extra: Partial<Piece>): Piece {
+    const piece = { ...range, key, at: range.start, defines: [], uses: mentions(nodes), ...extra };
+    pieces.push(piece);
+    return piece;
   }
 
-  function visit(node: Node, owner?: Segment): void {
+  function visit(node: Node, owner?: Piece): void {
     const [range, within] = [{ start: node.start, end: fullEnd(source, node) }, owner?.key ?? ""];
     if (node.kind === "function") {
       const parameters = node.parameters.map(({ name }) => name.name).join();
@@ -65,7 +74,7 @@ export function segments(source: Source): Segment[] {
         const defines = node.kind === "class" ? [node.name.name] : [];
         const head =
           block.parent?.children.filter((child) => child.end <= block.header.end && child.kind !== "block") ?? [];
-        const header = { start: block.header.start, end: lineEnd(text, block.header.end) };
+        const header = { start: block.header.start, end: lineEnd(source.text, block.header.end) };
         const opened = add(header, `${within}/${defines[0] ?? textOf(source, block.header)}`, head, { defines, owner });
         for (const statement of block.statements) visit(statement, opened);
         return false;
@@ -74,8 +83,7 @@ export function segments(source: Source): Segment[] {
   }
 
   for (const statement of source.root.statements) visit(statement);
-  add({ start: found.at(-1)?.end ?? 0, end: text.length }, "end", [], {});
-  return found;
+  return pieces;
 }
 
 function mentions(nodes: Node[]): Set<string> {

@@ -1,5 +1,5 @@
+import { languageOf } from "../../languages/syntax-of.ts";
 import { setImmediate } from "node:timers/promises";
-import { python } from "../../languages/python/syntax/language.ts";
 import { readSource } from "../../languages/source.ts";
 import { functionsIn } from "../../languages/syntax/walk.ts";
 import type { ProjectPath, Workspace } from "../../languages/types.ts";
@@ -14,7 +14,8 @@ export async function checkOnly(workspace: Workspace, files: ProjectPath[], only
   let unknown = only;
   for (const file of files) {
     if (unknown.length === 0) return;
-    const source = python.parse(readSource(workspace, file));
+    const source = languageOf(file)?.parse(readSource(workspace, file));
+    if (!source) continue;
     const own = new Set(functionsIn(source.root).map(({ scope }) => scope));
     unknown = unknown.filter((name) => barredBy([name], source).size === own.size);
     scopes.push(...own);

@@ -65,7 +65,7 @@ export async function askOutsideAgent(
 function withinBounds(candidate: Sources, originals: Sources, only: string[] | undefined): Sources {
   const wanted: Sources = {};
   for (const [file, text] of Object.entries(candidate)) {
-    const confined = confinedTo(originals[file] ?? "", text, only);
+    const confined = confinedTo(file, originals[file] ?? "", text, only);
     if (confined !== originals[file]) wanted[file] = confined;
   }
   return wanted;
