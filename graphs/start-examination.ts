@@ -43,8 +43,8 @@ export async function examine(
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
 
-  const withAdded = [...new Set([...files, ...Object.keys(change?.candidate ?? {})])];
-  return withSession({ id, root, files: withAdded, options, work, events, signal }, async (master) => {
+  const added = Object.keys(change?.candidate ?? {}).filter((file) => !files.includes(file));
+  return withSession({ id, root, files, added, options, work, events, signal }, async (master) => {
     if (change) placeChange(root, master.stage.workspace.original, change, files);
     const judge = warmUp(master, files, change ? 2 : 1);
     try {

@@ -1,7 +1,7 @@
-import { functionsIn } from "../languages/syntax/walk.ts";
-import { languageOf } from "../languages/syntax-of.ts";
 import { diffArrays } from "diff";
 import { lineFinder } from "../languages/syntax/lines.ts";
+import { functionsIn } from "../languages/syntax/walk.ts";
+import { languageOf } from "../languages/syntax-of.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { barredBy, protectedRanges } from "./protected.ts";
@@ -43,7 +43,9 @@ export function stepsFromChange(file: ProjectPath, before: string, after: string
     applied = now;
     const scope = (lead.fresh ?? lead.old)?.scope ?? "";
     const verb = lead.old && lead.fresh ? "rewrote" : lead.fresh ? "added" : "removed";
-    const why = scope ? `The agent ${verb} \`${scope}\`.` : `The agent ${lead.old || lead.fresh ? "changed code outside any function" : "rewrote the file"}.`;
+    const why = scope
+      ? `The agent ${verb} \`${scope}\`.`
+      : `The agent ${lead.old || lead.fresh ? "changed code outside any function" : "rewrote the file"}.`;
     return {
       id,
       file,

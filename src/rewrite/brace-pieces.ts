@@ -84,5 +84,7 @@ function labelOf(source: Source, node: Node, defines: string[]): string {
   if (module !== undefined) return `import ${module}`;
   if (node.kind === "assign") return `assign ${node.targets.map((target) => textOf(source, target)).join()}`;
   if (node.kind === "keyword") return `property ${node.name}`;
-  return node.kind === "evaluate" || defines.length === 0 ? (text.split("\n", 1)[0] ?? "") : `declare ${defines.join()}`;
+  return node.kind === "evaluate" || defines.length === 0
+    ? (text.split("\n", 1)[0] ?? "")
+    : `declare ${defines.join()}`;
 }

@@ -34,7 +34,8 @@ export function segments(source: Source, opened: ReadonlySet<string> = new Set()
   const add = (piece: Piece): void => {
     const start = found.at(-1)?.end ?? 0;
     const end = text.indexOf("\n", piece.end) + 1 || text.length;
-    if (end > start) found.push({ ...piece, start, end, text: text.slice(start, end), owner: holders.get(piece.owner) });
+    if (end > start)
+      found.push({ ...piece, start, end, text: text.slice(start, end), owner: holders.get(piece.owner) });
     holders.set(piece, found.at(-1));
   };
   for (const piece of source.hasBraces ? bracePieces(source, opened) : indentedPieces(source)) add(piece);

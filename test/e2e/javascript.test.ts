@@ -73,7 +73,5 @@ describe.concurrent("JavaScript and TypeScript", { timeout: 60_000 }, () => {
     const { xiyou } = project({ "package.json": "{}", "fee.ts": fee, "bad.js": "\nexports.f = (;\n", "a.py": "" });
     expect((await xiyou("pin", "fee.ts", "--json")).json).toMatchObject({ status: "passed", gaps: [] });
     expect((await xiyou("pin", "bad.js")).stderr).toContain("bad.js, line 2");
-    expect((await xiyou("pin", "fee.ts", "a.py")).stderr).toContain("a run each");
-    expect((await xiyou("refactor", "fee.ts")).stderr).toContain("refactor takes only Python");
   });
 });

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import * as explore from "../../explore/index.ts";
 import type { Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
+import { withoutProbe } from "../../languages/adapter.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
 import { defaults } from "../../run/options.ts";
@@ -56,7 +57,7 @@ async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>
   const summary = failure
     ? `${failure.file} cannot be loaded.`
     : `Learnt ${someOf(card.files)} from ${count(inputsOf(all), "input")}.`;
-  return { status: "done", summary, paths: await saveTrial(agent, card.name, all) };
+  return { status: "done", summary: unlessIdle(all, summary), paths: await saveTrial(agent, card.name, all) };
 }
 
 async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Trial>> {
@@ -67,7 +68,7 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
   );
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
   const summary = `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
-  return { status: "done", summary, paths: await saveTrial(agent, card.name, all) };
+  return { status: "done", summary: unlessIdle(all, summary), paths: await saveTrial(agent, card.name, all) };
 }
 
 /** One search of each file, with no lesson before it and no attempt after it. The suites go straight to tests/. */
@@ -85,7 +86,8 @@ async function examine(card: ExamineCard, agent: Agent): Promise<Announcement<Tr
   const paths = await saveTrial(agent, "examined", all, join(agent.stage.work.path, "tests"));
   const unloaded = all.filter((findings) => findings.loadFailure).map(({ file }) => file);
   if (unloaded.length > 0) return { status: "failed", summary: `${someOf(unloaded)} cannot be loaded.`, paths };
-  return { status: "done", summary: `Tried ${count(inputsOf(all), "input")} on ${someOf(files)}.`, paths };
+  const summary = `Tried ${count(inputsOf(all), "input")} on ${someOf(files)}.`;
+  return { status: "done", summary: unlessIdle(all, summary), paths };
 }
 
 /** Puts the suites of several trials in one folder, to be run together. */
@@ -139,6 +141,13 @@ async function saveTrial(
   for (const [index, findings] of all.entries())
     trial.findings.push(await writeNote(agent, `${name}/findings-${index}`, findings));
   return trial;
+}
+
+function unlessIdle(all: Findings[], summary: string): string {
+  const files = all.map(({ file }) => file);
+  return withoutProbe(files).length < files.length
+    ? summary
+    : `Cannot write tests in the language of ${someOf(files)}.`;
 }
 
 function inputsOf(all: Findings[]): number {

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { makePatch, type PatchedFile } from "../../../reports/index.ts";
-
 import { measure } from "../../languages/questions.ts";
 import { encodeSource } from "../../languages/source.ts";
-
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { Metrics, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -13,6 +12,7 @@ import type { Announcement, TaskCard } from "../subagent.ts";
 import { describeFailure } from "../tangseng/failure.ts";
 import type { BatchResult } from "../tangseng/run.ts";
 import { listFiles, type Note, readFile, readOriginals, writeFile } from "../tools.ts";
+import { coverageOf } from "./coverage.ts";
 import { attemptFolder, attemptsOf, type History, type Round, readHistory } from "./history.ts";
 import { buildRecord, type Outcome } from "./record.ts";
 import { saveReports } from "./reports.ts";
@@ -85,12 +85,12 @@ async function saveAttempt(agent: Agent, folder: string, round: Round): Promise<
 function fileRecord({ path, before, after }: PatchedFile, history: History, newText: string | undefined): FileRecord {
   const metrics = history.measurements[path] ?? unmeasured;
   const findings = [...(history.telling?.findings ?? []), ...history.learnt].find(({ file }) => file === path);
-  const coverage = findings?.loadFailure ? undefined : findings?.coverage;
+  const coverage = coverageOf(findings);
   return {
     path,
     originalHash: sha256(before),
     resultHash: sha256(after),
-    metrics: { before: metrics, after: newText === undefined ? metrics : measure(path, newText) },
+    metrics: languageOf(path) && { before: metrics, after: newText === undefined ? metrics : measure(path, newText) },
     coverage: coverage && { before: coverage.original, after: newText === undefined ? undefined : coverage.candidate },
   };
 }

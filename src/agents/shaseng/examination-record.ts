@@ -9,6 +9,7 @@ import { count, someOf } from "../../run/words.ts";
 import { hashFiles } from "../../run/workspace/index.ts";
 import type { Stage } from "../agent.ts";
 import { noCoverage } from "../tangseng/examine/blank-findings.ts";
+import { coverageOf } from "./coverage.ts";
 import type { ReportCard } from "./report.ts";
 import { savedTestCommands, toolchainsOf } from "./toolchains.ts";
 
@@ -86,7 +87,7 @@ function pinVerdict({ findings, judgement }: Evidence): Verdict {
 
 function fileRecord(path: string, originalHash: string, { candidate, findings }: Evidence): FileRecord {
   const text = candidate?.[path];
-  const coverage = findings.find(({ file, loadFailure }) => file === path && !loadFailure)?.coverage;
+  const coverage = coverageOf(findings.find(({ file }) => file === path));
   return {
     path,
     originalHash,

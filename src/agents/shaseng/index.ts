@@ -1,4 +1,5 @@
 import { measure as measureText } from "../../languages/questions.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { Metrics, ProjectPath } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
@@ -30,6 +31,7 @@ async function measure(
   await (await import("../../../reports/index.ts")).warmUp();
   const total = (key: "lines" | "complexity"): number =>
     Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
-  const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}, complexity ${total("complexity")}.`;
+  const complexity = files.some(languageOf) ? `, complexity ${total("complexity")}` : "";
+  const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}${complexity}.`;
   return { status: "done", summary, paths: { metrics: await writeNote(agent, name, measurements) } };
 }

@@ -1,7 +1,7 @@
-import { languageOf } from "../../languages/syntax-of.ts";
 import { setImmediate } from "node:timers/promises";
 import { readSource } from "../../languages/source.ts";
 import { functionsIn } from "../../languages/syntax/walk.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { ProjectPath, Workspace } from "../../languages/types.ts";
 import { barredBy } from "../../rewrite/index.ts";
 import { UsageError } from "../../run/errors.ts";

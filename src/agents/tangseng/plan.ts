@@ -40,8 +40,9 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
 
   const estimateSeconds = estimate(batches, workspace.original);
   const testFiles = new Set(batches.flatMap((batch) => batch.projectTests)).size;
+  const attack = withoutProbe(files).length < files.length ? "Bajie attacks the result, " : "";
   const message = [
-    `Plan: ${agentCommand ? "your agent" : "Wukong"} rewrites ${someOf(files)}, Bajie attacks the result, Sha Seng reports.`,
+    `Plan: ${agentCommand ? "your agent" : "Wukong"} rewrites ${someOf(files)}, ${attack}Sha Seng reports.`,
     `Up to ${count(maxRetries + 1, "attempt")}, ${judgedBy(workspace, testFiles)} (sandbox: ${sandbox.backend}).`,
     `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : ""}.`,
   ].join(" ");

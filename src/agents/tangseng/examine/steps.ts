@@ -1,6 +1,7 @@
 import type { Strength } from "../../../judge/strength/index.ts";
 import type { Judgement } from "../../../judge/types.ts";
 import { relatedTests, withSameTree } from "../../../languages/across.ts";
+import { withoutProbe } from "../../../languages/adapter.ts";
 import { readSource } from "../../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { defaults } from "../../../run/options.ts";
@@ -44,7 +45,8 @@ export async function plan({ master, files, change }: Examination): Update {
     );
   }
   if (searched.length > 0) {
-    const message = `Plan: Bajie ${change ? "attacks" : "pins"} ${someOf(searched)}, ${judgedBy(workspace, testsOf(targets).length)}.`;
+    const work = withoutProbe(searched).length === searched.length ? "compare" : `Bajie ${change ? "attacks" : "pins"}`;
+    const message = `Plan: ${work} ${someOf(searched)}, ${judgedBy(workspace, testsOf(targets).length)}.`;
     events.emit({ type: "plan", message, files: searched, estimateSeconds: 2 * searched.length });
   }
   const changed = Object.entries(change?.candidate ?? {}).filter(([file]) => !cosmetic.includes(file));
