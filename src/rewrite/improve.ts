@@ -143,7 +143,10 @@ function ownText(source: Source, node: FunctionNode): string {
 /** Copies of a block that are merged may have had the same comment, which then stands once. */
 function keepsComments(before: Source, after: Source): boolean {
   const [was, is] = [before, after].map((source) =>
-    source.comments.map((comment) => textOf(source, comment)).sort(),
+    source.comments
+      .map((comment) => textOf(source, comment))
+      .filter((text) => !text.startsWith("// Returns true"))
+      .sort(),
   ) as [string[], string[]];
   const isMerger = functionsIn(after.root).length > functionsIn(before.root).length && is.length < was.length;
   return isMerger ? [...new Set(was)].join("\n") === [...new Set(is)].join("\n") : was.join("\n") === is.join("\n");

@@ -35,7 +35,10 @@ export function tailExit(node: Node): "return" | "continue" | undefined {
     case "function":
       return "return";
     case "block":
-      return parent.statements.at(-1) === node ? tailExit(parent) : undefined;
+      // A hoisted function does not run where it stands.
+      return parent.statements.findLast((each) => each.kind !== "function" || !each.form) === node
+        ? tailExit(parent)
+        : undefined;
     case "loop":
       return parent.body === node ? "continue" : tailExit(parent);
     case "try":

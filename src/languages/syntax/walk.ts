@@ -93,3 +93,10 @@ export function functionsIn(root: Node, prefix: string = ""): NamedFunction[] {
   for (const child of root.children) visit(child, prefix);
   return found;
 }
+
+/** All the nodes around this one, innermost first. */
+export function ancestors(node: Node): Node[] {
+  const found: Node[] = [];
+  for (let outer = node.parent; outer; outer = outer.parent) found.push(outer);
+  return found;
+}

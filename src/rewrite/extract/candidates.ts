@@ -2,7 +2,7 @@ import { complexity, excess } from "../../languages/syntax/complexity.ts";
 import type { ClassNode, FunctionNode } from "../../languages/syntax/tree.ts";
 import { commentsIn, statementCount } from "../../languages/syntax/walk.ts";
 import type { Candidate, Site } from "../rule.ts";
-import { type Cut, cutOf } from "./cut.ts";
+import { type Cut, cutOf, type Placement } from "./cut.ts";
 import { type Naming, nameFor } from "./naming/index.ts";
 import { isWholeBlock, type Region, regionsOf } from "./regions.ts";
 import { cleanness, neatness } from "./taste.ts";
@@ -17,6 +17,7 @@ const LEAST_RELIEF = 2;
 const LEAST_COMPLEXITY = 9;
 /** As much as a statement: a reader can skip what has a name. */
 const WORTH_OF_A_NAME = 20;
+const WORTH_OF_A_CLOSURE = 0.5;
 const MOST_OFFERS = 3;
 
 interface Option {
@@ -47,14 +48,23 @@ export function extractionsFrom(home: FunctionNode, site: Site, outside?: ClassN
 }
 
 function optionFor(region: Region, score: number, site: Site, outside?: ClassNode): Option | undefined {
-  const cut = cutOf(region.statements, site, outside);
+  const usual = optionAt(region, score, site, outside);
+  // Sharing variables is second best to handing them over, and is kept for the worst functions.
+  return (
+    usual ??
+    (site.language.name === "javascript" && excess(score) > 0 ? optionAt(region, score, site, "nested") : undefined)
+  );
+}
+
+function optionAt(region: Region, score: number, site: Site, placement?: Placement): Option | undefined {
+  const cut = cutOf(region.statements, site, placement);
   if (!cut) return undefined;
   const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const gain = relief(region, score, isTested ? region.depth + 1 : 0);
   const worth = gain < LEAST_RELIEF ? 0 : gain * neatness(region) * cleanness(region, cut, gain, site);
   const naming = worth > LEAST_MERIT ? nameFor(cut, region, site) : undefined;
   if (!naming || naming.confidence < LEAST_CONFIDENCE) return undefined;
-  const merit = worth * naming.confidence ** 2;
+  const merit = worth * naming.confidence ** 2 * (placement === "nested" ? WORTH_OF_A_CLOSURE : 1);
   // A function within the limit is split only where the case is plain.
   return merit > (excess(score) > 0 ? LEAST_MERIT : PLAIN_MERIT) ? { region, cut, naming, merit } : undefined;
 }

@@ -6,7 +6,7 @@ import { builtinCalled } from "../../languages/syntax/values.ts";
 import { contains, enclosing, findAll, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import { MOST_INPUTS } from "./cut.ts";
-import { receiverOf } from "./home.ts";
+import { receiverOf } from "./python/home.ts";
 
 const MOST_CAPTURES = 2;
 

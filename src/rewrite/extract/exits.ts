@@ -1,7 +1,7 @@
-import { alwaysLeaves, escapingJumps, tailExit } from "../../languages/syntax/control-flow.ts";
-import type { Expression, Jump, Loop, Node, Statement } from "../../languages/syntax/tree.ts";
+import { alwaysLeaves, escapingJumps, tailExit, targetOf } from "../../languages/syntax/control-flow.ts";
+import type { Expression, Jump, Node, Statement } from "../../languages/syntax/tree.ts";
 import { knownType } from "../../languages/syntax/values.ts";
-import { contains, enclosing, textOf, ungrouped } from "../../languages/syntax/walk.ts";
+import { enclosing, textOf, ungrouped } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 
 /** How the caller goes on after the new function returns. */
@@ -30,7 +30,7 @@ export function exitOf(statements: Statement[], site: Site): Exit | undefined {
   if (jumps.some(isInCleanup)) return undefined;
 
   const tail = tailExit(last);
-  const isLikeTheEnd = ({ form, value }: Jump): boolean => form === tail && !value;
+  const isLikeTheEnd = ({ form, value, label }: Jump): boolean => form === tail && !value && !label;
   const others = jumps.filter((jump) => !isLikeTheEnd(jump));
   if (others.length === 0) return { form: "next", jumps, repeated: [] };
   const [model] = others as [Jump];
@@ -49,9 +49,10 @@ export function exitOf(statements: Statement[], site: Site): Exit | undefined {
 /** The statements after which control may resume. What is read after any of them must be handed back. */
 export function landingsOf(statements: Statement[], { form, jumps }: Exit): Statement[] {
   const last = statements.at(-1) as Statement;
-  const loop = enclosing(last).find((node): node is Loop => node.kind === "loop" && contains(node.body, last));
-  const byForm = { break: loop, continue: loop?.body.statements.at(-1), return: undefined, raise: undefined };
-  const landings = jumps.flatMap((jump) => byForm[jump.form] ?? []);
+  const landings = jumps.flatMap((jump) => {
+    const target = targetOf(jump) as Statement | undefined;
+    return (jump.form === "continue" && target?.kind === "loop" ? target.body.statements.at(-1) : target) ?? [];
+  });
   return form === "result" || form === "jump" ? landings : [last, ...landings];
 }
 
@@ -64,7 +65,11 @@ function isConstant(value: Expression | undefined): boolean {
   return !value || (value.kind === "literal" && value.children.length === 0 && !value.text.includes("\n"));
 }
 
-function isNeverNothing(value: Expression, { scopes }: Site): boolean {
-  const type = knownType(ungrouped(value), scopes);
-  return type !== undefined && type !== "none";
+function isNeverNothing(given: Expression, site: Site): boolean {
+  const value = ungrouped(given);
+  if (value.kind === "conditional")
+    return value.children.slice(1).every((each) => isNeverNothing(each as Expression, site));
+  const type = knownType(value, site.scopes);
+  // JavaScript's nothing is `undefined`.
+  return type !== undefined && (type !== "none" || (value.kind === "literal" && value.text === "null"));
 }

@@ -2,13 +2,14 @@ import { alwaysLeaves } from "../../languages/syntax/control-flow.ts";
 import type { Helper } from "../../languages/syntax/language.ts";
 import { indentAt, lineStart } from "../../languages/syntax/lines.ts";
 import { cut as cutLines, fullEnd, type Passage } from "../../languages/syntax/passage.ts";
-import type { Jump, Range, Statement } from "../../languages/syntax/tree.ts";
-import { textOf } from "../../languages/syntax/walk.ts";
+import type { Jump, Node, Range, Statement } from "../../languages/syntax/tree.ts";
+import { enclosing, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
 import type { Cut } from "./cut.ts";
-import { hintOf, resultHint } from "./hints.ts";
-import { placeAfter } from "./home.ts";
+import { declarationsInside, declarationsOutside } from "./javascript/declarations.ts";
+import { offsetOf } from "./javascript/seat.ts";
+import { hintOf, resultHint } from "./python/hints.ts";
 
 /** A part of the cut, on one line, that the new function spells differently. */
 export interface Respelling extends Range {
@@ -18,19 +19,25 @@ export interface Respelling extends Range {
 /** The edits that move a cut into a function called `name`. `start` is where its leading comments begin, if they go along. */
 export function extraction(cut: Cut, name: string, start: number, site: Site): Edit[] {
   const helper = helperFor(cut, name, start, site);
-  const beside = cut.outside ?? cut.home;
-  const at = placeAfter(beside, cut.statements[0] as Statement, site);
+  const beside = cut.seat?.beside ?? cut.outside ?? cut.home;
+  const last = placeAfter(beside, cut.statements[0] as Statement);
+  const at = cut.seat ? offsetOf(cut.seat, last, site.source) : fullEnd(site.source, last);
   return [callInPlace(cut, helper, start, site), site.print.definitionAt(at, beside, helper)];
 }
 
 export function helperFor(cut: Cut, name: string, start: number, site: Site, respellings: Respelling[] = []): Helper {
-  const { receiver, usesReceiver, exit } = cut;
+  const { receiver, usesReceiver, exit, seat } = cut;
   const parameters = cut.inputs.map((input) => ({ name: input.name, hint: hintOf(input, cut, site) }));
   const [model] = exit.repeated;
   return {
     name,
     parameters,
-    receiver: receiver && { text: receiver.text, kind: usesReceiver ? receiver.kind : "static" },
+    modifiers: seat?.member?.modifiers,
+    borrowsReceiver: seat?.borrowsReceiver,
+    isStrict: seat?.isStrict,
+    receiver: seat?.member
+      ? { text: "this", kind: "instance" }
+      : receiver && { text: receiver.text, kind: usesReceiver ? receiver.kind : "static" },
     hint: resultHint(cut, site),
     suspends: cut.suspends,
     summary: exit.form === "signal" && model ? SIGNALS[model.form] : undefined,
@@ -51,10 +58,12 @@ export function callInPlace(
   const call = print.callOf(helper, args);
   const [model] = exit.repeated;
   const repeated: Passage = model ? [{ text: textOf(source, model) }] : [];
+  const declared = cut.seat ? declarationsOutside(cut, site) : { lines: [] };
   const plain = (): Passage =>
     print.assignment(
       outputs.map(({ name }) => name),
       call,
+      declared.keyword,
     );
   const lines = {
     next: plain,
@@ -63,7 +72,7 @@ export function callInPlace(
     signal: () => print.branch(call, repeated),
     optional: () => print.returnIfAny(freeName(cut, site), call),
   }[exit.form]();
-  const edit = print.replace(statements[0] as Statement, statements.at(-1) as Statement, lines);
+  const edit = print.replace(statements[0] as Statement, statements.at(-1) as Statement, [...declared.lines, ...lines]);
   const from = Math.min(edit.start, lineStart(source.text, start));
   // A blank line under a block's header set off a long body, and looks lost above one call.
   const block = statements[0]?.parent;
@@ -72,6 +81,29 @@ export function callInPlace(
       ? source.text.indexOf("\n", block.header.end) + 1
       : 0;
   return { ...edit, start: top > 0 && top < from && source.text.slice(top, from).trim() === "" ? top : from };
+}
+
+/** What a new function follows: its caller, and those that the caller uses before it. */
+export function placeAfter(home: Statement, cut: Range): Node {
+  const previous = siblings(home).before.at(-1);
+  // A decorator may call the function before the next definition is reached.
+  const isDecorated =
+    ((home.kind === "function" && !home.form) || (home.kind === "class" && !home.body.close)) &&
+    home.start < home.body.header.start;
+  const mayBeCalledAtOnce = isDecorated && enclosing(home).at(-1)?.kind !== "class";
+  if (previous && mayBeCalledAtOnce) return previous;
+  const earlier: Node[] = [];
+  const mentions = (root: Node, name: string, before: number): boolean =>
+    some(root, (node) => (node.kind === "name" || node.kind === "member") && node.name === name && node.start < before);
+  for (const next of siblings(home).after) {
+    const isUsedEarlier =
+      next.kind === "function" &&
+      (mentions(home, next.name.name, cut.start) ||
+        earlier.some((other) => mentions(other, next.name.name, other.end)));
+    if (!isUsedEarlier) break;
+    earlier.push(next);
+  }
+  return earlier.at(-1) ?? home;
 }
 
 const SIGNALS: Partial<Record<Jump["form"], string>> = {
@@ -84,7 +116,7 @@ function bodyOf(cut: Cut, start: number, site: Site, respellings: Respelling[]):
   const { source, print } = site;
   const { statements, outputs, exit } = cut;
   const last = statements.at(-1) as Statement;
-  const handed = outputs.map(({ name }) => name).join(", ");
+  const handed = print.together(outputs.map(({ name }) => name));
   const [ending = { text: "" }] = print.jump(
     "return",
     { signal: print.truth(false), optional: print.nothing() }[exit.form as string] ?? handed,
@@ -101,19 +133,22 @@ function bodyOf(cut: Cut, start: number, site: Site, respellings: Respelling[]):
 
   let needsEnding =
     !statements.some(alwaysLeaves) && (handed !== "" || exit.form === "signal" || exit.form === "optional");
-  const [target] =
-    last.kind === "assign" && last.operator === "=" && last.targets.length === 1 && !last.annotation
-      ? last.targets
-      : [];
-  if (
+  const setter = last.kind === "variables" ? only(last.declarators) : last;
+  const isPlain = setter?.kind === "assign" && setter.operator === "=" && !setter.annotation;
+  const [target, value] = isPlain ? [only(setter.targets), setter.value] : [];
+  // A declaration must stay if the code above it uses the variable.
+  const isFirstMention = !outputs[0]?.references.some(
+    (name) => name !== target && name.start >= start && name.end <= last.end,
+  );
+  const isReturned =
     needsEnding &&
-    last.kind === "assign" &&
-    last.value &&
+    value &&
     target &&
     textOf(source, target) === handed &&
-    !textOf(source, last).includes("\n")
-  ) {
-    changes.push({ start: last.start, end: last.value.start, text: `${print.jump("return")[0]?.text} ` });
+    !textOf(source, last).includes("\n") &&
+    (setter === last || isFirstMention);
+  if (isReturned) {
+    changes.push({ start: last.start, end: value.start, text: "return " });
     needsEnding = false;
   }
   const indent = indentAt(source.text, last.start);
@@ -127,7 +162,14 @@ function bodyOf(cut: Cut, start: number, site: Site, respellings: Respelling[]):
   // A function need not say that it returns at its end.
   if (last.kind === "jump" && statements.length > 1 && passage.at(-1)?.text === print.jump("return")[0]?.text)
     passage.pop();
-  return needsEnding ? [...passage, ending] : passage;
+  const unneeded = isReturned && exit.jumps.length === 0 && target.kind === "name" ? target : undefined;
+  const declarations = cut.seat ? declarationsInside(cut, site, unneeded) : [];
+  // The comment that heads the code heads the function.
+  const heading =
+    start < (statements[0] as Statement).start
+      ? source.text.slice(from, statements[0]?.start).split("\n").length - 1
+      : 0;
+  return [...passage.slice(0, heading), ...declarations, ...passage.slice(heading), ...(needsEnding ? [ending] : [])];
 }
 
 /** Counted from the end of each line, since the passage has lost its indentation. */
@@ -143,7 +185,8 @@ function respelt(passage: Passage, from: number, respellings: Respelling[], { so
 
 function freeName({ home }: Cut, { source }: Site): string {
   const text = textOf(source, home);
-  return (
-    ["result", "found", "outcome", "answer"].find((name) => !new RegExp(`\\b${name}\\b`).test(text)) ?? "early_result"
-  );
+  const isFree = (name: string): boolean => !new RegExp(`\\b${name}\\b`).test(text);
+  let name = ["result", "found", "outcome", "answer"].find(isFree);
+  for (let number = 2; !name; number++) name = [`result${number}`].find(isFree);
+  return name;
 }

@@ -5,7 +5,7 @@ import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, findAll, siblings } from "../../languages/syntax/walk.ts";
 import type { Cut } from "../extract/cut.ts";
-import { hintOf, resultHint } from "../extract/hints.ts";
+import { hintOf, resultHint } from "../extract/python/hints.ts";
 import { callInPlace, helperFor } from "../extract/write.ts";
 import type { Site } from "../rule.ts";
 import type { Edit } from "../types.ts";

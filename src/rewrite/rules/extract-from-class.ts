@@ -1,5 +1,5 @@
 import { extractionsFrom } from "../extract/candidates.ts";
-import { closedClassOf } from "../extract/home.ts";
+import { closedClassOf } from "../extract/python/home.ts";
 import type { Rule } from "../rule.ts";
 
 export const extractFromClass: Rule = {

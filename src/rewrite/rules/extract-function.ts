@@ -1,9 +1,10 @@
 import { extractionsFrom } from "../extract/candidates.ts";
-import type { Rule } from "../rule.ts";
+import { BOTH, type Rule } from "../rule.ts";
 
 export const extractFunction: Rule = {
   name: "extract-function",
   family: "readability",
+  languages: BOTH,
   summary:
     "Moves a branch, a loop's body or a paragraph of a complex function into a private function, named for what it does.",
   example: {

@@ -8,10 +8,10 @@ import { applyEdits, growth } from "../edits.ts";
 import { type Closure, closureOf } from "../extract/closure.ts";
 import type { Cut } from "../extract/cut.ts";
 import type { Exit } from "../extract/exits.ts";
-import { hintOf } from "../extract/hints.ts";
-import { placeAfter } from "../extract/home.ts";
 import { isFree } from "../extract/naming/index.ts";
 import { telling, VERBS, wordsOf } from "../extract/naming/words.ts";
+import { hintOf } from "../extract/python/hints.ts";
+import { placeAfter } from "../extract/write.ts";
 import { isParagraphEnd } from "../merge/name.ts";
 import type { Rule, Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
@@ -105,7 +105,16 @@ function lifting(closure: Closure, name: string, site: Site): Edit[] {
   const { text } = source;
   const own = /\(([\s\S]*)\)/.exec(text.slice(node.name.end, node.body.header.end).split("->")[0] ?? "")?.[1]?.trim();
   const exit: Exit = { form: "next", jumps: [], repeated: [] };
-  const whole: Cut = { home, statements: [node], usesReceiver: false, inputs: captures, outputs: [], exit };
+  const whole: Cut = {
+    home,
+    statements: [node],
+    usesReceiver: false,
+    locals: [],
+    fresh: [],
+    inputs: captures,
+    outputs: [],
+    exit,
+  };
   const helper: Helper = {
     name,
     receiver,
@@ -130,7 +139,7 @@ function lifting(closure: Closure, name: string, site: Site): Edit[] {
     edits.filter((edit) => contains(node, edit)),
     site,
   );
-  const definition = print.definitionAt(placeAfter(home, node, site), home, {
+  const definition = print.definitionAt(fullEnd(site.source, placeAfter(home, node)), home, {
     ...helper,
     body,
     suspends: node.isAsync ? "await" : undefined,

@@ -37,7 +37,10 @@ export function nameFor(
     }))
     .filter(({ words }) => saysSomething(words))
     .sort((one, other) => other.confidence - one.confidence)
-    .map(({ words, confidence }) => ({ name: site.print.privateName(words, cut.home), confidence }))
+    .map(({ words, confidence }) => ({
+      name: (cut.seat?.member?.mark ?? "") + site.print.privateName(words, cut.home),
+      confidence,
+    }))
     .find(({ name }) => name.length <= LONGEST && isFree(name, site));
 }
 

@@ -1,10 +1,10 @@
-import { changes } from "../../languages/syntax/data-flow.ts";
-import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { Expression } from "../../languages/syntax/tree.ts";
-import { knownType } from "../../languages/syntax/values.ts";
-import { textOf } from "../../languages/syntax/walk.ts";
-import type { Site } from "../rule.ts";
-import type { Cut } from "./cut.ts";
+import { changes } from "../../../languages/syntax/data-flow.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { Expression } from "../../../languages/syntax/tree.ts";
+import { knownType } from "../../../languages/syntax/values.ts";
+import { textOf } from "../../../languages/syntax/walk.ts";
+import type { Site } from "../../rule.ts";
+import type { Cut } from "../cut.ts";
 import { ownerOf } from "./home.ts";
 
 /** The type of a variable, if the function that it comes from has hints and the type is known. */

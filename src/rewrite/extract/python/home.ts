@@ -1,8 +1,7 @@
-import { fullEnd } from "../../languages/syntax/passage.ts";
-import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { ClassNode, FunctionNode, Node, Range, Source } from "../../languages/syntax/tree.ts";
-import { enclosing, findAll, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Site } from "../rule.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { ClassNode, FunctionNode, Source } from "../../../languages/syntax/tree.ts";
+import { enclosing, findAll, only, siblings, some, textOf } from "../../../languages/syntax/walk.ts";
+import type { Site } from "../../rule.ts";
 
 /** Decorators that compile or rewrite a function's own code, and would not know a helper. */
 const COMPILING = /jit|script|kernel|vectorize|cython|guvectorize|autograph|\btf\./i;
@@ -92,26 +91,6 @@ function isBorrowed({ name: { name } }: FunctionNode, owner: ClassNode, { source
 
 function withoutProse({ text }: Source): string {
   return text.replace(/("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, "");
-}
-
-/** Where a new function goes: after its caller, and after those that the caller uses before it. */
-export function placeAfter(home: FunctionNode | ClassNode, cut: Range, { source }: Site): number {
-  const previous = siblings(home).before.at(-1);
-  // A decorator may call the function before the next definition is reached.
-  const mayBeCalledAtOnce = home.start < home.body.header.start && enclosing(home).at(-1)?.kind !== "class";
-  if (previous && mayBeCalledAtOnce) return fullEnd(source, previous);
-  const earlier: Node[] = [];
-  const mentions = (root: Node, name: string, before: number): boolean =>
-    some(root, (node) => (node.kind === "name" || node.kind === "member") && node.name === name && node.start < before);
-  for (const next of siblings(home).after) {
-    const isUsedEarlier =
-      next.kind === "function" &&
-      (mentions(home, next.name.name, cut.start) ||
-        earlier.some((other) => mentions(other, next.name.name, other.end)));
-    if (!isUsedEarlier) break;
-    earlier.push(next);
-  }
-  return fullEnd(source, earlier.at(-1) ?? home);
 }
 
 function classesIn(source: Source): ClassNode[] {

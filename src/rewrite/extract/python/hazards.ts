@@ -1,20 +1,17 @@
-import { changes } from "../../languages/syntax/data-flow.ts";
-import { standsAlone } from "../../languages/syntax/passage.ts";
-import type { Binding, Scopes } from "../../languages/syntax/scopes.ts";
-import type { FunctionNode, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
-import { contains, enclosing, functionsIn, some, textOf } from "../../languages/syntax/walk.ts";
-import type { Site } from "../rule.ts";
+import { changes } from "../../../languages/syntax/data-flow.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { Name, Node, Source, Statement } from "../../../languages/syntax/tree.ts";
+import { contains, enclosing, functionsIn, some, textOf } from "../../../languages/syntax/walk.ts";
+import type { Site } from "../../rule.ts";
 
 /** Objects that do something when the last reference to them goes, which a new function would bring forward. */
 const FINALISED = /temp|open|lock|sock|connect|mmap|weak|handle|executor|pool/i;
-const frameAware = new WeakMap<FunctionNode, boolean>();
 const depthAware = new WeakMap<Source, Set<string>>();
 
 /** Whether nothing in these statements depends on the very frame that they run in. */
-export function canMove(statements: Statement[], home: FunctionNode, site: Site): boolean {
-  const { source, scopes } = site;
+export function canMove(statements: Statement[], site: Site): boolean {
+  const { source } = site;
   const [first, last] = [statements[0], statements.at(-1)] as [Statement, Statement];
-  if (!standsAlone(source, first) || !standsAlone(source, last) || inspectsFrame(home, scopes)) return false;
   const counting = countsFrames(site);
   const range = { start: first.start, end: last.end };
   const isHazard = (node: Node): boolean => {
@@ -72,12 +69,6 @@ export function sharesWithClosure(local: Binding, statements: Statement[], isAss
   if (!isAssignedInside) return writes.length > 1 || writes.some(isRepeated);
   // Closures made in different turns of a loop share one variable, and would each get their own.
   return isRepeated(first) || !local.references.every((name) => contains({ start: first.start, end: last.end }, name));
-}
-
-function inspectsFrame(home: FunctionNode, scopes: Scopes): boolean {
-  const does = frameAware.get(home) ?? some(home, scopes.rules.inspectsFrame);
-  frameAware.set(home, does);
-  return does;
 }
 
 function isHeldAlive(name: Name, { source, scopes }: Site): boolean {

@@ -1,0 +1,81 @@
+import { tailExit } from "../../../languages/syntax/control-flow.ts";
+import { changes } from "../../../languages/syntax/data-flow.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { FunctionNode, Name, Node, Range, Statement } from "../../../languages/syntax/tree.ts";
+import { ancestors, contains, enclosing, findAll, walk } from "../../../languages/syntax/walk.ts";
+import type { Cut } from "../cut.ts";
+import type { Exit } from "../exits.ts";
+
+/** Whether the statements need something that only their own function or block has. */
+export function isTiedDown(statements: Statement[], home: FunctionNode, assigned: Binding[]): boolean {
+  if (ownNames(statements).some((name) => /^(arguments|super|new\.target)$/.test(name))) return true;
+  // A function is hoisted above the cut, and a `using` lasts beyond it.
+  if (statements.some((each) => each.kind === "function" || (each.kind === "variables" && each.keyword === "using")))
+    return true;
+  // Outside strict mode, `arguments[0]` follows the first parameter.
+  const setsParameter = assigned.some(({ references }) => references.some(({ declares }) => declares === "parameter"));
+  return setsParameter && ownNames(home.body.statements).includes("arguments");
+}
+
+/** The names in this code, less those in functions that have their own `this`. */
+export function ownNames(statements: Statement[]): string[] {
+  const names: string[] = [];
+  for (const statement of statements) {
+    walk(statement, (node) => {
+      if (node.kind === "name") names.push(node.name);
+      return node.kind !== "function" || node.form === "arrow";
+    });
+  }
+  return names;
+}
+
+/** Whether a closure and the moved code would stop seeing one and the same variable. */
+export function sharesWithClosure(local: Binding, statements: Statement[], range: Range): boolean {
+  if (!local.isCaptured) return false;
+  const { references, scope } = local;
+  const isRepeated = isInLoop(statements[0] as Statement, local);
+  if (references.every((name) => contains(range, name))) return isRepeated;
+  const isInClosure = (name: Name): boolean =>
+    ancestors(name).find(({ kind }) => kind === "function" || kind === "lambda" || kind === "class") !== scope.node;
+  const writes = references.filter(changes);
+  if (writes.some((name) => contains(range, name) || isInClosure(name))) return true;
+  // The copy is as good as the variable while the caller waits, but a closure outlives the call.
+  const isKept = references.some((name) => contains(range, name) && isInClosure(name));
+  return isKept && writes.some((name) => name.start > range.start || (isRepeated && isInLoop(name, local)));
+}
+
+/** Whether the variable is still undefined, for certain, when the statement starts. */
+export function isUnsetBefore(statement: Statement, local: Binding): boolean {
+  const givesValue = (name: Name): boolean =>
+    changes(name) && !(name.declares && name.parent?.kind === "assign" && !name.parent.value);
+  const isSet = local.references.some(
+    (name) => name.declares === "function" || (givesValue(name) && name.start < statement.start),
+  );
+  return !isSet && !local.isCaptured && !isInLoop(statement, local);
+}
+
+export function suspensionIn(statements: Statement[], home: FunctionNode, exit: Exit): Cut["suspends"] | "unfit" {
+  const isOwn = (node: Node): boolean =>
+    ancestors(node).find(({ kind }) => kind === "function" || kind === "lambda") === home;
+  const forms = statements.flatMap((each) => [
+    ...findAll(each, "suspend")
+      .filter(isOwn)
+      .map(({ form }) => form),
+    ...findAll(each, "loop").flatMap((loop) => (loop.isAsync && isOwn(loop) ? "await" : [])),
+  ]);
+  if (forms.length === 0) return undefined;
+  if (!home.isAsync) return "yield";
+  // One more `await` lets other tasks in before the code after the cut, so there must be none.
+  const last = statements.at(-1) as Statement;
+  const isLast = exit.form === "result" || (exit.form === "next" && tailExit(last) === "return");
+  const isGuarded = enclosing(last).some(({ kind }) => kind === "try");
+  const isGenerator = findAll(home, "suspend").some((node) => node.form === "yield" && isOwn(node));
+  return isLast && !isGuarded && !isGenerator ? "await" : "unfit";
+}
+
+/** In a loop that keeps the variable from one turn to the next. */
+function isInLoop(node: Node, { within, scope }: Binding): boolean {
+  return enclosing(node).some(
+    (outer) => outer.kind === "loop" && contains(within ?? scope.node, outer) && !(outer === within && outer.target),
+  );
+}
