@@ -4,7 +4,7 @@ import { isSecretFile } from "./secrets.ts";
 import type { Sandbox } from "./types.ts";
 
 const NETWORK_FAILURE =
-  /Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|gaierror|name resolution|Name or service not known|nodename nor servname|Connection refused|ECONNREFUSED|(?:connect|listen|bind) E(?:PERM|ACCES)|(?:socket\.py|urlopen error)[\s\S]{0,400}(?:Operation not permitted|Permission denied)/;
+  /Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|gaierror|name resolution|Name or service not known|nodename nor servname|usable wildcard IP|Connection refused|ECONNREFUSED|(?:connect|listen|bind) E(?:PERM|ACCES)|(?:socket\.py|urlopen error)[\s\S]{0,400}(?:Operation not permitted|Permission denied)/;
 const DENIAL = /Permission denied|Operation not permitted|EACCES|EPERM/;
 const ABSENCE = /No such file|ENOENT|FileNotFoundError/;
 const ABSOLUTE_PATH = /['"](\/[^'"]+)['"]|(?:^|\s)(\/[^\s:'"]+)/g;

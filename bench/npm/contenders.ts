@@ -30,10 +30,10 @@ const ESLINT_RULES: Record<string, unknown> = {
 
 /** The recommended rules of two groups, and those of their others that bear on structure. */
 const BIOME_RULES: Record<string, unknown> = {
-  recommended: false,
-  complexity: { recommended: true, ...switchedOn("", "useSimplifiedLogicExpression useWhile") },
+  preset: "none",
+  complexity: { preset: "recommended", ...switchedOn("", "useSimplifiedLogicExpression useWhile") },
   style: {
-    recommended: true,
+    preset: "recommended",
     ...switchedOn("", "noUselessElse noNegationElse useCollapsedIf useCollapsedElseIf useShorthandAssign"),
   },
   suspicious: switchedOn("", "noVar"),

@@ -25,7 +25,7 @@ export function biome(rules: Record<string, unknown>, args: string[], cwd: strin
   const program = join(installOnce("linters", LINTERS), "node_modules/.bin/biome");
   writeFileSync(join(cwd, "biome.json"), JSON.stringify({ linter: { rules } }));
   const ran = checked(run([program, "lint", "--max-diagnostics=none", "--colors=off", ...args], cwd));
-  if (!/^Checked [1-9]/m.test(ran.stdout)) throw new Error(`Biome checked nothing:\n${ran.stderr}`);
+  if (!/^Checked [1-9]/m.test(ran.stdout + ran.stderr)) throw new Error(`Biome checked nothing:\n${ran.stderr}`);
   return ran;
 }
 

@@ -45,7 +45,7 @@ function sonarScores(folder: string, sources: string[]): number[] {
 function biomeScores(folder: string, sources: string[]): number[] {
   const rule = { level: "warn", options: { maxAllowedComplexity: THRESHOLD } };
   const { stderr } = biome(
-    { recommended: false, complexity: { noExcessiveCognitiveComplexity: rule } },
+    { preset: "none", complexity: { noExcessiveCognitiveComplexity: rule } },
     sources,
     folder,
   );
