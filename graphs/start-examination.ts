@@ -5,9 +5,7 @@ import { placeChange } from "../src/agents/tangseng/examine/place-change.ts";
 import type { Subject } from "../src/agents/tangseng/examine/types.ts";
 import { findTargets } from "../src/agents/tangseng/validate.ts";
 import { warmUp } from "../src/agents/warm-up.ts";
-import { isJavaScript } from "../src/languages/javascript/toolchain.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
-import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { readJson, realPath } from "../src/run/files.ts";
 import type { ExamineOptions, PinOptions, RunHooks, VerifyOptions } from "../src/run/options.ts";
@@ -38,7 +36,6 @@ export async function examine(
   const [began, startedAt, id] = [performance.now(), new Date().toISOString(), newRunId()];
   const { root, files, change } = subject;
   const options = withConfig(asked, await readConfig(root));
-  if (options.strength && files.some(isJavaScript)) throw new UsageError("--strength seeds faults only in Python.");
   // An original may be an unpacked release or an installed package, which is no place for results.
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));

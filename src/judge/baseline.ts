@@ -39,6 +39,7 @@ export async function takeBaseline(bench: Bench, trial: Trial, skipped: SetAside
   const passed = results.filter(([, { outcome }]) => outcome === "passed").map(([id]) => id);
   const failed = results.filter(([, { outcome }]) => outcome === "failed").map(([id]) => id);
   const setAside = [...skipped, ...failed.map((id) => ({ id, reason: whyItFails(bench, resultOf(run, id).message) }))];
+  setAside.push(...(run.notRun ?? []));
   if (run.interruption || (results.length === 0 && /error/i.test(run.log))) {
     const id = trial.suite.kind === "opaque" ? trial.suite.command : trial.suite.files.join(" ") || "the test command";
     setAside.push({ id, reason: whyItFails(bench, `${reason ?? ""}\n${run.log}`) });

@@ -20,6 +20,7 @@ type Event = { seconds?: number } & (
       arcs: Arc[];
     }
   | { event: "executed" | "executedInSnapshot"; file: string }
+  | { event: "reached"; id: string; arc: Arc }
   | { event: "finished" }
 );
 
@@ -28,6 +29,7 @@ export function readJournal(answer: Answer): TestRun {
   const results = new Map<string, TestResult>();
   const executed = new Set<string>();
   const executedInSnapshot = new Set<string>();
+  const reached: { id: string; arc: Arc }[] = [];
   let during: string | undefined;
   let finished = false;
   let slowestSeconds = 0;
@@ -36,6 +38,7 @@ export function readJournal(answer: Answer): TestRun {
     slowestSeconds = Math.max(slowestSeconds, event.seconds ?? 0);
     if (event.event === "executed") executed.add(event.file);
     if (event.event === "executedInSnapshot") executedInSnapshot.add(event.file);
+    if (event.event === "reached") reached.push(event);
     if (event.event === "finished") finished = true;
     if (event.event === "began") during = event.id;
     if (event.event !== "ended") continue;
@@ -44,6 +47,7 @@ export function readJournal(answer: Answer): TestRun {
     if (outcome === "loaded" || results.get(id)?.outcome === "failed") continue;
     results.set(id, { outcome, message, arcs, raisedIn: raisedIn ?? undefined });
   }
+  for (const { id, arc } of reached) results.get(id)?.arcs.push(arc);
   const interruption = finished && during === undefined ? undefined : { reason: whyItStopped(answer), during };
   return {
     results,

@@ -55,6 +55,8 @@ export interface TestRun {
   results: Map<string, TestResult>;
   /** Set when the runner did not reach its end. */
   interruption?: { reason: string; during?: string };
+  /** Test files for which no runner could be started. */
+  notRun?: { id: string; reason: string }[];
   exitCode: number | null;
   /** The files of the copy whose code was executed. Unknown for an opaque command. */
   executed?: Set<ProjectPath>;

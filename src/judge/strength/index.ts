@@ -2,9 +2,10 @@ import { availableParallelism } from "node:os";
 import { diffArrays } from "diff";
 import pLimit from "p-limit";
 import type { Findings } from "../../explore/types.ts";
-import { parse } from "../../languages/python/syntax/parse.ts";
-import { openPythonRunner } from "../../languages/python/testing/index.ts";
+import { pick } from "../../languages/across.ts";
+import { byAdapter } from "../../languages/adapter.ts";
 import { lineFinder } from "../../languages/syntax/lines.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
 import { firstPatienceSeconds, leastPatienceSeconds } from "../baseline.ts";
@@ -43,16 +44,26 @@ export async function measureStrength(context: JobContext, request: StrengthRequ
   const possible = findings
     .filter(({ loadFailure }) => !loadFailure)
     .flatMap(({ file }) => faultsIn(file, code[file] ?? "", candidate && original[file]));
-  const drawn = new Set(
-    possible
-      .map((fault) => ({ fault, lot: sha256(JSON.stringify([seed, fault])) }))
-      .sort((a, b) => (a.lot < b.lot ? -1 : 1))
-      .slice(0, mostFaults)
-      .map(({ fault }) => fault),
-  );
+  const lots = possible
+    .map((fault) => ({ fault, lot: sha256(JSON.stringify([seed, fault])) }))
+    .sort((a, b) => (a.lot < b.lot ? -1 : 1));
+  const drawn = new Set<Seeded>();
+  // `a+-b` with its plus swapped does not parse, and any test would catch that.
+  for (const { fault } of lots) {
+    if (drawn.size < mostFaults && languageOf(fault.file)?.parse(withFault(code, fault)).errors.length === 0)
+      drawn.add(fault);
+  }
   const chosen = possible.filter((fault) => drawn.has(fault));
-  const bench = openBench(context, openPythonRunner(context));
-  const missed = await survivorsAmong(bench, chosen, code, findings).finally(() => bench.close());
+  const missed: Seeded[] = [];
+  for (const [adapter, files] of byAdapter(Object.keys(code))) {
+    const own = <Item extends { file: ProjectPath }>(all: Item[]): Item[] =>
+      all.filter(({ file }) => files.includes(file));
+    if (own(chosen).length === 0) continue;
+    const bench = openBench(context, adapter.openRunner(context));
+    missed.push(
+      ...(await survivorsAmong(bench, own(chosen), pick(code, files), own(findings)).finally(() => bench.close())),
+    );
+  }
   const survivors = missed.map(({ file, line, start, end, text }) => ({
     file,
     line,
@@ -70,9 +81,8 @@ async function survivorsAmong(bench: Bench, faults: Seeded[], code: Sources, fin
   const passing = [...sound.results.keys()].filter((id) => passes(sound, id));
   const patienceSeconds = leastPatienceSeconds + 10 * sound.slowestSeconds;
   const inPool = pLimit(availableParallelism());
-  const goesUnnoticed = async ({ file, start, end, text }: Seeded): Promise<boolean> => {
-    const source = code[file] ?? "";
-    const candidate = { ...code, [file]: source.slice(0, start) + text + source.slice(end) };
+  const goesUnnoticed = async (fault: Seeded): Promise<boolean> => {
+    const candidate = { ...code, [fault.file]: withFault(code, fault) };
     const run = await bench.run({ ...trial, candidate, patienceSeconds });
     return passing.every((id) => passes(run, id));
   };
@@ -80,10 +90,17 @@ async function survivorsAmong(bench: Bench, faults: Seeded[], code: Sources, fin
   return faults.filter((_, index) => survives[index]);
 }
 
+function withFault(code: Sources, { file, start, end, text }: Seeded): string {
+  const source = code[file] ?? "";
+  return source.slice(0, start) + text + source.slice(end);
+}
+
 function faultsIn(file: ProjectPath, text: string, earlier: string | undefined): Seeded[] {
+  const language = languageOf(file);
+  if (!language) return [];
   const lineOf = lineFinder(text);
   const changed = earlier === undefined ? undefined : changedLines(earlier, text);
-  return possibleFaults(parse(text))
+  return possibleFaults(language.parse(text), language.name)
     .map((fault) => ({ ...fault, file, line: lineOf(fault.start) }))
     .filter(({ line }) => !changed || changed.has(line));
 }

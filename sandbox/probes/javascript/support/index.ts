@@ -8,6 +8,7 @@ import { Loader } from "./loader.ts";
 import { World } from "./world.ts";
 
 export { shared, show } from "./describe.ts";
+export { outsideJest } from "./jest.ts";
 export { Fails } from "./world.ts";
 
 interface SceneOptions {

@@ -6,6 +6,7 @@ import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
+import { frameworkOf } from "../testing/saved-suites.ts";
 import { catalogOf } from "./catalog.ts";
 import { child, list, type Parsed, parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
@@ -95,7 +96,11 @@ export async function openJavaScript(
       script,
       show: (scenario: Scenario) => pasteable(script(scenario) ?? [], spelling),
       writeSuite: (pins) =>
-        writeSuite({ ...shared, pins: pins.map((pin) => ({ ...pin, script: script(pin.scenario) ?? [] })) }),
+        writeSuite({
+          ...shared,
+          framework: frameworkOf(workspace),
+          pins: pins.map((pin) => ({ ...pin, script: script(pin.scenario) ?? [] })),
+        }),
       close,
     };
   } catch (error) {

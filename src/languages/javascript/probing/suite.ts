@@ -5,7 +5,7 @@ import { claim } from "../../probing/names.ts";
 import type { Mask, Pin, Script } from "../../probing/specimen.ts";
 import { testName } from "../../probing/test-names.ts";
 import type { TestFile } from "../../types.ts";
-import { suiteName } from "../toolchain.ts";
+import { configurationFor, type Framework, suiteName } from "../testing/saved-suites.ts";
 import { quoted } from "./spelling.ts";
 
 const SUPPORT: string = "xiyou-support.cjs";
@@ -13,6 +13,7 @@ const SUPPORT_NAMES: string[] = ["Fails", "assertLike", "interfaceOf", "sceneOf"
 
 export interface SuiteRequest {
   file: string;
+  framework: Framework;
   alias: string;
   hidden: string[];
   variables: string[];
@@ -20,8 +21,8 @@ export interface SuiteRequest {
   pins: (Pin & { script: Script })[];
 }
 
-/** One node:test file that pins the original's behaviour. Its name keeps a project's own runner from picking it up. */
-export function writeSuite({ file, alias, hidden, variables, isAsync, pins }: SuiteRequest): {
+/** One test file that pins the original's behaviour. Its name keeps a project's own runner from picking it up. */
+export function writeSuite({ file, framework, alias, hidden, variables, isAsync, pins }: SuiteRequest): {
   files: TestFile[];
   names: string[];
 } {
@@ -47,16 +48,38 @@ export function writeSuite({ file, alias, hidden, variables, isAsync, pins }: Su
   );
   const used = SUPPORT_NAMES.filter((name) => name === "sceneOf" || tests.some((test) => test.includes(`${name}(`)));
   const header = [
-    `// Pins what ${quoted(file)} does, right or wrong. Run it with node --test, from the project's root.`,
-    '"use strict";',
-    'const assert = require("node:assert/strict");',
-    'const { test } = require("node:test");',
-    `const { ${used.join(", ")} } = require("./${SUPPORT}");`,
+    `// Pins what ${quoted(file)} does, right or wrong. From the project's root, run it with`,
+    `// ${howToRun(framework)}`,
+    ...importsFor(framework, used),
     "",
     `const scene = sceneOf(${quoted(file)}${options.length > 0 ? `, { ${options.join(", ")} }` : ""});`,
   ].join("\n");
-  const suite = { path: suiteName(file), text: `${[header, ...tests].join("\n\n")}\n` };
-  return { files: [suite, { path: SUPPORT, text: readFileSync(asset("dist", SUPPORT), "utf8") }], names };
+  const suite = { path: suiteName(file, framework), text: `${[header, ...tests].join("\n\n")}\n` };
+  const support = { path: SUPPORT, text: readFileSync(asset("dist", SUPPORT), "utf8") };
+  return { files: [suite, support, ...configurationFor(framework)], names };
+}
+
+function howToRun(framework: Framework): string {
+  const [configuration] = configurationFor(framework);
+  if (!configuration) return "node --test <this file>";
+  return `npx ${framework === "vitest" ? "vitest run" : framework} --config <this folder>/${configuration.path}`;
+}
+
+/** The tests themselves read the same under every runner. */
+function importsFor(framework: Framework, names: string[]): string[] {
+  const fromSupport = (all: string[]): string => `const { ${all.join(", ")} } = require("./${SUPPORT}");`;
+  const start = ['"use strict";', 'const assert = require("node:assert/strict");'];
+  if (framework === "node:test") return [...start, 'const { test } = require("node:test");', fromSupport(names)];
+  if (framework === "jest")
+    return [...start, fromSupport(["outsideJest", ...names]), "const test = outsideJest(__filename, globalThis.test);"];
+  return [
+    'import assert from "node:assert/strict";',
+    'import { createRequire } from "node:module";',
+    'import { test } from "vitest";',
+    "",
+    "const require = createRequire(import.meta.url);",
+    fromSupport(names),
+  ];
 }
 
 function linesOf(step: CheckedStep, alias: string, isAsync: boolean): string[] {

@@ -1,0 +1,33 @@
+import { began, ended, idOf, record } from "./record.ts";
+
+interface Context {
+  name: string;
+  fullName?: string;
+  passed?: boolean;
+  error?: Error | null;
+}
+
+const file: string = process.argv[1] ?? "";
+
+/** Follows a file of node:test, from inside its process. */
+export function watchNodeTests(): void {
+  const { afterEach, beforeEach } = process.getBuiltinModule("node:test");
+  const idIn = ({ name, fullName = name }: Context): string => idOf(file, fullName.split(" > "));
+  beforeEach((test) => began(idIn(test)));
+  afterEach((test: Context) =>
+    test.passed ? ended(idIn(test), "passed") : ended(idIn(test), "failed", [test.error?.cause ?? test.error]),
+  );
+  watchScript();
+}
+
+/** A script is finished when it runs out of work, or when it or its test library says so. The code under test cannot. */
+export function watchScript(): void {
+  process.once("beforeExit", () => record({ event: "finished" }));
+  const { exit } = process;
+  process.exit = (code) => {
+    const [, , caller = ""] = String(new Error().stack).split("\n");
+    const place = decodeURI(caller.replace(/%(?![\dA-F]{2})/g, "%25"));
+    if (place.includes(`${file}:`) || place.includes("/node_modules/")) record({ event: "finished" });
+    return exit.call(process, code);
+  };
+}
