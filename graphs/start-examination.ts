@@ -40,8 +40,7 @@ export async function examine(
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
 
-  const added = Object.keys(change?.candidate ?? {}).filter((file) => !files.includes(file));
-  return withSession({ id, root, files, added, options, work, events, signal }, async (master) => {
+  return withSession({ id, root, files, options, work, events, signal }, async (master) => {
     if (change) placeChange(root, master.stage.workspace.original, change, files);
     const judge = warmUp(master, files, change ? 2 : 1);
     try {

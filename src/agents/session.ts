@@ -16,8 +16,6 @@ export interface SessionRequest {
   root: string;
   /** The files that the run is about. */
   files: ProjectPath[];
-  /** Those that only the new version has. */
-  added?: ProjectPath[];
   options: RunOptions;
   /** The caller claims or opens it, and closes it. */
   work: WorkFolder;
@@ -83,10 +81,10 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
 
 /** Each language of the run adds its part to the workspace. */
 async function setUpLanguages(
-  { root, files, added = [], options, events }: SessionRequest,
+  { root, files, options, events }: SessionRequest,
   sandbox: Stage["sandbox"],
 ): Promise<Toolchains> {
-  const groups = byAdapter([...files, ...added]);
+  const groups = byAdapter(files);
   const asked = options.testFramework;
   const knows = ({ testFrameworks }: Adapter): boolean =>
     testFrameworks.some((name) => name === asked?.trim().toLowerCase());

@@ -48,7 +48,7 @@ export function createCommandJudge(context: JobContext, runner: TestRunner): Jud
       ...(passed.length > 0 ? [] : [`\`${testCommand}\` cannot judge: it ${setAside[0]?.reason ?? "did not pass"}`]),
       ...files.flatMap((file) => {
         if (!(file in candidate)) return `${file} is a test, and no test judges a change to itself.`;
-        const fault = adapterOf(file).underminesTests?.(originalOf(bench, file), candidate[file] ?? "");
+        const fault = adapterOf(file).objectionTo?.(file, originalOf(bench, file), candidate[file] ?? "");
         return fault ? `The new ${file} ${fault}.` : [];
       }),
     ][0];

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { layoutOf } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { lineage } from "../run/workspace/paths.ts";
 import { copyEntries } from "../run/workspace/snapshot.ts";
@@ -20,7 +21,7 @@ export function copySnapshot(
 ): ProjectPath[] {
   const own = new Set(subjects ? [".", ...[...subjects, ...links].flatMap(lineage)] : [".", ...folders]);
   const needed = new Set([...(subjects ?? files), ...links]);
-  const isLinked = (file: ProjectPath): boolean => !needed.has(file) && /(?<!__init__)\.py$/.test(file);
+  const isLinked = (file: ProjectPath): boolean => !needed.has(file) && layoutOf(file).mayBeLinked?.(file) === true;
   const present = files.filter((file) => own.has(dirname(file)));
   const copied = present.filter((file) => !isLinked(file));
   copyEntries(root, to, copied);

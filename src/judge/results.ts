@@ -19,7 +19,9 @@ export function passes(run: TestRun, id: string): boolean {
 export function gist(message: string): string {
   const lines = message.split("\n").filter((line) => line.trim());
   const errors = lines.filter((line) => /^(E\s+)?[\w.]*(Error|Exception|Exit|error)\b|^ERROR:/.test(line));
-  const line = errors.at(-1) ?? lines.find((each) => each.startsWith("E ")) ?? lines.at(-1) ?? "no message";
+  const namesATest = lines.find((each) => /^--- FAIL: |^test .* FAILED$|^not ok /.test(each));
+  const line =
+    namesATest ?? errors.at(-1) ?? lines.find((each) => each.startsWith("E ")) ?? lines.at(-1) ?? "no message";
   return line.replace(/^E\s+/, "").trim().slice(0, 200);
 }
 

@@ -31,8 +31,8 @@ export interface Adapter {
   checkSyntax(context: JobContext, sources: Sources): Promise<SyntaxFault[]>;
   /** In place of `open`: ways to break the changed code, which show whether a test command runs it. */
   tripwires?(file: ProjectPath, before: string, after: string): Tripwires;
-  /** What a change does, as a verb phrase, that would make passing tests worthless. */
-  underminesTests?(before: string, after: string): string | undefined;
+  /** What a change does, as a verb phrase, that passing tests could not make safe. */
+  objectionTo?(file: ProjectPath, before: string, after: string): string | undefined;
   /** A saved suite in which the named tests are skipped, each with its reason. */
   withSkips?(suite: string, reasons: Map<string, string>): string;
   runtime?(workspace: Workspace): { executable: string; version: string };

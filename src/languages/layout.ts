@@ -16,6 +16,10 @@ export interface Layout {
   isTooling(path: string, isAtTop: boolean): boolean;
   /** Whether a change to this file, which is no source, cannot change what the code does. */
   isInert(file: ProjectPath, versions: () => string[]): boolean;
+  /** Whether an added file runs, or is loaded, for code that was there before and has not changed. */
+  affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean;
+  /** Whether a link to the file loads as a copy of it would. */
+  mayBeLinked?(file: ProjectPath): boolean;
   /** For each line, from 0, the whole statement or header that it is a part of. */
   logicalLines(text: string): Range[];
   /** Where a file may name an encoding other than UTF-8. */
@@ -33,8 +37,6 @@ export interface ModuleRules {
   isPublic(path: string): boolean;
   /** Stands in for a module that is gone: a candidate can replace files, but not remove them. */
   removed: string;
-  /** Whether an added file runs, or is loaded, for code that was there before and has not changed. */
-  affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean;
   /** Whether the name of a removed file can still be imported, from a file of another kind. */
   livesOn(file: ProjectPath, present: ProjectPath[]): boolean;
 }

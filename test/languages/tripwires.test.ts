@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { underminesTests } from "../../src/languages/other/inline-tests.ts";
+import { lostPublicFunctions } from "../../src/languages/other/routines.ts";
 import { tripwires } from "../../src/languages/other/tripwires.ts";
 
 const rust = `const RATE: u32 = 3;
@@ -73,4 +74,12 @@ it.each([
 it("lets code change, and tests be laid out anew", () => {
   const after = rust.replace("n * RATE", "RATE * n").replace("pays() {\n        ", "pays() { // six\n");
   expect(underminesTests(rust, after)).toBeUndefined();
+});
+
+it.each([
+  ["a.go", `${go}func half() {}\n`, ["Any", "Fee"]],
+  ["a.rs", `${rust}fn half() {}\n`, ["fee", "label"]],
+  ["A.java", java, ["Fee"]],
+])("misses only the public functions of %s", (file, before, lost) => {
+  expect(lostPublicFunctions(file, before, "")).toEqual(lost);
 });

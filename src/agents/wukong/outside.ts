@@ -52,7 +52,7 @@ export async function askOutsideAgent(
   if (error)
     return { ...answer, fault: `The agent left a syntax error in ${error.file}, line ${error.line}: ${error.cause}.` };
   for (const [file, text] of Object.entries(candidate)) {
-    const harm = adapterOf(file).underminesTests?.(originals[file] ?? "", text);
+    const harm = adapterOf(file).objectionTo?.(file, originals[file] ?? "", text);
     if (harm) return { ...answer, fault: `The agent's ${file} ${harm}.` };
   }
   const wanted = withinBounds(candidate, originals, card.only);

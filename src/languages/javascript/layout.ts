@@ -40,13 +40,13 @@ export const javascriptLayout: Layout = {
       file,
     );
   },
+  affectsOld: (file, _text, old) => hasNamesake(file, old),
   logicalLines: physicalLines,
   modules: {
     pathOf,
     importedBy,
     isPublic: () => true,
     removed: 'throw new Error("Cannot find this module: it was removed.");\n',
-    affectsOld: (file, _text, old) => hasNamesake(file, old),
     livesOn: hasNamesake,
   },
 };

@@ -1,5 +1,6 @@
 import type { Adapter } from "../adapter.ts";
 import { underminesTests } from "./inline-tests.ts";
+import { lostPublicFunctions } from "./routines.ts";
 import { openOtherRunner } from "./testing.ts";
 import { otherToolchain } from "./toolchain.ts";
 import { tripwires } from "./tripwires.ts";
@@ -22,5 +23,8 @@ export const other: Adapter = {
   withSameTree: async (_context, before, after) => Object.keys(before).filter((file) => before[file] === after[file]),
   checkSyntax: async () => [],
   tripwires,
-  underminesTests,
+  objectionTo(file, before, after) {
+    const [lost] = lostPublicFunctions(file, before, after);
+    return underminesTests(before, after) ?? (lost && `no longer has the public function ${lost}`);
+  },
 };

@@ -13,5 +13,7 @@ export const otherLayout: Layout = {
     !isOtherTest(path) && !notByHand.test(path) && !saysItIsGenerated(readIfPresent(join(folder, path))),
   isTooling: () => false,
   isInert: () => false,
+  // Go runs these of every file in a package, though nothing names them.
+  affectsOld: (file, text) => file.endsWith(".go") && /^(func init\(|var\b.*\()/m.test(text),
   logicalLines: physicalLines,
 };

@@ -14,6 +14,8 @@ export const pythonLayout: Layout = {
   isTooling: (path) => /^(setup|noxfile)\.py$|\.(egg|dist)-info\//.test(path),
   isInert: (file) =>
     /\.pyi$|(^|\/)(PKG-INFO|MANIFEST|py\.typed|pyproject\.toml|setup\.cfg|tox\.ini|requirements)[^/]*$/.test(file),
+  affectsOld,
+  mayBeLinked: (file) => !file.endsWith("__init__.py"),
   logicalLines,
   declaredEncoding,
   modules: {
@@ -28,7 +30,6 @@ export const pythonLayout: Layout = {
     },
     isPublic: (path) => !/(^|\/)_(?!_\w+__\.py$)/.test(path),
     removed: 'raise ModuleNotFoundError(f"No module named {__name__!r}", name=__name__)\n',
-    affectsOld,
     livesOn(file, present) {
       const path = pathOf(file);
       return present.some(

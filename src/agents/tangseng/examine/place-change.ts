@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { withoutProbe } from "../../../languages/adapter.ts";
 import { layoutOf } from "../../../languages/layout.ts";
 import { pathWithin } from "../../../run/files.ts";
 import type { Change } from "./types.ts";
@@ -13,7 +14,9 @@ export function placeChange(
 ): void {
   const copy = pathWithin(root, location);
   const holdsOriginals = files.some((file) => pathWithin(location, join(root, file)) !== undefined);
-  if (copy && !holdsOriginals && statSync(location).isDirectory()) {
+  // A compiler takes every source in a folder, and would find each name twice.
+  const isInTheWay = statSync(location).isDirectory() || withoutProbe(files).length > 0;
+  if (copy && !holdsOriginals && isInTheWay) {
     rmSync(join(snapshot, copy), { recursive: true, force: true });
   }
   const vacancy = (file: string): string | undefined => {

@@ -39,11 +39,14 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     those("unchecked"),
     those("ignored"),
   ];
+  // Where no code of its language changed, an added source can only be read, like any other new file.
+  const modules = added.filter((file) => files.some((changed) => layoutOf(changed) === layoutOf(file)));
+  const data = [...those("added data"), ...added.filter((file) => !modules.includes(file))];
   const candidate = Object.fromEntries([
-    ...those("searched", "added").map((file) => [file, candidateText(file, after.read(file))]),
+    ...[...those("searched"), ...modules].map((file) => [file, candidateText(file, after.read(file))]),
     ...those("removed").map((file) => [file, layoutOf(file).modules?.removed ?? ""]),
   ]);
-  const addedData = Object.fromEntries(those("added data").map((file) => [file, after.pathOf(file)]));
+  const addedData = Object.fromEntries(data.map((file) => [file, after.pathOf(file)]));
   const change: Change = { candidate, addedData, location, doubts: [], notes: [] };
 
   const reshaped = those("removed").filter((file) => layoutOf(file).modules?.livesOn(file, [...after.hashes.keys()]));
@@ -64,7 +67,7 @@ function fateOf(file: ProjectPath, before: Tree, after: Tree, uses: Uses): Fate 
   const [was, is] = [before.hashes.has(file), after.hashes.has(file)];
   const isAside = looksAside(before, file);
   if (before.withheld.has(file) || after.withheld.has(file)) return isAside ? "ignored" : "unchecked";
-  const { isSource, modules } = layoutOf(file);
+  const { isSource, affectsOld, modules } = layoutOf(file);
   const isQuoted = (): boolean => uses.quotes(posix.basename(file));
   if (!isSource(file)) {
     if (!was) return after.hashes.get(file) === "missing" ? "unchecked" : "added data";
@@ -77,9 +80,8 @@ function fateOf(file: ProjectPath, before: Tree, after: Tree, uses: Uses): Fate 
     return uses.quotes(posix.basename(file), layoutOf(file)) ? "unchecked" : "ignored";
   if ((was && !isReadable(before, file)) || (is && !isReadable(after, file))) return "unchecked";
   if (was && is) return "searched";
-  if (!modules) return is ? "added" : "unchecked";
-  if (is)
-    return modules.affectsOld(file, after.read(file).toString(), [...before.hashes.keys()]) ? "unchecked" : "added";
+  if (is) return affectsOld(file, after.read(file).toString(), [...before.hashes.keys()]) ? "unchecked" : "added";
+  if (!modules) return "unchecked";
   if (modules.isPublic(posix.relative(before.prefix, file)) || uses.imports(file)) return "removed";
   return uses.quotes(posix.basename(modules.pathOf(file))) ? "unchecked" : "ignored";
 }
