@@ -46,16 +46,31 @@ export async function bundle(): Promise<void> {
     },
   });
   const inSandbox = (entry: string): Promise<Compiled> =>
-    compile(`sandbox/probes/javascript/${entry}`, { format: "cjs", minifyWhitespace: true, lineLimit: 200 });
+    compile(`sandbox/probes/javascript/${entry}`, {
+      format: "cjs",
+      minifyWhitespace: true,
+      minifySyntax: true,
+      lineLimit: 200,
+    });
   const [probe, support, journal] = await Promise.all([
     inSandbox("probe/main.ts"),
     inSandbox("support/index.ts"),
     inSandbox("journal.ts"),
   ]);
+  // A neutral platform makes an import of a Node built-in fail the build. No value in an isolate is a URL.
+  const isolate = await compile("sandbox/probes/javascript/isolate/inside.ts", {
+    platform: "neutral",
+    format: "iife",
+    globalName: "inside",
+    define: { URL: "NoValue", URLSearchParams: "NoValue" },
+    banner: { js: '(() => { "use strict"; class NoValue {}' },
+    footer: { js: "return inside.enter; })()" },
+  });
   // This file is saved beside users' tests, so it carries the notices of what it holds.
   const supportNotices = licenceNotices(support.inputs).replace(/^/gm, "// ");
   const texts = {
     "javascript-probe.cjs": probe.text,
+    "javascript-isolate.js": isolate.text,
     "javascript-journal.cjs": journal.text,
     "xiyou-support.cjs": `${support.text}\n${supportNotices}\n`,
     [`chunks/${product.name}`]: product.text,

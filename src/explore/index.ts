@@ -40,6 +40,7 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
     return {
       ...blank,
       ...(failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context.signal)),
+      ranIn: specimen.ranIn?.(),
     };
   } finally {
     await specimen.close();

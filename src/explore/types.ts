@@ -72,6 +72,8 @@ export interface Findings {
   /** The names of the suite's test functions. */
   testNames: string[];
   inputsTried: number;
+  /** For JavaScript: "isolate" if isolated-vm held every version to the end. */
+  ranIn?: "isolate" | "process";
   seed: number;
   /** The whole file, as far as the search reached. */
   coverage: { original: Coverage; candidate?: Coverage };

@@ -8,6 +8,8 @@ export interface Specimen {
   catalog: Catalog;
   /** Whether something in it may come out in the order of a hash table. */
   hasUnorderedParts: boolean;
+  /** Where the calls so far were made, for a language that has a choice. */
+  ranIn?(): "isolate" | "process";
   /** The calls that its doctests and the project's tests make. */
   realCalls(): Promise<SavedStep[][]>;
   /** From now on, a step may take this many turns of loops before it counts as endless. */

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isWithin, lineage, realPath } from "./paths.ts";
 
@@ -13,10 +13,20 @@ const projectFiles: string[] = [
   "Pipfile",
   "environment.yml",
   "package.json",
+  "go.mod",
+  "Cargo.toml",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "settings.gradle",
+  "settings.gradle.kts",
+  "Gemfile",
+  "composer.json",
+  "CMakeLists.txt",
 ];
 
 /**
- * The real path of the git top level, else of the nearest folder with a project file, else of the current folder.
+ * The real path of the git top level, else of a JavaScript workspace, else of the nearest folder with a project file, else of the current folder.
  * A loose file that lies outside the current folder has its own folder as the root.
  */
 export function findRoot(start: string): string {
@@ -24,7 +34,7 @@ export function findRoot(start: string): string {
   const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path);
   const above = lineage(folder);
   const loose = isWithin(process.cwd(), folder) ? process.cwd() : above.find((each) => !isPackage(each));
-  return above.find(isGitTop) ?? above.find(hasProjectFile) ?? loose ?? folder;
+  return above.find(isGitTop) ?? above.find(isWorkspaceTop) ?? above.find(hasProjectFile) ?? loose ?? folder;
 }
 
 export function isProject(folder: string): boolean {
@@ -37,6 +47,12 @@ export function isPackage(folder: string): boolean {
 
 export function isGitTop(folder: string): boolean {
   return existsSync(join(folder, ".git"));
+}
+
+function isWorkspaceTop(folder: string): boolean {
+  const manifest = join(folder, "package.json");
+  if (!existsSync(manifest)) return false;
+  return existsSync(join(folder, "pnpm-workspace.yaml")) || /"workspaces"\s*:/.test(readFileSync(manifest, "utf8"));
 }
 
 /** A `setup.py` inside a package is one of its modules. */

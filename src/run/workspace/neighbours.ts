@@ -41,6 +41,7 @@ export function neighbours(root: string, files: ProjectPath[]): ProjectPath[] {
     }
   }
   for (const file of found) {
+    if (/\.([cm]?[jt]s|[jt]sx)$/.test(file)) for (const path of scriptNeeds(root, file)) addFile(path);
     if (!file.endsWith(".py")) continue;
     const text = readFileSync(join(root, file), "utf8");
     const folders = lineage(posix.dirname(file));
@@ -61,4 +62,17 @@ export function neighbours(root: string, files: ProjectPath[]): ProjectPath[] {
     }
   }
   return [...found];
+}
+
+/** What the relative paths in a JavaScript file may mean, and the files that say how to load it. */
+function scriptNeeds(root: string, file: ProjectPath): ProjectPath[] {
+  const endings = ["", ".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".d.ts", ".json"];
+  const named = [...readFileSync(join(root, file), "utf8").matchAll(/["'](\.\.?(?:\/[^"'\n]*)?)["']/g)];
+  const stems = named.map(([, path = ""]) => posix.join(file, "..", path.replace(/\.[cm]?jsx?$/, "")));
+  return [
+    ...stems.flatMap((stem) => endings.flatMap((ending) => [stem + ending, posix.join(stem, `index${ending}`)])),
+    ...lineage(posix.dirname(file)).flatMap((folder) =>
+      ["package.json", "tsconfig.json"].map((name) => posix.join(folder, name)),
+    ),
+  ];
 }

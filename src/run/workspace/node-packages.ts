@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import type { ProjectPath } from "../../languages/types.ts";
 import { isWithin, lineage, realPath } from "./paths.ts";
-import { childrenOf } from "./walk.ts";
+import { childrenOf, isAllowed } from "./walk.ts";
 
 const deepest: number = 5;
 const found = new Map<string, string[]>();
@@ -18,14 +18,25 @@ export function packageFolders(root: string): string[] {
   const above = lineage(root).map((folder) => join(folder, "node_modules"));
   const isProject = ["package.json", ".git"].some((name) => existsSync(join(root, name)));
   const folders = found.get(root) ?? [...new Set([...(isProject ? within(root, 0) : []), ...above.filter(existsSync)])];
-  found.set(root, folders);
-  return folders;
+  // These are opened to the sandbox, so a link of that name must not lead to some other folder.
+  found.set(
+    root,
+    folders.filter((folder) => basename(realPath(folder) ?? "") === "node_modules"),
+  );
+  return found.get(root) ?? [];
 }
 
-/** The packages of a workspace: folders of the project that its node_modules link to. */
-export function linkedPackages(root: string): ProjectPath[] {
-  const links = packageFolders(root).flatMap((folder) => entriesOf(folder).map((name) => join(folder, name)));
-  return [...new Set(links.flatMap((link) => ownFolder(root, link) ?? []))];
+/** The folders that a workspace's packages are imported from. Git often ignores them, but a sibling cannot run without. */
+export function builtFolders(root: string): ProjectPath[] {
+  const links = packageFolders(root)
+    .filter((folder) => isWithin(root, folder))
+    .flatMap((folder) => entriesOf(folder).map((name) => join(folder, name)));
+  return [...new Set(links.flatMap((link) => ownFolder(root, link) ?? []))].flatMap((own) => {
+    const manifest = join(root, own, "package.json");
+    const text = existsSync(manifest) ? readFileSync(manifest, "utf8") : "";
+    const named = [...text.matchAll(/:\s*"(?:\.\/)?([\w-]+)\/[^"\s]*"/g)].map(([, name = ""]) => join(own, name));
+    return [...new Set(named)].filter((folder) => isAllowed(root, folder));
+  });
 }
 
 /** Gives a copy of the project its packages. Those of a workspace lead into the copy, and the others to where they are. */

@@ -8,6 +8,7 @@ import { UsageError } from "../errors.ts";
 import { isGitTop, isProject } from "./find-root.ts";
 import { maxEntries, tooMany } from "./list-files.ts";
 import { neighbours } from "./neighbours.ts";
+import { builtFolders } from "./node-packages.ts";
 import { isWithin, lineage, realPath } from "./paths.ts";
 import { isAllowed, walk } from "./walk.ts";
 
@@ -82,7 +83,8 @@ async function filesAround(root: string, asked: ProjectPath[]): Promise<ProjectP
   if (!files) throw tooMany(root);
   const present = new Set([...files, ...asked]);
   const ignoredAndAsked = asked.filter((file) => !files.includes(file));
-  return [...new Set([...present, ...(await tracked), ...neighbours(root, ignoredAndAsked)])];
+  const built = builtFolders(root).flatMap((under) => walk(root, { under, maxEntries })?.map(({ path }) => path) ?? []);
+  return [...new Set([...present, ...built, ...(await tracked), ...neighbours(root, ignoredAndAsked)])];
 }
 
 /** Fixtures are often committed in spite of a pattern such as `*.log`. */

@@ -3,6 +3,7 @@ import { join, posix, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { isSecretFile } from "../../../sandbox/secrets.ts";
 import type { ProjectPath } from "../../languages/types.ts";
+import { isBuildOutput } from "./build-output.ts";
 import { isPackage } from "./find-root.ts";
 import { isWithin, lineage, realPath } from "./paths.ts";
 
@@ -80,6 +81,7 @@ function isCopyable(root: string, path: ProjectPath, child: Dirent): boolean {
   if (child.isSymbolicLink()) return isAllowed(root, path);
   if (neverCopied.test(child.name) || isSecretFile(path)) return false;
   if (!child.isDirectory()) return child.isFile();
+  if (isBuildOutput(join(root, path))) return false;
   return !["pyvenv.cfg", "conda-meta"].some((marker) => existsSync(join(root, path, marker)));
 }
 

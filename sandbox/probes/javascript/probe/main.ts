@@ -2,91 +2,73 @@
 
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { Played, Script } from "../../../../src/languages/probing/specimen.ts";
-import { view } from "../support/describe.ts";
+import type { Played } from "../../../../src/languages/probing/specimen.ts";
+import { Isolated, NEEDS_NODE } from "../isolate/isolated.ts";
 import { fence } from "../support/fence.ts";
-import { journal, record } from "../support/journal.ts";
-import { Loader } from "../support/loader.ts";
-import { World } from "../support/world.ts";
-import { Player, type Style } from "./player.ts";
-import { type Member, survey } from "./survey.ts";
-import { trace } from "./trace.ts";
+import { nodeWorlds } from "../support/node-host.ts";
+import { NodeModules } from "../support/node-modules.ts";
+import { type Opened, type OpenRequest, type PlayRequest, Session } from "./session.ts";
 
-export interface OpenRequest {
-  project: string;
-  /** Where `node_modules` is looked for. */
-  packagesIn: string;
-  file: string;
-  /** The file's own is instrumented. */
-  texts: Record<string, string>;
-  alias: string;
-  hidden: string[];
-  variables: string[];
-  isAsync: boolean;
-  allowNetwork: boolean;
+export type { Opened, OpenRequest, PlayRequest };
+
+/** With no answer, the isolate ran out of time or memory. */
+export interface Reply<Answer> {
+  ranIn: "isolate" | "process";
+  answer?: Answer;
 }
 
-export interface Opened {
-  failure?: string;
-  members?: Member[];
-  hits?: number[];
-  asked?: string[];
-}
+/** Starts in an isolate where there is one, and moves to this process for good once the module needs Node. */
+class Probe {
+  private readonly modules: NodeModules;
+  private isolated?: Isolated;
+  private session?: Session;
 
-export interface PlayRequest extends Style {
-  scripts: Script[];
-}
+  constructor(
+    private readonly request: OpenRequest,
+    isolatedVm: string | undefined,
+  ) {
+    const { project, packagesIn, texts } = request;
+    const byPath = new Map(Object.entries(texts).map(([path, text]) => [join(project, path), text]));
+    this.modules = new NodeModules(project, packagesIn, byPath);
+    if (isolatedVm) this.isolated = new Isolated(isolatedVm, this.modules, request);
+  }
 
-async function serve(): Promise<void> {
-  const write = process.stdout.write.bind(process.stdout);
-  let player: Player | undefined;
-  for await (const line of createInterface({ input: process.stdin })) {
-    if (!player) {
-      const [opened, made] = open(JSON.parse(line) as OpenRequest);
-      player = made;
-      write(`${JSON.stringify(opened)}\n`);
-      continue;
-    }
-    const request = JSON.parse(line) as PlayRequest;
-    const played: Played[] = [];
-    for (const script of request.scripts) played.push(await player.play(script, request));
-    write(`${JSON.stringify(played)}\n`);
+  async open(): Promise<Reply<Opened>> {
+    const answer = this.isolated ? this.isolated.open() : NEEDS_NODE;
+    // Why a module does not load is for Node to say.
+    if (answer !== NEEDS_NODE && !answer?.failure) return { ranIn: "isolate", answer };
+    return { ranIn: "process", answer: await this.openHere() };
+  }
+
+  async play(request: PlayRequest): Promise<Reply<Played[]>> {
+    const answer = this.isolated ? this.isolated.play(request) : NEEDS_NODE;
+    if (answer !== NEEDS_NODE) return { ranIn: "isolate", answer };
+    if (!this.session) await this.openHere();
+    return { ranIn: "process", answer: await this.session?.play(request) };
+  }
+
+  private openHere(): Promise<Opened> {
+    const { project, file, variables, allowNetwork } = this.request;
+    this.isolated?.close();
+    this.isolated = undefined;
+    fence.allowsNetwork = allowNetwork;
+    const world = nodeWorlds({ project, file: join(project, file), modules: this.modules, variables })();
+    this.session = new Session(world, this.request);
+    return this.session.open();
   }
 }
 
-function open({
-  project,
-  packagesIn,
-  file,
-  texts,
-  alias,
-  hidden,
-  variables,
-  isAsync,
-  allowNetwork,
-}: OpenRequest): [Opened, Player] {
-  const loader = new Loader(
-    project,
-    new Map(Object.entries(texts).map(([path, text]) => [join(project, path), text])),
-    packagesIn,
-  );
-  const passedOn = Object.fromEntries(variables.map((name) => [name, process.env[name]]));
-  Object.defineProperty(globalThis, "$xy", { value: trace });
-  view.hidden = new Set(hidden);
-  fence.allowsNetwork = allowNetwork;
-  // Standard output carries the answers. What code writes there directly cannot be told from the test runner's own, so it is not compared.
-  process.stdout.write = () => {
-    journal.stoppedFor ??= "writes to process.stdout, which is not compared yet";
-    return true;
-  };
-  process.on("uncaughtException", (error) => record("uncaught errors", error.name));
-  const world = new World(loader, project, join(project, file), passedOn).open();
-  const player = new Player(world, alias, isAsync);
-  try {
-    return [{ members: survey(world.load()), hits: [...trace.hits], asked: [...journal.asked] }, player];
-  } catch (error) {
-    return [{ failure: String(error).split("\n")[0]?.replaceAll(`${project}/`, "") }, player];
+async function serve([isolatedVm]: string[]): Promise<void> {
+  // The world replaces the process's streams, and code under test may replace more.
+  const [{ stdin, stdout }, { parse, stringify }] = [process, JSON];
+  let probe: Probe | undefined;
+  for await (const line of createInterface({ input: stdin })) {
+    const isOpen = probe !== undefined;
+    probe ??= new Probe(parse(line) as OpenRequest, isolatedVm);
+    stdout.write(`${stringify(await (isOpen ? probe.play(parse(line) as PlayRequest) : probe.open()))}\n`);
   }
 }
 
-void serve();
+const exit = process.exit.bind(process);
+// The world takes unhandled rejections for the module's, so the probe's own would leave its caller waiting.
+serve(process.argv.slice(2)).catch(() => exit(1));

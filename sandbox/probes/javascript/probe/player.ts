@@ -1,9 +1,8 @@
-import { crc32 } from "node:zlib";
 import type { Compared, Played, Report, Script } from "../../../../src/languages/probing/specimen.ts";
-import { errorMessage, errorName, isPublic, shared, show } from "../support/describe.ts";
-import * as support from "../support/index.ts";
+import { checksumOf, errorMessage, errorName, isPublic, shared, show } from "../support/describe.ts";
+import { interfaceOf } from "../support/interface.ts";
 import { journal } from "../support/journal.ts";
-import type { World } from "../support/world.ts";
+import { Fails, type World } from "../support/world.ts";
 import { encode } from "./encode.ts";
 import { handles } from "./survey.ts";
 import { trace } from "./trace.ts";
@@ -44,8 +43,8 @@ export class Player {
 
   async play(script: Script, style: Style): Promise<Played> {
     trace.mostTurns = Number.POSITIVE_INFINITY;
-    const loaded = this.world.load();
-    const steps = this.compile(script)(this.world, loaded, support.interfaceOf, support.Fails);
+    const loaded = await this.world.load();
+    const steps = this.compile(script)(this.world, loaded, interfaceOf, Fails);
     const [watched, missing, reports] = [new Map<string, Watched>(), [] as string[], [] as Report[]];
     this.played++;
     for (const [index, [bindings, target, source]] of script.entries()) {
@@ -140,7 +139,7 @@ export class Player {
     for (const { value } of watched.values()) {
       if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) continue;
       for (const [name, member] of Object.entries(Object(value)))
-        if (!isPublic(name)) report.inner = { ...report.inner, [name]: crc32(show(member)) };
+        if (!isPublic(name)) report.inner = { ...report.inner, [name]: checksumOf(show(member)) };
     }
     if (
       this.played % TELLS_ALL_EVERY !== 0 &&

@@ -24,10 +24,13 @@ export function tidy(raw: string): string {
   let result = raw.includes("  at ") ? raw.replace(/(\n|\\n) +at .*?(?=\n|\\n|$)/g, "") : raw;
   for (const [path, name] of view.places) result = result.replaceAll(path, name);
   if (result.length <= LONGEST) return result;
+  return `${result.slice(0, 200).toWellFormed()}<${result.length} characters, checksum ${checksumOf(result).toString(16)}>`;
+}
+
+export function checksumOf(text: string): number {
   let checksum = 0;
-  for (let index = 0; index < result.length; index++)
-    checksum = (Math.imul(checksum, 31) + result.charCodeAt(index)) | 0;
-  return `${result.slice(0, 200).toWellFormed()}<${result.length} characters, checksum ${(checksum >>> 0).toString(16)}>`;
+  for (let index = 0; index < text.length; index++) checksum = (Math.imul(checksum, 31) + text.charCodeAt(index)) | 0;
+  return checksum >>> 0;
 }
 
 /** Where a mutable part of `value` is the very same object as a part of `other`, or as another of its own. */

@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { errorMessage, errorName, show, view } from "./describe.ts";
-import { Loader } from "./loader.ts";
-import { World } from "./world.ts";
+import { errorMessage, errorName, view } from "./describe.ts";
+import { nodeWorlds } from "./node-host.ts";
+import type { World } from "./world.ts";
 
 export { shared, show } from "./describe.ts";
 export { outsideJest } from "./jest.ts";
+export { interfaceOf } from "./interface.ts";
 export { Fails } from "./world.ts";
 
 interface SceneOptions {
@@ -21,26 +22,21 @@ interface SceneOptions {
 export function sceneOf(file: string, { hidden = [], variables = [] }: SceneOptions = {}) {
   const project = realpathSync(process.cwd());
   assert.ok(existsSync(file), `${file} is not in ${project}: run the tests from the project's root`);
-  const loader = new Loader(project, new Map(), process.env.XIYOU_PACKAGES_IN);
-  const passedOn = Object.fromEntries(variables.map((name) => [name, process.env[name]]));
+  const newWorld = nodeWorlds({
+    project,
+    file: join(project, file),
+    packagesIn: process.env.XIYOU_PACKAGES_IN,
+    variables,
+  });
   return (test: (world: World, module: unknown) => Promise<void>) => async (): Promise<void> => {
     view.hidden = new Set(hidden);
-    const world = new World(loader, project, join(project, file), passedOn).open();
+    const world = newWorld().open();
     try {
-      await test(world, world.load());
+      await test(world, await world.load());
     } finally {
       world.close();
     }
   };
-}
-
-/** What a public name looks like from outside. `Cart.add` is a method of instances, or of the class. */
-export function interfaceOf(module: unknown, dotted: string): string {
-  const [name = "", member] = dotted.split(".");
-  const found: unknown = name === "" ? module : Object(module)[name];
-  if (member === undefined) return name === "" || name in Object(module) ? show(found) : "missing";
-  const { prototype = {} } = Object(found);
-  return member in prototype ? "member" : member in Object(found) ? show(Object(found)[member]) : "missing";
 }
 
 /** The call must throw just this class. Returns what the error said. */

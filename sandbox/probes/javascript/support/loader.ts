@@ -1,105 +1,167 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { createRequire, isBuiltin } from "node:module";
-import { dirname, join, resolve, sep } from "node:path";
-import { pathToFileURL } from "node:url";
-import { compileFunction } from "node:vm";
-import { fenced } from "./fence.ts";
+import type { Target } from "./resolver.ts";
 
-const ENDINGS: string[] = ["", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"];
+export interface Compiled {
+  code: string;
+  /** Static imports in order, each with the names that it must have. */
+  imports: [specifier: string, names: string[]][];
+  isModule: boolean;
+  /** An ES module as Node runs it, with no compiler to lend it `require` or to unwrap a default export. */
+  isNative: boolean;
+  isAsync: boolean;
+}
 
-type Body = (...args: unknown[]) => void;
+/** Where a loader's modules come from. */
+export interface Modules {
+  locate(specifier: string, from: string, manner: "import" | "require"): Target | undefined;
+  compiled(file: string): Compiled;
+  urlOf(file: string): string;
+  define(file: string, parameters: string[], code: string): Body;
+  /** A built-in or a package as Node loads it. Undefined leaves a package to the loader. */
+  native(target: Target): { exports: unknown } | undefined;
+}
 
-/** Loads a project's own files anew each time, whatever their flavour: CommonJS, ES modules, TypeScript or JSX. */
+interface Module {
+  exports: unknown;
+  isModule?: boolean;
+  hasRun?: boolean;
+  /** While it waits at a top-level `await`, or one of its imports does. */
+  pending?: Promise<void>;
+}
+
+export type Body = (...args: unknown[]) => unknown;
+
+const OWN_NAMES: string[] = ["exports", "$import", "$importLater", "$importMeta"];
+const COMMON_NAMES: string[] = [...OWN_NAMES, "require", "module", "__filename", "__dirname"];
+
+/** Loads a project's own files anew each time, whatever their flavour. Packages are loaded once. */
 export class Loader {
-  private readonly compiled = new Map<string, Body>();
-  private readonly resolved = new Map<string, string | undefined>();
-  private modules = new Map<string, { exports: unknown }>();
+  private readonly bodies = new Map<string, Compiled & { body: Body; url: string }>();
+  private readonly targets = new Map<string, Target | undefined>();
+  private readonly packages = new Map<string, Module>();
+  private own = new Map<string, Module>();
 
-  /** `texts` take the place of files, by absolute path. `packagesIn` is where `node_modules` is looked for. */
+  /** `afterPackage` is told when one has run, since what it set up must last. */
   constructor(
-    private readonly project: string,
-    private readonly texts: Map<string, string> = new Map(),
-    private readonly packagesIn: string = project,
+    private readonly modules: Modules,
+    public afterPackage: () => void = () => undefined,
   ) {}
 
-  loadAnew(file: string): unknown {
-    this.modules = new Map();
-    return this.load(file);
+  loadAnew(file: string): Module {
+    this.own = new Map();
+    return this.load({ kind: "project", path: file });
   }
 
-  private load(file: string): unknown {
-    const known = this.modules.get(file);
-    if (known) return known.exports;
-    const module = { exports: {}, id: file, filename: file };
-    this.modules.set(file, module);
-    const meta = { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) };
-    this.bodyOf(file).call(
-      module.exports,
-      module.exports,
-      (name: string) => this.require(name, file),
-      module,
-      file,
-      dirname(file),
-      meta,
-    );
-    return module.exports;
-  }
-
-  private require(name: string, from: string): unknown {
-    if (isBuiltin(name)) return fenced(name.replace(/^node:/, ""), process.getBuiltinModule(name) as object);
-    const path = name.startsWith(".") ? resolve(dirname(from), name) : undefined;
-    if (path && !this.resolved.has(path)) this.resolved.set(path, this.find(path));
-    const own = path && this.resolved.get(path);
-    return own ? this.load(own) : createRequire(join(this.packagesIn, from.slice(this.project.length)))(name);
-  }
-
-  private find(path: string): string | undefined {
-    if (!path.startsWith(this.project + sep) && path !== this.project) return undefined;
-    // TypeScript has its files imported by the names that they will have once compiled.
-    const stems = [path, path.replace(/\.[cm]?jsx?$/, ""), join(path, "index")];
-    const isFile = (file: string): boolean => this.texts.has(file) || (existsSync(file) && statSync(file).isFile());
-    return stems.flatMap((stem) => ENDINGS.map((ending) => stem + ending)).find(isFile);
-  }
-
-  private bodyOf(file: string): Body {
-    const known = this.compiled.get(file);
+  private load(target: Target): Module {
+    const key = target.kind === "builtin" ? target.name : (target.path ?? "");
+    const loaded = target.kind === "project" ? this.own : this.packages;
+    const known = loaded.get(key);
     if (known) return known;
-    const text = (this.texts.get(file) ?? readFileSync(file, "utf8")).replace(/^\ufeff?(#!.*)?/, "");
-    const code = file.endsWith(".json") ? `module.exports = ${text}` : asCommonJs(text, file);
-    const body = compileFunction(code, ["exports", "require", "module", "__filename", "__dirname", "$importMeta"], {
-      filename: file,
-    }) as Body;
-    this.compiled.set(file, body);
-    return body;
+    const native = target.kind === "project" ? undefined : this.modules.native(target);
+    // With a parent, old code does not take itself for the main program.
+    const module: Module = native ?? Object.assign({ exports: {} }, { id: key, filename: key, parent: {} });
+    if (key === "module") module.exports = this.withOwnRequire(module.exports);
+    loaded.set(key, module);
+    try {
+      module.pending = native ? undefined : this.run(key, module);
+    } catch (error) {
+      loaded.delete(key);
+      throw error;
+    }
+    const end = (): void => void Object.assign(module, { hasRun: true, pending: undefined });
+    if (module.pending) module.pending.then(end, () => undefined);
+    else end();
+    if (target.kind === "package") this.afterPackage();
+    return module;
+  }
+
+  private run(file: string, module: Module): Promise<void> | undefined {
+    const { body, url, imports, isModule, isNative, isAsync } = this.bodyOf(file);
+    module.isModule = isModule;
+    const imported = new Map(imports.map(([name]) => [name, this.load(this.find(name, file, "import"))]));
+    const folder = file.replace(/[\\/][^\\/]*$/, "");
+    const resolve = (name: string): string => this.modules.urlOf(this.pathOf(name, file, "import"));
+    const importLater = async (name: unknown): Promise<unknown> => {
+      await undefined;
+      const other = this.load(this.find(String(name), file, "import"));
+      await other.pending;
+      return namespaceOf(other, isNative || !isModule);
+    };
+    const start = (): unknown => {
+      for (const [name, wanted] of imports) checkNames(name, wanted, imported.get(name));
+      const require = this.requireFrom(file);
+      return body.call(
+        isModule ? undefined : module.exports,
+        module.exports,
+        (name: string) => namespaceOf(imported.get(name) as Module, isNative),
+        importLater,
+        { url, filename: file, dirname: folder, resolve },
+        ...[require, Object.assign(module, { require }), file, folder],
+      );
+    };
+    const awaited = [...imported.values()].flatMap(({ pending }) => pending ?? []);
+    if (awaited.length > 0) return Promise.all(awaited).then(start) as Promise<void>;
+    const result = start();
+    return isAsync ? (result as Promise<void>) : undefined;
+  }
+
+  private requireFrom(file: string): (name: string) => unknown {
+    const require = (name: string): unknown => {
+      const { exports, pending } = this.load(this.find(name, file, "require"));
+      if (pending) throw coded("ERR_REQUIRE_ASYNC_MODULE", `require() cannot wait for the top-level await of ${name}`);
+      return exports;
+    };
+    return Object.assign(require, { resolve: (name: string) => this.pathOf(name, file, "require"), cache: {} });
+  }
+
+  /** Node's own would look for packages beside the copy, and hand out built-ins that nothing watches. */
+  private withOwnRequire(real: unknown): unknown {
+    const createRequire = (from: unknown): unknown =>
+      this.requireFrom(String(from).replace(/^file:\/\/(.*)/, (_, path) => decodeURIComponent(path)));
+    return new Proxy(Object(real), {
+      get: (_, name) => (name === "createRequire" ? createRequire : Object(real)[name]),
+    });
+  }
+
+  private pathOf(name: string, from: string, manner: "import" | "require"): string {
+    const target = this.find(name, from, manner);
+    return target.kind === "builtin" ? name : (target.path ?? name);
+  }
+
+  private find(name: string, from: string, manner: "import" | "require"): Target {
+    const key = `${manner} ${from} ${name}`;
+    if (!this.targets.has(key)) this.targets.set(key, this.modules.locate(name, from, manner));
+    const target = this.targets.get(key);
+    if (target && (target.kind === "builtin" || target.path)) return target;
+    throw coded(manner === "import" ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND", `Cannot find module '${name}'`);
+  }
+
+  private bodyOf(file: string): Compiled & { body: Body; url: string } {
+    const known = this.bodies.get(file);
+    if (known) return known;
+    const compiled = this.modules.compiled(file);
+    const { code, isModule, isNative, isAsync } = compiled;
+    // In a function of its own, a module is free to declare `require` or `__dirname`.
+    const inner = isModule ? `return (${isAsync ? "async " : ""}function () {${code}\n})()` : code;
+    const url = this.modules.urlOf(file);
+    const body = this.modules.define(file, isNative ? OWN_NAMES : COMMON_NAMES, inner);
+    this.bodies.set(file, { ...compiled, body, url });
+    return { ...compiled, body, url };
   }
 }
 
-function asCommonJs(text: string, file: string): string {
-  const isTyped = /\.[cm]?tsx?$/.test(file);
-  // Any other file must stay as it is: the transform would make it strict.
-  if (!isTyped && !/\.(mjs|jsx)$/.test(file) && isCommonJs(text)) return text;
-  const { transform } = require("sucrase") as typeof import("sucrase");
-  const transforms = [
-    ...(isTyped ? (["typescript"] as const) : []),
-    ...(/ts$/.test(file) ? [] : (["jsx"] as const)),
-    "imports" as const,
-  ];
-  const options = {
-    transforms,
-    filePath: file,
-    disableESTransforms: true,
-    jsxRuntime: "automatic",
-    production: true,
-  } as const;
-  return transform(text, options).code.replace(/\bimport\.meta\b/g, "$importMeta");
+/** To Node, the default export of CommonJS is all of `module.exports`, whatever `__esModule` says. */
+function namespaceOf({ exports, isModule }: Module, isNative: boolean): unknown {
+  if (isModule || !isNative) return exports;
+  return Object.defineProperty({ ...Object(exports), default: exports }, "__esModule", { value: true });
 }
 
-/** As Node decides it: by whether the text parses as the body of a function. */
-function isCommonJs(text: string): boolean {
-  try {
-    compileFunction(text);
-    return true;
-  } catch {
-    return false;
-  }
+function checkNames(specifier: string, names: string[], module: Module | undefined): void {
+  // In a cycle, the other module has not made its exports yet. And `export let a` makes none until it is assigned.
+  const missing =
+    module?.hasRun && !module.isModule && names.find((name) => !(name in Object(namespaceOf(module, true))));
+  if (missing) throw new SyntaxError(`The module '${specifier}' does not provide an export named '${missing}'`);
+}
+
+function coded(code: string, message: string): Error {
+  return Object.assign(new Error(message), { code });
 }

@@ -54,8 +54,9 @@ export class Resolver {
     if (/^(\.\.?(\/|$)|\/)/.test(name))
       return first([resolve(dirname(from), name) + (/(^|\/)\.{0,2}$/.test(name) ? sep : "")]);
     if (isBuiltin(name)) return { kind: "builtin", name: name.replace(/^node:/, "") };
-    const config = this.configOf(from);
-    const aliased = config && first(createPathsMatcher(config)?.(name) ?? []);
+    // JavaScript runs whatever is wrong with a tsconfig.json. For TypeScript, compiling names the fault.
+    const config = attempt(() => this.configOf(from));
+    const aliased = config && first(attempt(() => createPathsMatcher(config)?.(name)) ?? []);
     if (aliased) return aliased;
 
     const conditions = ["node", "module-sync", ...(manner === "types" ? ["types", "import", "require"] : [manner])];
@@ -116,6 +117,7 @@ export class Resolver {
     const read: Record<string, (path: string) => unknown> = {
       existsSync: (path) => statSync(path, { throwIfNoEntry: false }) !== undefined,
       statSync: (path) => statSync(path),
+      realpathSync: (path) => path,
       readFileSync: (path) => readFileSync(path, "utf8"),
     };
     const get = (key: string): unknown => {

@@ -1,12 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
-import { format } from "node:util";
-import { Chance } from "./chance.ts";
-import { Clock, START, settle, ZONE } from "./clock.ts";
-import { doubles, errorName, show, tidy, view } from "./describe.ts";
-import { fence, NO_NETWORK } from "./fence.ts";
-import { journal, record, stop } from "./journal.ts";
+import { chance } from "./chance.ts";
+import { clock, START } from "./clock.ts";
+import { doubles, show, tidy, view } from "./describe.ts";
+import { Globals } from "./globals.ts";
+import { journal, record } from "./journal.ts";
 import type { Loader } from "./loader.ts";
 import { Patches } from "./patches.ts";
 
@@ -14,14 +10,20 @@ import { Patches } from "./patches.ts";
 const SINCE_IMPORT = 90_000_000;
 const MILLISECONDS_PER_CALL = 250;
 const MOST_TIMERS = 200;
-const CONSOLE: Record<string, string> = {
-  log: "stdout",
-  info: "stdout",
-  debug: "stdout",
-  table: "stdout",
-  warn: "stderr",
-  error: "stderr",
-};
+const NEVER = "<never settles>";
+
+/** What a world needs of the place that it runs in: a Node process, or a bare isolate. */
+export interface Host {
+  install(patches: Patches): void;
+  /** Before each import from scratch. */
+  reset(): void;
+  /** Records what can only be seen afterwards, such as files. */
+  noteEffects(): void;
+  /** Resolves once all has run that needs no time to pass. */
+  turn(): Promise<void>;
+  file(name: string, content: string | Uint8Array): void;
+  setEnv(name: string, value: string): void;
+}
 
 /** A reply that throws. */
 export class Fails {
@@ -30,81 +32,70 @@ export class Fails {
 
 /** Surroundings that are the same on every run, and that notice what is done to them. */
 export class World {
-  readonly settle = settle;
   private readonly patches = new Patches();
-  private readonly clock = new Clock();
-  private readonly chance = new Chance();
-  private variables: Record<string, string | undefined> = {};
-  private files = new Map<string, string>();
+  private readonly globals = new Globals();
   private lastEffects: number = START;
+  /** Where promises are in play, the microtask on which something happens is not behaviour. */
+  private hasPromises = false;
+  private hasReturned = false;
 
   constructor(
+    private readonly host: Host,
     private readonly loader: Loader,
     private readonly project: string,
     private readonly module: string,
-    private readonly passedOn: Record<string, string | undefined> = {},
   ) {}
 
   open(): this {
-    const { patches } = this;
-    const [cwd, { TZ: zone }, environment] = [process.cwd(), process.env, process.env];
-    fence.folder = realpathSync(mkdtempSync(join(tmpdir(), "xiyou-")));
-    patches.later(() => rmSync(fence.folder, { recursive: true, force: true }));
-    patches.later(() => process.chdir(cwd));
-    patches.later(() => {
-      if (zone === undefined) delete environment.TZ;
-      else environment.TZ = zone;
-    });
-    process.chdir(fence.folder);
-    environment.TZ = ZONE;
-    view.places = [
-      [fence.folder, "<cwd>"],
-      [this.project, "<project>"],
-    ];
-    this.clock.install(patches);
-    this.chance.install(patches);
-    for (const [method, stream] of Object.entries(CONSOLE))
-      patches.set(console, method, (...args: unknown[]) => record(stream, `${format(...args)}\n`));
-    patches.set(process, "env", this.watchedEnvironment());
-    patches.set(process, "exit", (code = 0) =>
-      this.fail(Object.assign(new Error(`exits with ${code}`), { name: "Exit" })),
-    );
-    patches.set(process, "emitWarning", (warning: unknown) => record("warnings", String(warning)));
-    patches.set(process, "kill", () => stop("signals another process"));
-    if (!fence.allowsNetwork) patches.set(globalThis, "fetch", () => stop(NO_NETWORK));
-    this.catchRejections();
+    view.places = [[this.project, "<project>"]];
+    this.host.install(this.patches);
+    clock.install(this.patches);
+    this.patches.set(Math, "random", chance.next);
+    this.globals.accept();
+    this.loader.afterPackage = () => this.globals.accept();
     return this;
   }
 
   close(): void {
+    this.globals.restore();
     this.patches.undo();
   }
 
   /** Starts over, with the module just imported. */
-  load(): unknown {
-    this.variables = { ...this.passedOn };
-    if (fence.touched)
-      for (const name of readdirSync(fence.folder)) rmSync(join(fence.folder, name), { recursive: true, force: true });
-    fence.touched = false;
-    this.files = new Map();
-    this.clock.reset(START);
-    this.chance.seed(0);
-    const loaded = this.importAgain();
-    this.clock.reset(START + SINCE_IMPORT);
+  async load(): Promise<unknown> {
+    this.host.reset();
+    clock.reset(START);
+    chance.seed(0);
+    const loaded = await this.importAgain();
+    clock.reset(START + SINCE_IMPORT);
     this.effects();
     return loaded;
   }
 
-  importAgain(): unknown {
-    const loaded = this.loader.loadAnew(this.module);
+  async importAgain(): Promise<unknown> {
+    this.globals.restore();
+    const module = this.loader.loadAnew(this.module);
+    if (module.pending && (await this.wait(module.pending)) === NEVER)
+      throw new Error("its top-level await never ends");
+    const loaded = module.exports;
     view.exported = new Set([loaded, ...Object.values(loaded ?? {})].filter((value) => typeof value === "function"));
     return loaded;
   }
 
+  /** Follows a call, and lets every promise that can settle do so. */
+  async settle(): Promise<void> {
+    this.hasReturned = true;
+    await this.host.turn();
+    this.hasReturned = false;
+  }
+
   /** All that happened beside the result, since the last time that this was asked. */
   effects(): Record<string, string> {
-    if (fence.touched) this.noteFiles();
-    this.lastEffects = this.clock.now;
+    this.host.noteEffects();
+    this.globals.note();
+    if (clock.holdsProcess) record("timers", "one is still set");
+    this.lastEffects = clock.now;
+    this.hasPromises = false;
     const found = [...journal.effects].map(([channel, entries]) => [
       channel,
       tidy(entries.join(channel.startsWith("std") ? "" : "; ")),
@@ -115,7 +106,7 @@ export class World {
 
   /** Ends a step of which nothing is asked. */
   async carryOn(): Promise<void> {
-    await settle();
+    await this.settle();
     this.effects();
   }
 
@@ -129,13 +120,14 @@ export class World {
     const later = (turn: number): Promise<unknown> =>
       // Uneven, so that calls which overlap end out of order.
       new Promise((resolve) =>
-        this.clock.after(MILLISECONDS_PER_CALL * (3 - (turn % 3)), () =>
+        clock.after(MILLISECONDS_PER_CALL * (3 - (turn % 3)), () =>
           resolve(record("calls", `${name} ends call ${turn + 1}`)),
         ),
       ).then(() => answer(turn));
     const double = (...args: unknown[]): unknown => {
-      const waited = this.clock.now - this.lastEffects;
-      record("calls", `${name}(${args.map((arg) => show(arg)).join(", ")})${waited > 0 ? ` at ${waited} ms` : ""}`);
+      const waited = clock.now - this.lastEffects;
+      const when = waited > 0 ? ` at ${waited} ms` : this.hasReturned && !this.hasPromises ? " after the return" : "";
+      record("calls", `${name}(${args.map((arg) => show(arg)).join(", ")})${when}`);
       const done = args.at(-1);
       if (typeof done !== "function" || !/^[^(=]*\(?\s*(err|error)\b/.test(String(done)))
         return isAsync ? later(turns++) : answer(turns++);
@@ -146,35 +138,34 @@ export class World {
   }
 
   file(name: string, content: string | Uint8Array): string {
-    mkdirSync(name.endsWith("/") ? name : dirname(name), { recursive: true });
-    if (!name.endsWith("/")) writeFileSync(name, content);
-    fence.touched = true;
-    this.files = this.readFolder();
+    this.host.file(name, content);
     return name;
   }
 
   setEnv(name: string, value: string): void {
-    this.variables[name] = value;
+    this.host.setEnv(name, value);
   }
 
   seed(seed: number): void {
-    this.chance.seed(seed);
+    chance.seed(seed);
   }
 
   tickOnEachRead(): void {
-    this.clock.perRead = 1000;
+    clock.perRead = 1000;
   }
 
   /** Lets time pass, and the timers that fall due run. */
   async pass(milliseconds: number): Promise<void> {
-    const until = this.clock.now + Math.abs(milliseconds);
-    for (let fired = 0; fired < MOST_TIMERS && (await this.clock.fireNext(until)); ) fired++;
-    this.clock.now = Math.max(until, this.clock.now);
+    const until = clock.now + Math.abs(milliseconds);
+    for (let fired = 0; fired < MOST_TIMERS && clock.fireNext(until); fired++) await this.host.turn();
+    clock.now = Math.max(until, clock.now);
   }
 
   /** Marks a promise as one that somebody will look at, so that its rejection is not taken for unhandled. */
   held<Result>(result: Result): Result {
-    if (result instanceof Promise) result.catch(() => undefined);
+    if (!(result instanceof Promise)) return result;
+    this.hasPromises = true;
+    result.catch(() => undefined);
     return result;
   }
 
@@ -185,16 +176,12 @@ export class World {
       isSettled = true;
     });
     this.held(settling);
-    const began = this.clock.now;
-    await settle();
-    // Real input and output takes a few turns of the loop, and no time on this clock.
-    for (let turn = 0; !isSettled && turn < MOST_TIMERS * (fence.touched ? 20 : 1); turn++) {
-      if (await this.clock.fireNext(Number.POSITIVE_INFINITY)) continue;
-      if (!fence.touched) break;
-      await settle();
-    }
-    if (this.clock.now > began) record("calls", `waited ${this.clock.now - began} ms`);
-    return isSettled ? settling : "<never settles>";
+    const began = clock.now;
+    await this.host.turn();
+    for (let fired = 0; !isSettled && fired < MOST_TIMERS && clock.fireNext(Number.POSITIVE_INFINITY); fired++)
+      await this.host.turn();
+    if (clock.now > began) record("calls", `waited ${clock.now - began} ms`);
+    return isSettled ? settling : NEVER;
   }
 
   async take(items: Iterator<unknown> | AsyncIterator<unknown>, most: number): Promise<unknown[]> {
@@ -211,56 +198,5 @@ export class World {
   private fail(error: unknown): never {
     journal.deliberate.add(error as object);
     throw error;
-  }
-
-  private watchedEnvironment(): object {
-    return new Proxy(
-      {},
-      {
-        get: (_, name) => {
-          if (typeof name === "string" && !/^(NODE_(?!ENV)|FORCE_COLOR|NO_COLOR|TERM|WATCH_)/.test(name))
-            journal.asked.add(`env:${name}`);
-          return this.variables[String(name)];
-        },
-        set: (_, name, value) => {
-          record("environment", `${String(name)}=${value}`);
-          return Reflect.set(this.variables, name, String(value));
-        },
-        has: (_, name) => name in this.variables,
-        deleteProperty: (_, name) => Reflect.deleteProperty(this.variables, name),
-        ownKeys: () => Reflect.ownKeys(this.variables),
-        getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(this.variables, name),
-      },
-    );
-  }
-
-  /** Left to the test runner, one would fail whichever test is running. */
-  private catchRejections(): void {
-    const others = process.listeners("unhandledRejection");
-    process
-      .removeAllListeners("unhandledRejection")
-      .on("unhandledRejection", (error) => record("unhandled rejections", errorName(error)));
-    this.patches.later(() => {
-      process.removeAllListeners("unhandledRejection");
-      for (const listener of others) process.on("unhandledRejection", listener);
-    });
-  }
-
-  private noteFiles(): void {
-    const [before, now] = [this.files, this.readFolder()];
-    this.files = now;
-    for (const name of [...new Set([...before.keys(), ...now.keys()])].sort()) {
-      if (before.get(name) !== now.get(name)) record("files", `${name}: ${now.get(name) ?? "removed"}`);
-    }
-  }
-
-  private readFolder(): Map<string, string> {
-    const entries = readdirSync(fence.folder, { recursive: true, withFileTypes: true });
-    return new Map(
-      entries.map((entry) => {
-        const path = join(entry.parentPath, entry.name);
-        return [relative(fence.folder, path), entry.isFile() ? JSON.stringify(readFileSync(path, "latin1")) : "folder"];
-      }),
-    );
   }
 }

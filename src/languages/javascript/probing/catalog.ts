@@ -210,7 +210,7 @@ function checksOf(members: Member[]): Scenario[] {
   const reimport = {
     id: "check:import",
     label: "import",
-    template: "world.importAgain()",
+    template: "await world.importAgain()",
     parameters: [],
     result: "{module}",
   };

@@ -16,7 +16,7 @@ import { spelling } from "./spelling.ts";
 import { writeSuite } from "./suite.ts";
 
 const ASYNCHRONOUS =
-  /\b(async|Promise|then|queueMicrotask|nextTick|set(Timeout|Interval|Immediate)|callback|cb|done)\b/;
+  /\b(async|await|fs|stream|Promise|then|queueMicrotask|nextTick|set(Timeout|Interval|Immediate)|callback|cb|done)\b/;
 /** A variable or a collection at the top of the file, which one call may leave changed for the next. */
 const MODULE_STATE = /^(export )?(let|var) (?!.*require\()|^(export )?const [a-z_]\w*(:.*)? = (new |[[{])/m;
 
@@ -62,6 +62,7 @@ export async function openJavaScript(
         return {
           ...instrumented,
           members: opened.members,
+          limit: opened.isBeyondProbe ? opened.failure : undefined,
           probe: {
             failure: opened.failure,
             outline: instrumented.outline,
@@ -72,9 +73,9 @@ export async function openJavaScript(
       }),
     );
     const [before, after] = loaded;
-    if (!before?.members) {
+    if (!before?.members || after?.limit) {
       await close();
-      return before?.probe.failure ?? "it could not be read";
+      return before?.probe.failure ?? after?.limit ?? "it could not be read";
     }
     const script = scriptWriter(spelling, alias, (key) => key);
     const imported = importedFiles(workspace.original, file, original);
@@ -89,6 +90,7 @@ export async function openJavaScript(
         scopes: before.scopes,
       }),
       hasUnorderedParts: false,
+      ranIn: () => (probes.every(({ ranIn }) => ranIn === "isolate") ? "isolate" : "process"),
       realCalls: async () => [],
       allowTurns(turns) {
         for (const probe of probes) probe.turns = Math.max(probe.turns, turns);

@@ -1,8 +1,18 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { asset } from "../../../run/assets.ts";
 import { packageFolders } from "../../../run/workspace/node-packages.ts";
 
 /** What the sandbox must let Node read: itself, xiyou's probe, and the project's packages. */
 export function nodeReadPaths(root: string): string[] {
-  return [process.execPath, asset("dist"), ...packageFolders(root)].filter((path) => existsSync(path));
+  return [...nodeItself(), asset("dist"), ...packageFolders(root)].filter((path) => existsSync(path));
+}
+
+/** Never its whole prefix, which may be a home folder. A build such as conda's keeps its libraries beside it. */
+function nodeItself(): string[] {
+  const isShared = Object.entries(process.config.variables).some(
+    ([name, on]) => name.startsWith("node_shared") && on === true,
+  );
+  const parts = ["bin/npm", "bin/npx", "lib/node_modules/npm", ...(isShared ? ["lib", "ssl/openssl.cnf"] : [])];
+  return [process.execPath, ...parts.map((part) => join(process.execPath, "../..", part))];
 }
