@@ -88,7 +88,7 @@ export function instrument({ text, program }: Parsed): Instrumented {
       const place = begin(node, { ...outer, dead: dead && node.type !== "FunctionDeclaration" });
       // These are hoisted, and there is no place before them where they could be seen to run.
       if (!/^(Import|Function)Declaration$/.test(node.type))
-        insertions.push([node.start, `$xy.h(${point(["line"], node, place)});`]);
+        insertions.push([startOf(node), `$xy.h(${point(["line"], node, place)});`]);
       visit(node, place);
       dead ||= LEAVES.test(node.type);
     }
@@ -174,6 +174,11 @@ export function instrument({ text, program }: Parsed): Instrumented {
     at = offset;
   }
   return { text: result + text.slice(at), outline: { statements, points }, scopes };
+}
+
+/** In `@sealed export class A {}`, the statement's own range leaves out the decorator. */
+function startOf(node: Es): number {
+  return Math.min(node.start, list(child(node, "declaration"), "decorators")[0]?.start ?? node.start);
 }
 
 /** A function takes its name from what it is assigned to, and a method from its class as well. */
