@@ -3,9 +3,12 @@ import type { FunctionNode, If, Node } from "./tree.ts";
 /** A function above this is hard to follow. */
 export const COMPLEXITY_LIMIT: number = 15;
 
+const scores = new WeakMap<FunctionNode, number>();
+
 /** Cognitive complexity, after SonarSource's definition. Recursion is not counted. */
 export function complexity(node: FunctionNode): number {
-  return cost(node.body, 0);
+  if (!scores.has(node)) scores.set(node, cost(node.body, 0));
+  return scores.get(node) as number;
 }
 
 export function excess(score: number): number {

@@ -83,6 +83,9 @@ function unbinds(name: Name): boolean {
 function assigns(node: Node | undefined, binding: Binding): boolean {
   const completes = (branch: Node | undefined): boolean => alwaysLeaves(branch) || assigns(branch, binding);
   if (!node) return false;
+  const branches =
+    node.kind === "if" || node.kind === "try" || node.kind === "match" || node.kind === "block" || node.kind === "with";
+  if (!branches && !binding.references.some((name) => contains(node, name))) return false;
   switch (node.kind) {
     case "comprehension":
     case "lambda":
@@ -160,16 +163,23 @@ function swallows(manager: Node): boolean {
   return !inner || !/^(call|group|expression)$/.test(manager.kind) || swallows(inner);
 }
 
-function wantedAround(statement: Statement, binding: Binding): Pick<Wanted, "next" | "raise"> {
+type Around = Pick<Wanted, "next" | "raise">;
+
+/** One pass answers for every statement, and the search for a cut asks about many. */
+const passes = new WeakMap<Binding, Map<Node, Around>>();
+
+function wantedAround(statement: Statement, binding: Binding): Around {
   const { node: home } = binding.scope;
   if (!isPrivateLocal(binding) || home.kind !== "function") return everywhere(true);
-  const found = { next: false, raise: false };
-  liveness(binding, (node, wanted) => {
-    if (node !== statement) return;
-    found.next ||= wanted.next;
-    found.raise ||= wanted.raise;
-  })([home.body], everywhere(false));
-  return found;
+  if (!passes.has(binding)) {
+    const found = new Map<Node, Around>();
+    liveness(binding, (node, { next, raise }) => {
+      const known = found.get(node);
+      if (next || raise) found.set(node, { next: next || !!known?.next, raise: raise || !!known?.raise });
+    })([home.body], everywhere(false));
+    passes.set(binding, found);
+  }
+  return passes.get(binding)?.get(statement) ?? everywhere(false);
 }
 
 function everywhere(wanted: boolean): Wanted {

@@ -70,9 +70,17 @@ export function firstFrom(ranges: Range[], offset: number): number {
   return low;
 }
 
+const counts = new WeakMap<Node, number>();
+
 export function statementCount(nodes: Node[]): number {
   let count = 0;
-  for (const node of nodes) count += Number(node.parent?.kind === "block") + statementCount(node.children);
+  for (const node of nodes) {
+    if (node.kind === "block" && !counts.has(node)) counts.set(node, statementCount(node.children));
+    count +=
+      node.kind === "block"
+        ? (counts.get(node) as number)
+        : Number(node.parent?.kind === "block") + statementCount(node.children);
+  }
   return count;
 }
 

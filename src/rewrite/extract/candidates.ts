@@ -17,6 +17,7 @@ const LEAST_RELIEF = 2;
 const LEAST_COMPLEXITY = 9;
 /** As much as a statement: a reader can skip what has a name. */
 const WORTH_OF_A_NAME = 20;
+const LEAST_RELIEF_BY_CLOSURE = 6;
 const WORTH_OF_A_CLOSURE = 0.5;
 const MOST_OFFERS = 3;
 
@@ -61,7 +62,10 @@ function optionAt(region: Region, score: number, site: Site, placement?: Placeme
   if (!cut) return undefined;
   const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const gain = relief(region, score, isTested ? region.depth + 1 : 0);
-  const worth = gain < LEAST_RELIEF ? 0 : gain * neatness(region) * cleanness(region, cut, gain, site);
+  const worth =
+    gain < (placement === "nested" ? LEAST_RELIEF_BY_CLOSURE : LEAST_RELIEF)
+      ? 0
+      : gain * neatness(region) * cleanness(region, cut, gain, site);
   const naming = worth > LEAST_MERIT ? nameFor(cut, region, site) : undefined;
   if (!naming || naming.confidence < LEAST_CONFIDENCE) return undefined;
   const merit = worth * naming.confidence ** 2 * (placement === "nested" ? WORTH_OF_A_CLOSURE : 1);

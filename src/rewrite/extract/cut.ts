@@ -107,7 +107,11 @@ function stockOf(statements: Statement[], site: Site): Stock | undefined {
   if (!exit) return undefined;
   const range = { start: first.start, end: last.end };
   const isFromOutside = ({ scope }: Binding): boolean => !contains(range, scope.node);
-  const named = statements.flatMap((each) => findAll(each, "name")).flatMap((name) => scopes.bindingOf(name) ?? []);
+  const staying = exit.form === "signal" ? exit.repeated : [];
+  const named = statements
+    .flatMap((each) => findAll(each, "name"))
+    .filter((name) => !staying.some((jump) => contains(jump, name)))
+    .flatMap((name) => scopes.bindingOf(name) ?? []);
   const [used, assigned] = [
     [...new Set(named)].filter(isFromOutside),
     maybeAssigned(statements, scopes).filter(isFromOutside),

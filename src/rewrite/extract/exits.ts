@@ -1,7 +1,7 @@
 import { alwaysLeaves, escapingJumps, tailExit, targetOf } from "../../languages/syntax/control-flow.ts";
-import type { Expression, Jump, Node, Statement } from "../../languages/syntax/tree.ts";
+import type { Expression, Jump, Name, Node, Statement } from "../../languages/syntax/tree.ts";
 import { knownType } from "../../languages/syntax/values.ts";
-import { enclosing, textOf, ungrouped } from "../../languages/syntax/walk.ts";
+import { contains, enclosing, findAll, some, textOf, ungrouped } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 
 /** How the caller goes on after the new function returns. */
@@ -35,13 +35,14 @@ export function exitOf(statements: Statement[], site: Site): Exit | undefined {
   if (others.length === 0) return { form: "next", jumps, repeated: [] };
   const [model] = others as [Jump];
   const areAlike =
-    others.every((jump) => textOf(site.source, jump) === textOf(site.source, model)) && isConstant(model.value);
+    others.every((jump) => textOf(site.source, jump) === textOf(site.source, model)) &&
+    (isConstant(model.value) || others.every((jump) => canWait(jump, statements, site)));
   const isSometimes = fallsThrough || others.length < jumps.length;
-  if (areAlike && !isSometimes) return { form: "jump", jumps, repeated: others };
+  if (areAlike && !isSometimes && isConstant(model.value)) return { form: "jump", jumps, repeated: others };
   const onlyReturns = jumps.every(({ form }) => form === "return");
   if (onlyReturns && jumps.some(({ value }) => value) && (!fallsThrough || tail === "return"))
     return { form: "result", jumps, repeated: [] };
-  if (areAlike) return { form: "signal", jumps, repeated: others };
+  if (areAlike && isSometimes) return { form: "signal", jumps, repeated: others };
   const givesValues = others.every(({ form, value }) => form === "return" && value && isNeverNothing(value, site));
   return givesValues ? { form: "optional", jumps, repeated: others } : undefined;
 }
@@ -59,6 +60,19 @@ export function landingsOf(statements: Statement[], { form, jumps }: Exit): Stat
 /** A jump that passes through a `finally` of the cut would hand back values from before that block ran. */
 function isInCleanup(jump: Node): boolean {
   return enclosing(jump).some((node) => node.kind === "try" && node.cleanup !== undefined);
+}
+
+/** Whether a return's value comes out the same if the caller works it out, once the new function is done. */
+function canWait(jump: Jump, statements: Statement[], { language, scopes, source }: Site): boolean {
+  const isInside = (node: Node): boolean => statements.some((statement) => contains(statement, node));
+  const isSetInside = (name: Name): boolean =>
+    scopes.bindingOf(name)?.references.some((each) => each.use !== "read" && isInside(each)) ?? false;
+  // A handler would miss its error, and `for...of` would close its iterator first.
+  const isWatched = enclosing(jump).some(
+    (node) => isInside(node) && (node.kind === "try" || (node.kind === "loop" && !node.form && node.target)),
+  );
+  const isPlain = !textOf(source, jump).includes("\n") && !some(jump, ({ kind }) => kind === "suspend");
+  return language.name === "javascript" && isPlain && !isWatched && !findAll(jump, "name").some(isSetInside);
 }
 
 function isConstant(value: Expression | undefined): boolean {

@@ -1,6 +1,7 @@
 import { changes } from "../../languages/syntax/data-flow.ts";
 import type { Binding, Scopes } from "../../languages/syntax/scopes.ts";
-import { enclosing } from "../../languages/syntax/walk.ts";
+import type { Node } from "../../languages/syntax/tree.ts";
+import { contains, enclosing } from "../../languages/syntax/walk.ts";
 import type { Leaf } from "./repeats.ts";
 
 /** One variable of the merged code, and what stands for it in each copy. */
@@ -14,10 +15,14 @@ export interface Column {
 
 /** Lines up the copies' leaves, less those that are the same everywhere. Undefined if no one function can stand for all. */
 export function columnsOf(copies: Leaf[][], scopes: Scopes): Column[] | undefined {
+  const homes = copies.map(([first]) => first && enclosing(first).at(-1));
+  // A JavaScript function also sees the variables of those around it, and so will the new one.
+  const isOuter = ({ scope }: Binding, home: Node | undefined): boolean =>
+    scope.kind === "module" || (scopes.rules.declaresNames && !!home && !contains(home, scope.node));
   const columns = new Map<string, Column>();
   for (const index of (copies[0] as Leaf[]).keys()) {
     const leaves = copies.map((copy) => copy[index] as Leaf);
-    const values = leaves.map((leaf) => valueIn(leaf, scopes));
+    const values = leaves.map((leaf, copy) => valueIn(leaf, scopes, (variable) => isOuter(variable, homes[copy])));
     if (values.every((value) => typeof value === "string" && value === values[0])) continue;
     if (!leaves.every((leaf, copy) => typeof values[copy] !== "string" || isConstant(leaf, scopes))) return undefined;
     const key = values
@@ -39,10 +44,10 @@ export function spellingOf(value: Binding | string | undefined): string {
   return typeof value === "object" ? value.name : (value ?? "");
 }
 
-function valueIn(leaf: Leaf, scopes: Scopes): Binding | string {
+function valueIn(leaf: Leaf, scopes: Scopes, isOuter: (variable: Binding) => boolean): Binding | string {
   if (leaf.kind === "literal") return leaf.text;
   const binding = scopes.bindingOf(leaf);
-  return binding && binding.scope.kind !== "module" ? binding : leaf.name;
+  return binding && !isOuter(binding) ? binding : leaf.name;
 }
 
 /** An argument is read before the code runs, and also when the code would never have reached it. */

@@ -27,6 +27,7 @@ export function mergerOf(copies: Cut[], site: Site): Merger | undefined {
   const cuts = copies.toSorted((one, other) => remarksOf(other, site).length - remarksOf(one, site).length);
   const [model] = cuts as [Cut];
   if (cuts.some((cut) => waysOut(cut) !== waysOut(model))) return undefined;
+  if (!cuts.every((cut) => sharesSeat(cut, model))) return undefined;
   const columns = columnsOf(cuts.map(movedLeaves), site.scopes);
   if (!columns) return undefined;
 
@@ -56,6 +57,11 @@ export function mergerOf(copies: Cut[], site: Site): Merger | undefined {
   const results = columns.filter((column) => among("outputs", column).includes(true)).sort(inOrder("outputs"));
   if (given.length > MOST_INPUTS || results.length > MOST_OUTPUTS) return undefined;
 
+  // JavaScript hands two results back by name.
+  const isSpeltAlike = ({ values }: Column): boolean =>
+    values.every((each) => spellingOf(each) === spellingOf(values[0]));
+  if (model.seat && results.length > 1 && !results.every(isSpeltAlike)) return undefined;
+
   const taken = new Set(leavesOf(model.statements).flatMap((leaf) => (leaf.kind === "name" ? leaf.name : [])));
   const parameters: Merger["parameters"] = [];
   let variations = 0;
@@ -64,8 +70,7 @@ export function mergerOf(copies: Cut[], site: Site): Merger | undefined {
     const isVariable =
       column.values.every((each) => typeof each === "object") &&
       !columns.some((other) => other !== column && other.values[0] === value);
-    const isSpeltAlike = column.values.every((each) => spellingOf(each) === spellingOf(value));
-    const keepsName = isVariable && !isReceiver(column) && (column.isAssigned || isSpeltAlike);
+    const keepsName = isVariable && !isReceiver(column) && (column.isAssigned || isSpeltAlike(column));
     const ideas = keepsName ? [] : isReceiver(column) ? nameForReceiver(column) : namesFor(column, site);
     const fresh = isRespellable(column)
       ? ideas.find((idea) => !taken.has(idea) && !site.scopes.rules.builtins.has(idea))
@@ -93,6 +98,13 @@ export function mayMerge(runs: Run[], site: Site): boolean {
   return (
     !!constants && constants.length <= MOST_VARIATIONS && constants.every((column) => namesFor(column, site).length > 0)
   );
+}
+
+function sharesSeat({ seat, statements }: Cut, model: Cut): boolean {
+  const traits = (each: Cut["seat"]): string => [each?.member?.modifiers, each?.borrowsReceiver, each?.isStrict].join();
+  // The leaves of a function inside the copy cannot be told from those of the copy's own function.
+  const holdsFunction = seat && statements.some((each) => some(each, ({ kind }) => kind === "function"));
+  return !holdsFunction && seat?.beside.parent === model.seat?.beside.parent && traits(seat) === traits(model.seat);
 }
 
 function rank(variables: Binding[], { values: [value] }: Column): number {

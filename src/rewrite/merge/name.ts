@@ -6,7 +6,7 @@ import type { Site } from "../rule.ts";
 import type { Merger } from "./merger.ts";
 
 /** `handle_dict` tells where one caller uses the code, and not what it does for all. */
-const SAYS_TOO_LITTLE = /^_?handle(?!.*(error|failure))|_(to|of|for|in|by|from)$/i;
+const SAYS_TOO_LITTLE = /^[_#]?handle(?!.*([eE]rror|[fF]ailure))|_(to|of|for|in|by|from)$|[a-z](To|Of|For|In|By|From)$/;
 
 /** A name that is true of every copy: each of them suggests it, or a comment gives it to code that does not vary. */
 export function sharedName({ cuts, variations }: Merger, site: Site): Naming | undefined {

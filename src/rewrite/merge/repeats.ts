@@ -49,6 +49,18 @@ function mayDiffer(leaf: Leaf, source: Source): boolean {
   if (leaf.kind === "literal" && leaf.text.includes("\n")) return false;
   // A name in the place of the literal in `in"abc"` would run into the word before it.
   if (/\w/.test(source.text.charAt(leaf.start - 1) + source.text.charAt(leaf.end))) return false;
+  // `{ name }` is a key too, a pattern keeps its place in a search, and `this` cannot be handed over by that name.
+  if (
+    source.hasBraces &&
+    (leaf.kind === "literal"
+      ? leaf.type === "object"
+      : leaf.name === "this" ||
+        (leaf.parent?.kind === "keyword" && leaf.parent.start === leaf.start) ||
+        enclosing(leaf).some(
+          (outer) => outer.kind === "expression" && /^(JSX|Tagged|default|typeof)/.test(outer.operator ?? ""),
+        ))
+  )
+    return false;
   // Another function makes it other code.
   if (leaf.parent?.kind === "call" && leaf.parent.callee === leaf) return false;
   return !enclosing(leaf).some((outer) => {

@@ -5,6 +5,7 @@ import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, findAll, siblings } from "../../languages/syntax/walk.ts";
 import type { Cut } from "../extract/cut.ts";
+import { offsetOf } from "../extract/javascript/seat.ts";
 import { hintOf, resultHint } from "../extract/python/hints.ts";
 import { callInPlace, helperFor } from "../extract/write.ts";
 import type { Site } from "../rule.ts";
@@ -30,13 +31,23 @@ export function merging(merger: Merger, name: string, site: Site): Edit[] | unde
     parameters: parameters.map((parameter) => ({ name: parameter.name, hint: sharedHint(parameter, cuts, site) })),
     hint: agreed(cuts.map((cut) => resultHint(cut, site))),
   };
-  const definition = isMethod ? inClass(helper, cuts, site) : inModule(helper, cuts, site);
+  const definition = model.seat
+    ? atSeat(helper, cuts, site)
+    : isMethod
+      ? inClass(helper, cuts, site)
+      : inModule(helper, cuts, site);
   const calls = cuts.map((cut, copy) => {
-    const receiver = helper.receiver && cut.receiver && { ...helper.receiver, text: cut.receiver.text };
+    const receiver = helper.receiver && { ...helper.receiver, text: cut.receiver?.text ?? helper.receiver.text };
     const args = parameters.map(({ values }) => spellingOf(values[copy]));
     return callInPlace(cut, { ...helper, receiver }, startOf(cut), site, args);
   });
   return definition && [...calls.sort((one, other) => one.start - other.start), definition];
+}
+
+/** After the last caller. */
+function atSeat(helper: Helper, cuts: Cut[], { print, source }: Site): Edit | undefined {
+  const [seat] = cuts.flatMap((cut) => cut.seat ?? []).sort((one, other) => other.beside.start - one.beside.start);
+  return seat && print.definitionAt(offsetOf(seat, seat.beside, source), seat.beside, helper);
 }
 
 /** After the last caller that the class is sure to have. */

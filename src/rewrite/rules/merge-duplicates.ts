@@ -7,7 +7,7 @@ import { type Merger, mayMerge, mergerOf } from "../merge/merger.ts";
 import { isParagraphEnd, sharedName } from "../merge/name.ts";
 import { type Run, repeatsIn } from "../merge/repeats.ts";
 import { merging } from "../merge/write.ts";
-import type { Candidate, Rule, Site } from "../rule.ts";
+import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
 
 /** A name such as `update_totals` is only worth it for a large saving. */
 const CONFIDENCE = { sure: 0.7, least: 0.6, savingForLeast: 8 };
@@ -27,6 +27,7 @@ export const mergeDuplicates: Rule = {
   name: "merge-duplicates",
   family: "duplication",
   reach: "file",
+  languages: BOTH,
   summary: "Turns the copies of a block into one private function, with parameters for what differs.",
   example: {
     before: `def load_users(lines, store):

@@ -9,6 +9,8 @@ import { declarationsOf, isVar } from "./declarations.ts";
 import { isTiedDown, isUnsetBefore, sharesWithClosure, suspensionIn } from "./hazards.ts";
 import { seatInside, seatOutside } from "./seat.ts";
 
+const MOST_SHOWN = 4;
+
 /** Where the statements can go in JavaScript. A nested function shares its caller's variables, and need not be handed them. */
 export function javascriptSetting(stock: Stock, site: Site, isNested: boolean): Setting | undefined {
   const { statements, range, home, exit, used, assigned } = stock;
@@ -34,7 +36,12 @@ export function javascriptSetting(stock: Stock, site: Site, isNested: boolean): 
     !readsIncoming(statements, local) &&
     !isLiveOnError(first, local) &&
     !landingsOf(statements, exit).some((landing) => isLiveAfter(landing, local));
-  const locals = own.filter((local) => !isNested || local.within || isDeclaredInside(local) || isTemporary(local));
+  const ownCopies = own.filter((local) => !isNested || local.within || isDeclaredInside(local) || isTemporary(local));
+  // What it only reads, and may differ from one call to the next, is better seen in its signature.
+  const changing = own.filter(
+    (local) => !ownCopies.includes(local) && !assigned.includes(local) && !local.isCaptured && !isParameter(local),
+  );
+  const locals = changing.length <= MOST_SHOWN ? [...ownCopies, ...changing] : ownCopies;
   if (locals.some((local) => sharesWithClosure(local, statements, range))) return undefined;
   // While the new function waits, other code runs, and a function is better called than handed over.
   if (
@@ -56,4 +63,8 @@ function isConstant(local: Binding): boolean {
 
 function isFunctionOutside(local: Binding, isDeclaredInside: (local: Binding) => boolean): boolean {
   return declarationsOf(local).some(({ declares }) => declares === "function") && !isDeclaredInside(local);
+}
+
+function isParameter(local: Binding): boolean {
+  return declarationsOf(local).some(({ declares }) => declares === "parameter");
 }

@@ -1,4 +1,5 @@
-import type { Call, Expression, Node } from "../../../languages/syntax/tree.ts";
+import type { Binding } from "../../../languages/syntax/scopes.ts";
+import type { Call, Expression, Name, Node } from "../../../languages/syntax/tree.ts";
 import { contains, findAll, textOf } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
 import type { Cut } from "../cut.ts";
@@ -10,6 +11,8 @@ const METHODS: Record<string, string> = {
   add: "add",
   insert: "add",
   push: "add",
+  unshift: "add",
+  splice: "update",
   pop: "remove",
   remove: "remove",
   discard: "remove",
@@ -35,13 +38,23 @@ export function effectsOf(cut: Cut, site: Site): Effect[] {
       !variable ||
       variable.scope.node !== cut.home ||
       cut.inputs.includes(variable) ||
+      !cut.locals.includes(variable) ||
       variable === cut.receiver?.binding
     );
   };
+  const isShared = (name: Name): boolean =>
+    cut.seat !== undefined &&
+    !name.declares &&
+    !cut.locals.includes(site.scopes.bindingOf(name) as Binding) &&
+    !contains(cut.statements[0]?.parent ?? name, site.scopes.bindingOf(name)?.scope.node ?? site.source.root);
   const stores = cut.statements
     .flatMap((statement) => findAll(statement, "assign"))
     .flatMap(({ targets }) => targets)
-    .filter((target) => (target.kind === "member" || target.kind === "index") && isOutside(target))
+    .filter((target) =>
+      target.kind === "name"
+        ? isShared(target)
+        : (target.kind === "member" || target.kind === "index") && isOutside(target),
+    )
     .map((target) => ({ verb: "update", subject: subjectOf(target.kind === "index" ? target.object : target) }));
   const calls = cut.statements
     .flatMap((statement) => findAll(statement, "evaluate"))

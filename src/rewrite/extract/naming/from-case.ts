@@ -40,7 +40,14 @@ function casesOf(block: Block, site: Site): Idea[] {
     const [error] = textOf(site.source, parent.head[0] ?? parent).match(/[A-Z]\w+/) ?? [];
     return error ? [{ words: /^(Base)?Exception$/.test(error) ? ["failure"] : wordsOf(error), confidence: 0.85 }] : [];
   }
-  if (parent?.kind === "case") return parent.head[0] ? valueCase(parent.head[0], undefined, site) : [];
+  if (parent?.kind === "case")
+    return parent.head[0]
+      ? valueCase(
+          parent.head[0],
+          parent.parent?.kind === "match" && parent.parent.fallsThrough ? parent.parent.head[0] : undefined,
+          site,
+        )
+      : [];
   if (parent?.kind !== "if") return [];
   // The last branch of a chain is whatever the others are not.
   return parent.body === block
@@ -62,6 +69,10 @@ function conditionCase(test: Expression, holds: boolean, site: Site): Idea[] {
   }
   if (node.kind === "compare") return comparisonCase(node, holds, site);
   if (node.kind === "call") return callCase(node, holds, site);
+  if (node.kind === "member" && node.name === "length") {
+    const items = telling(subjectOf(node.object));
+    return items ? [{ words: holds ? items : ["empty", ...items], confidence: 0.66 }] : [];
+  }
   const words = telling(subjectOf(node));
   if (!words) return [];
   const isFlag = /^(is|has|use|allow|should)$/.test(words[0] ?? "") && words.length > 1;
@@ -84,6 +95,10 @@ function comparisonCase(
   site: Site,
 ): Idea[] {
   if (more || !left || !right) return [];
+  if (operator === "instanceof") return holds ? [{ words: wordsOf(subjectOf(right) ?? ""), confidence: 0.88 }] : [];
+  // As in `"string" === typeof value`.
+  if (left.kind === "literal" && right.kind !== "literal" && /^[=!]==?$/.test(operator ?? ""))
+    return comparisonCase({ operators: [operator], operands: [right, left] } as Compare, holds, site);
   const isAffirmed = /^(==|===|is|in)$/.test(operator ?? "") === holds;
   if (!/^(==|!=|===|!==|is|is not|in|not in)$/.test(operator ?? "")) return [];
   if (right.kind === "literal" && right.type === "none") {
@@ -133,5 +148,7 @@ function callCase({ callee, args }: Extract<Expression, { kind: "call" }>, holds
     return words ? [{ words: [...words, /^s/.test(name) ? "prefix" : "suffix"], confidence: 0.72 }] : [];
   }
   const words = wordsOf(name.replace(/^is(?=[a-z])/, "is_"));
-  return /^(is|has)$/.test(words[0] ?? "") && words.length > 1 ? [{ words: words.slice(1), confidence: 0.8 }] : [];
+  return /^(is|has)$/.test(words[0] ?? "") && (words[1]?.length ?? 0) > 1
+    ? [{ words: words.slice(1), confidence: 0.8 }]
+    : [];
 }

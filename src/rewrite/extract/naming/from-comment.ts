@@ -18,7 +18,7 @@ const PHRASES: [RegExp, string][] = [
   [/^(fill in|fill out)\b/i, "fill"],
 ];
 const FILLERS: ReadonlySet<string> = new Set(
-  "a an the any all our its their this these those some each every up out".split(" "),
+  "a an the any all our its their this these those some each every up out little bit".split(" "),
 );
 /** A name ends before a clause or a phrase that only qualifies it. */
 const ENDERS: ReadonlySet<string> = new Set(
@@ -59,10 +59,13 @@ function commandIn(comment: string): string[] | undefined {
   const [verb = "", ...rest] = wordsOf(sentence.replace(/'s\b/g, ""));
   const end = rest.findIndex((word) => ENDERS.has(word));
   const object = rest.slice(0, end < 0 ? undefined : end).filter((word) => !FILLERS.has(word));
+  // In "Copy Chrome, IE and Opera", the comma parts a list and ends nothing.
+  if (/^\w+ \w+, (?!if|when|unless|then|but|so|and|or|as|since|because)/.test(opened)) return undefined;
   // "Strip comments and count lines" would be named for half of what it does.
   const doesMore = end >= 0 && rest[end] === "and" && VERBS.has(rest[end + 1] ?? "");
   return VERBS.has(verb) &&
     !doesMore &&
+    object[0] !== "sure" &&
     // Such a comment's point is in its condition.
     !/^raise (error|exception)$/.test(`${verb} ${object.join(" ")}`) &&
     object.length > 0 &&

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../languages/probing/group-by.ts";
-import type { Loop, Statement } from "../../../languages/syntax/tree.ts";
+import type { Expression, Loop, Statement } from "../../../languages/syntax/tree.ts";
 import { findAll, only } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
 import type { Cut } from "../cut.ts";
@@ -16,7 +16,7 @@ export function fromDeeds(cut: Cut, { block }: Pick<Region, "block">, site: Site
   const around = isWhole && block.parent?.kind === "loop" && block.parent.body === block ? block.parent : undefined;
   const inner = only(cut.statements.filter((statement): statement is Loop => statement.kind === "loop"));
   const item = around && itemOf(around);
-  const items = inner?.target && inner === cut.statements.at(-1) ? telling(subjectOf(inner.head)) : undefined;
+  const items = inner && inner === cut.statements.at(-1) ? telling(subjectOf(collectionOf(inner))) : undefined;
   const topic = item ?? items;
   const givesNothing = cut.outputs.length === 0 && cut.exit.form === "next";
   if (effects.length === 0 && givesNothing) return checkNames(cut, topic);
@@ -34,7 +34,15 @@ export function fromDeeds(cut: Cut, { block }: Pick<Region, "block">, site: Site
   return ideas;
 }
 
-function itemOf({ target, head }: Loop): string[] | undefined {
+/** What a loop goes through, also by index. */
+function collectionOf({ target, head, init, form }: Loop): Expression | undefined {
+  if (target || form !== "counted") return target && head;
+  return [head, init].flatMap((part) => (part ? findAll(part, "member") : [])).find(({ name }) => name === "length")
+    ?.object;
+}
+
+function itemOf(loop: Loop): string[] | undefined {
+  const { target, head } = loop;
   const names = target ? findAll(target, "name").map(({ name }) => name) : [];
   const own = names
     .flatMap((name) =>
@@ -43,7 +51,7 @@ function itemOf({ target, head }: Loop): string[] | undefined {
     .findLast((words) => words.length > 0);
   const isOverPairs = head.kind === "call" && head.callee.kind === "member" && head.callee.name === "items";
   if (isOverPairs && !/^(key|name)$/.test(names[0] ?? "") && telling(names[0])) return telling(names[0]);
-  const collection = target && telling(subjectOf(head));
+  const collection = telling(subjectOf(collectionOf(loop)));
   const fromCollection = collection?.at(-1)?.endsWith("s") ? singular(collection) : undefined;
   return names.length > 1 ? (fromCollection ?? own) : (own ?? fromCollection);
 }

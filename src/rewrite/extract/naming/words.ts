@@ -24,7 +24,7 @@ export const VERBS: ReadonlySet<string> = new Set(
 );
 
 const VAGUE: ReadonlySet<string> = new Set(
-  "tmp temp ret retval res result results rv val value values out obj object data foo var arr lst buf elem el idx self cls args kwargs acc accum partial inp stuff int str sys os thing other new old cur".split(
+  "tmp temp ret retval res result results rv val value values out obj object data foo var arr lst buf elem el idx self this that cls args kwargs acc accum partial inp stuff int str sys os thing other new old cur".split(
     " ",
   ),
 );
@@ -76,13 +76,14 @@ export function telling(identifier: string | undefined): string[] | undefined {
 /** What an expression is about: `self.options[key].strip()` is about options. */
 export function subjectOf(expression: Expression | undefined): string | undefined {
   const node = expression && ungrouped(expression);
+  if (node?.kind === "expression" && node.operator === "typeof") return subjectOf(node.children[0] as Expression);
   if (node?.kind === "name" || node?.kind === "member") return node.name;
   if (node?.kind === "index")
     return node.keys[0]?.kind === "literal" && /^["'][a-z]\w+["']$/i.test(node.keys[0].text)
       ? node.keys[0].text
       : subjectOf(node.object);
   if (node?.kind !== "call") return undefined;
-  return node.callee.kind === "member" && subjectOf(node.callee.object) !== "self"
+  return node.callee.kind === "member" && !/^(self|this)$/.test(subjectOf(node.callee.object) ?? "")
     ? subjectOf(node.callee.object)
     : subjectOf(node.callee.kind === "name" ? node.args[0] : node.callee);
 }
