@@ -2,6 +2,8 @@ import { rules } from "../rewrite/rules/index.ts";
 import { goals, selectRules } from "../rewrite/select-rules.ts";
 import { type OutputFlags, printable, printResult } from "./output.ts";
 
+const TITLES = { python: "Python", javascript: "JavaScript, TypeScript" } as const;
+
 /** Explains the rules that `--rules` picks, or all of them. */
 export function listRules(wishes: string[] | undefined, flags: OutputFlags): void {
   const chosen = selectRules(wishes, (message) => process.stderr.write(`warning: ${printable(message)}\n`));
@@ -10,14 +12,15 @@ export function listRules(wishes: string[] | undefined, flags: OutputFlags): voi
     .map((rule) => ({
       name: rule.name,
       family: rule.family,
+      languages: rule.languages ?? ["python"],
       goals: goals.filter((goal) => goal.isServedBy(rule)).map(({ words }) => words),
       summary: rule.summary,
       ...rule.example,
     }));
   const indented = (code: string): string => code.trimEnd().replace(/^(?=.)/gm, "    ");
-  const entries = listed.map(({ name, family, goals, summary, before, after }) =>
+  const entries = listed.map(({ name, family, languages, goals, summary, before, after }) =>
     [
-      `${name} (${family})\n  ${summary}\n  Goals: ${goals.join(", ")}`,
+      `${name} (${family})\n  ${summary}\n  Languages: ${languages.map((each) => TITLES[each]).join(", ")}\n  Goals: ${goals.join(", ")}`,
       `  Before:\n${indented(before)}`,
       `  After:\n${indented(after)}`,
     ].join("\n\n"),

@@ -15,6 +15,7 @@ import { ifToDictMethod } from "./if-to-dict-method.ts";
 import { ifToMinMax } from "./if-to-min-max.ts";
 import { invertEmptyBranch } from "./invert-empty-branch.ts";
 import { iterateDirectly } from "./iterate-directly.ts";
+import { moduleVarToLet, varToLet } from "./javascript/var-to-let.ts";
 import { liftClosure } from "./lift-closure.ts";
 import { loopToAnyAll } from "./loop-to-any-all.ts";
 import { loopToComprehension } from "./loop-to-comprehension.ts";
@@ -37,6 +38,8 @@ import { useConditionDirectly } from "./use-condition-directly.ts";
 
 /** In the order in which they are tried. Those that remove a structure come before those that only flatten it. */
 export const rules: Rule[] = [
+  varToLet,
+  moduleVarToLet,
   removeDeadCode,
   removeUnusedLocal,
   mergeBranches,
