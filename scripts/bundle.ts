@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { chartFonts, fontPackage, prebuiltCanvas } from "./charts.ts";
+import { latePackages, lateTools } from "./late-tools.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { writeDist } from "./write-dist.ts";
 
@@ -69,6 +70,7 @@ export async function bundle(): Promise<void> {
   // This file is saved beside users' tests, so it carries the notices of what it holds.
   const supportNotices = licenceNotices(support.inputs).replace(/^/gm, "// ");
   const texts = {
+    "prettier/as-project.mjs": (await compile("sandbox/probes/javascript/prettier.ts", { format: "esm" })).text,
     "javascript-probe.cjs": probe.text,
     "javascript-isolate.js": isolate.text,
     "javascript-journal.cjs": journal.text,
@@ -81,10 +83,15 @@ export async function bundle(): Promise<void> {
       ...product.inputs,
       ...landlock.inputs,
       ...probe.inputs,
+      ...latePackages,
       `${fontPackage}/`,
     ]),
   };
-  writeDist([...chartFonts(), ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))]);
+  writeDist([
+    ...chartFonts(),
+    ...lateTools(),
+    ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) })),
+  ]);
 }
 
 /** One plain script, since V8 can cache the compiled code of a script but Node 20 offers that for no module. */

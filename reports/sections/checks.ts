@@ -15,6 +15,7 @@ const promises: Record<GuardrailName, string> = {
   placeholder: "No body became a placeholder",
   comments: "No comment was lost",
   "requires-python": "No syntax is too new for the project",
+  "type-errors": "No type error was added",
   goal: "The goal was met",
 };
 

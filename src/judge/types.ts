@@ -58,6 +58,7 @@ export type GuardrailName =
   | "placeholder"
   | "comments"
   | "requires-python"
+  | "type-errors"
   | "goal";
 
 export interface GuardrailResult {

@@ -6,7 +6,8 @@ import { commentsIn, findAll, functionsIn, textOf } from "./syntax/walk.ts";
 import { languageOf } from "./syntax-of.ts";
 import type { Metrics, ProjectPath } from "./types.ts";
 
-const ELISION =
+/** A comment that stands in for code. */
+export const ELISION =
   /\b(rest|remainder|remaining|existing|other|everything else)\b.{0,40}\b(unchanged|the same|as before|omitted|here)\b|\.\.\.\s*(existing|rest|same|unchanged)\b|\b(omitted for brevity|same as (before|the original))\b|^(#|\/[/*])\s*(\.\.\.|…)\s*(\*\/)?$|(其余|其他|剩余).{0,12}(不变|省略|相同)/i;
 
 let latest: { file: ProjectPath; source: Source }[] = [];

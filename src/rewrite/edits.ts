@@ -1,4 +1,6 @@
-import type { Edit } from "./types.ts";
+import type { Edit, Step } from "./types.ts";
+
+type Edited = Pick<Step, "edits">;
 
 /** Applies edits that are all against the same text. Insertions at one place keep their order. */
 export function applyEdits(text: string, edits: Edit[]): string {
@@ -23,9 +25,41 @@ export function growth({ start, end, text }: Edit): number {
 
 /**
  * Makes `late`, an edit of the steps' final text, part of the last step that wrote there.
- * `old` is the text that it replaces. Returns false, changing nothing, if no step did.
+ * `old` is the text that it replaces. If no step did, it goes to the one that wrote nearest to `near`.
  */
-export function foldIn(steps: { edits: Edit[] }[], late: Edit, old: string): boolean {
+function foldIn(steps: Edited[], late: Edit, old: string, near: number = late.start): void {
+  if (!foldBack(steps, late, old)) foldBack(steps, late, old, nearestStep(steps, near));
+}
+
+/** Folds in edits that are all against `text`, the steps' final one, and returns it with them made. */
+export function foldAll(steps: Edited[], text: string, edits: (Edit & { near?: number })[]): string {
+  // Last first, so that each still finds its place.
+  for (const { near, ...edit } of inOrder(edits).toReversed()) {
+    const later = edits.filter(({ start }) => start > edit.start && start < (near ?? 0));
+    const grown = later.reduce((sum, each) => sum + growth(each), 0);
+    foldIn(steps, edit, text.slice(edit.start, edit.end), near === undefined ? undefined : near + grown);
+  }
+  return applyEdits(text, edits);
+}
+
+function nearestStep(steps: Edited[], offset: number): Edited | undefined {
+  let [nearest, least, at] = [steps.at(-1), Number.POSITIVE_INFINITY, offset];
+  for (const step of steps.toReversed()) {
+    let [grown, grownBefore] = [0, 0];
+    for (const edit of inOrder(step.edits)) {
+      const from = edit.start + grown;
+      const distance = Math.max(from - at, at - from - edit.text.length, 0);
+      if (distance < least) [nearest, least] = [step, distance];
+      grown += growth(edit);
+      if (from < at) grownBefore = grown;
+    }
+    at -= grownBefore;
+  }
+  return nearest;
+}
+
+/** Returns false, changing nothing, if no step wrote there and none is the `owner`. */
+function foldBack(steps: Edited[], late: Edit, old: string, owner?: Edited): boolean {
   const following: Edit[] = [];
   let start = late.start;
   for (const step of steps.toReversed()) {
@@ -44,7 +78,7 @@ export function foldIn(steps: { edits: Edit[] }[], late: Edit, old: string): boo
       }
     }
     start -= grownBefore;
-    if (touching.length === 0) continue;
+    if (touching.length === 0 && step !== owner) continue;
     const from = start - head.length;
     const length = head.length + old.length + tail.length - touching.reduce((sum, edit) => sum + growth(edit), 0);
     for (const edit of following) if (!step.edits.includes(edit)) Object.assign(edit, shifted(edit, growth(late)));
@@ -55,6 +89,6 @@ export function foldIn(steps: { edits: Edit[] }[], late: Edit, old: string): boo
   return false;
 }
 
-function inOrder(edits: Edit[]): Edit[] {
+function inOrder<Each extends Edit>(edits: Each[]): Each[] {
   return edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
 }

@@ -1,13 +1,15 @@
 import { setImmediate } from "node:timers/promises";
+import { isTypeChecked } from "../languages/javascript/types/is-checked.ts";
 import { python } from "../languages/python/syntax/language.ts";
-import type { Style } from "../languages/syntax/language.ts";
+import type { Language, Style } from "../languages/syntax/language.ts";
 import { lineFinder, widthOf } from "../languages/syntax/lines.ts";
-import { textOf } from "../languages/syntax/walk.ts";
 import { languageOf } from "../languages/syntax-of.ts";
-import { applyEdits, foldIn } from "./edits.ts";
+import type { Workspace } from "../languages/types.ts";
+import { applyEdits, foldAll } from "./edits.ts";
 import { leftovers } from "./leftovers.ts";
 import { planWithin } from "./plan-within.ts";
 import { rules } from "./rules/index.ts";
+import type { Plan } from "./typed.ts";
 import type { RewriteRequest, Rewritten } from "./types.ts";
 
 export { confinedTo, stepsFromChange, withoutSteps } from "./agent-steps.ts";
@@ -16,8 +18,15 @@ export { rules } from "./rules/index.ts";
 export { selectRules } from "./select-rules.ts";
 export { applyEdits, type Style };
 
-/** Rewrites one file. Its steps, applied in order to the request's text, give the result's text. */
-export async function rewrite(request: RewriteRequest, style: Style = python.defaultStyle): Promise<Rewritten> {
+/**
+ * Rewrites one file. Its steps, applied in order to the request's text, give the result's text.
+ * Types are added and checked only with the `workspace` that the file belongs to.
+ */
+export async function rewrite(
+  request: RewriteRequest,
+  projectStyle?: Style,
+  workspace?: Workspace,
+): Promise<Rewritten> {
   // The native trees of earlier files are freed only when the event loop turns.
   await setImmediate();
   const language = languageOf(request.file) ?? python;
@@ -35,20 +44,27 @@ export async function rewrite(request: RewriteRequest, style: Style = python.def
     return { text: request.text, steps: [], leftovers: [leftover] };
   }
 
-  const settled = { ...style, lineLength: style.lineLength ?? habitualLength(request.text) };
+  const own = projectStyle ?? language.defaultStyle;
+  const style = { ...own, lineLength: own.lineLength ?? habitualLength(language, request.text) };
   const chosen = rules.filter(
     ({ name, languages = ["python"] }) => request.rules.includes(name) && languages.includes(language.name),
   );
-  const { source, steps } = planWithin(original, { request, language, rules: chosen, style: settled });
-  const styling = steps.length > 0 ? await language.restyle(original, source, settled) : [];
-  // Last first, so that each still finds its place.
-  const folded = styling.toReversed().filter((edit) => foldIn(steps, edit, textOf(source, edit)));
-  return { text: applyEdits(source.text, folded), steps, leftovers: leftovers(request, original, source, steps) };
+  const plan = (terms: RewriteRequest): Plan =>
+    planWithin(original, { request: terms, language, rules: chosen, style });
+  let planned = plan(request);
+  if (workspace && planned.steps.length > 0 && isTypeChecked(workspace, request.file, request.text)) {
+    const { withTypes } = await import("./typed.ts");
+    planned = await withTypes(planned, { workspace, request, language, quote: style.quote, plan });
+  }
+  const { source, steps } = planned;
+  const styling = steps.length > 0 ? await language.restyle(original, source, style) : [];
+  return { text: foldAll(steps, source.text, styling), steps, leftovers: leftovers(request, original, source, steps) };
 }
 
-/** 79 for a file that evidently wraps there, else black's 88. */
-function habitualLength(text: string): number {
+/** For Python, 79 in a file that evidently wraps there, else black's 88. Otherwise the first common limit that the file keeps. */
+function habitualLength({ name }: Language, text: string): number {
   const widths = text.split(/\r?\n/).map(widthOf);
-  const [near, over] = [widths.filter((width) => width >= 70 && width <= 79), widths.filter((width) => width > 79)];
-  return near.length >= 5 + 4 * over.length ? 79 : 88;
+  const over = (limit: number): number => widths.filter((width) => width > limit).length;
+  if (name === "python") return over(69) - over(79) >= 5 + 4 * over(79) ? 79 : 88;
+  return [80, 100].find((limit) => over(limit) <= widths.length / 50) ?? 120;
 }

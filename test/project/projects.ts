@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { openSandbox } from "../../sandbox/index.ts";
 import { findPython } from "../../src/languages/python/project/index.ts";
-import type { JobContext, TestFramework } from "../../src/languages/types.ts";
+import type { JobContext, TestFramework, Workspace } from "../../src/languages/types.ts";
 import { snapshot } from "../../src/run/workspace/index.ts";
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), "xiyou-projects-")));
@@ -29,18 +29,15 @@ export async function contextFor(
   files: Record<string, string | Uint8Array>,
   testFramework: TestFramework = "unittest",
 ): Promise<JobContext> {
+  const workspace = await workspaceWith(files);
+  const python = await findPython({ root: workspace.root, sandbox });
+  return { sandbox, workspace: { ...workspace, testFrameworks: { python: testFramework }, python } };
+}
+
+export async function workspaceWith(files: Record<string, string | Uint8Array>): Promise<Workspace> {
   const root = folderWith(files);
   const scratch = folderWith({});
   const original = join(scratch, "original");
   await snapshot(root, original, []);
-  return {
-    sandbox,
-    workspace: {
-      root,
-      original,
-      scratch,
-      testFrameworks: { python: testFramework },
-      python: await findPython({ root, sandbox }),
-    },
-  };
+  return { root, original, scratch, testFrameworks: {} };
 }

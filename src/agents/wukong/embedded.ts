@@ -1,4 +1,4 @@
-import { projectStyle } from "../../languages/python/format.ts";
+import { styleOf } from "../../languages/style-of.ts";
 import type { Sources } from "../../languages/types.ts";
 import { rewrite } from "../../rewrite/index.ts";
 import type { Agent } from "../agent.ts";
@@ -10,10 +10,10 @@ import type { RewriteCard } from "./index.ts";
 export function applyRules(agent: Agent, card: RewriteCard, originals: Sources): Promise<Answer> {
   const { files, rules, only, excluded, spared, taken } = card;
   return useTool(agent, "apply_rules", readingOriginals(agent, files), async ({ job }) => {
-    const style = await projectStyle(job);
     const answer: Answer = { candidate: {}, steps: [], leftovers: [] };
     for (const [file, text] of Object.entries(originals)) {
-      const rewritten = await rewrite({ file, text, rules, only, excluded, spared, taken }, style);
+      const style = await styleOf(job, file, text);
+      const rewritten = await rewrite({ file, text, rules, only, excluded, spared, taken }, style, job.workspace);
       if (rewritten.text !== text) answer.candidate[file] = rewritten.text;
       answer.steps.push(...rewritten.steps);
       answer.leftovers.push(...rewritten.leftovers);

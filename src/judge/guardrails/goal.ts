@@ -1,3 +1,4 @@
+import { isJavaScript } from "../../languages/javascript/toolchain.ts";
 import { measure } from "../../languages/questions.ts";
 import type { Change } from "./change.ts";
 
@@ -11,9 +12,20 @@ interface Reading {
   longest: number;
   /** Indentation, summed over lines of code. It falls when an `else` after a `return` goes. */
   nesting: number;
+  /** In JavaScript: `var`, and loops that count. */
+  oldForms: number;
 }
 
-const measures: (keyof Reading)[] = ["complexity", "excess", "worst", "duplicatedLines", "lines", "longest", "nesting"];
+const measures: (keyof Reading)[] = [
+  "complexity",
+  "excess",
+  "worst",
+  "duplicatedLines",
+  "lines",
+  "longest",
+  "nesting",
+  "oldForms",
+];
 
 /** The goal is met when some measure of the changed files fell, and they are no worse overall. */
 export function missedGoal(changes: Change[]): string[] {
@@ -36,7 +48,8 @@ function burden({ complexity, excess, duplicatedLines }: Reading): number {
 
 function read(file: string, text: string): Reading {
   const { complexity, excess, duplicatedLines, functions } = measure(file, text);
-  const code = text.split(/\r\n?|\n/).filter((line) => !/^\s*(#|$)/.test(line));
+  const remark = isJavaScript(file) ? /^\s*(\/[/*]|\*(\s|\/|$)|$)/ : /^\s*(#|$)/;
+  const code = text.split(/\r\n?|\n/).filter((line) => !remark.test(line));
   return {
     complexity,
     excess,
@@ -45,6 +58,7 @@ function read(file: string, text: string): Reading {
     lines: code.length,
     longest: Math.max(0, ...functions.map((each) => each.lines)),
     nesting: code.reduce((sum, line) => sum + line.search(/\S/), 0),
+    oldForms: isJavaScript(file) ? (code.join("\n").match(/\bvar\s|\bfor\s*\([^;\n]*;[^;\n]*;/g) ?? []).length : 0,
   };
 }
 

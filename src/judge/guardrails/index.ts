@@ -1,10 +1,17 @@
-import { comments, placeholders, undefinedNames } from "../../languages/questions.ts";
+import { join } from "node:path";
+import { isJavaScript } from "../../languages/javascript/toolchain.ts";
+import { isTypeChecked } from "../../languages/javascript/types/is-checked.ts";
+import { undefinedNames } from "../../languages/questions.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
+import { readIfPresent } from "../../run/files.ts";
 import { type Hashes, hashFiles } from "../../run/workspace/index.ts";
-import type { GuardrailResult } from "../types.ts";
+import type { GuardrailName, GuardrailResult } from "../types.ts";
 import { added, type Change } from "./change.ts";
+import { hasKnownComments, lostComments, newPlaceholders } from "./comments.ts";
 import { missedGoal } from "./goal.ts";
 import { inventedImports } from "./invented-imports.ts";
+import { inventedModules } from "./invented-modules.ts";
 import { newerSyntax } from "./requires-python.ts";
 import { secretsIn, sensitiveWordsIn } from "./secrets.ts";
 
@@ -18,28 +25,67 @@ export interface GuardrailRequest {
   sensitiveWords: string[];
 }
 
-/** The last checks before delivery. Each faults only what the candidate brought in. */
+type Guardrail = [
+  name: GuardrailName,
+  fits: (file: ProjectPath) => boolean,
+  check: (changes: Change[]) => string[] | Promise<string[]>,
+];
+
+/** The last checks before delivery. Each faults only what the candidate brought in. One that fits no file is not listed. */
 export async function checkGuardrails(request: GuardrailRequest): Promise<GuardrailResult[]> {
   const { context, original, candidate, scope, sensitiveWords } = request;
+  const { workspace } = context;
   const changes = Object.entries(candidate)
     .map(([file, after]) => ({ file, before: original[file] ?? "", after }))
     .filter(({ file, after }) => original[file] !== after);
-  const each = (check: (change: Change) => string[]): string[] => changes.flatMap(check);
-  return [
-    { name: "originals-unchanged", violations: changedOriginals(request) },
-    { name: "scope", violations: each(({ file }) => (scope.includes(file) ? [] : [`${file}: is outside the scope`])) },
-    { name: "secrets", violations: each((change) => added(change, (text) => secretsIn(text, change.before))) },
-    {
-      name: "sensitive-words",
-      violations: each((change) => added(change, (text) => sensitiveWordsIn(text, sensitiveWords))),
-    },
-    { name: "invented-import", violations: await inventedImports(context, changes, candidate) },
-    { name: "undefined-name", violations: each(newUndefinedNames) },
-    { name: "placeholder", violations: each(newPlaceholders) },
-    { name: "comments", violations: each(lostComments) },
-    { name: "requires-python", violations: await newerSyntax(context, changes) },
-    { name: "goal", violations: missedGoal(changes) },
+  const each = (check: (change: Change) => string[]) => (some: Change[]) => some.flatMap(check);
+  const isAny = (): boolean => true;
+  const hasSyntax = (file: ProjectPath): boolean => languageOf(file) !== undefined;
+  const isPython = (file: ProjectPath): boolean => languageOf(file)?.name === "python";
+  const isTyped = (file: ProjectPath): boolean =>
+    isJavaScript(file) &&
+    isTypeChecked(workspace, file, original[file] ?? readIfPresent(join(workspace.original, file)));
+  const guardrails: Guardrail[] = [
+    ["originals-unchanged", isAny, () => changedOriginals(request)],
+    ["scope", isAny, each(({ file }) => (scope.includes(file) ? [] : [`${file}: is outside the scope`]))],
+    ["secrets", isAny, each((change) => added(change, (text) => secretsIn(text, change.before)))],
+    ["sensitive-words", isAny, each((change) => added(change, (text) => sensitiveWordsIn(text, sensitiveWords)))],
+    [
+      "invented-import",
+      hasSyntax,
+      async (some) => [
+        ...(await inventedImports(
+          context,
+          some.filter(({ file }) => isPython(file)),
+          candidate,
+        )),
+        ...inventedModules(
+          workspace,
+          some.filter(({ file }) => isJavaScript(file)),
+          candidate,
+        ),
+      ],
+    ],
+    ["undefined-name", hasSyntax, each(newUndefinedNames)],
+    ["placeholder", hasKnownComments, each(newPlaceholders)],
+    ["comments", hasKnownComments, each(lostComments)],
+    ["requires-python", isPython, (some) => newerSyntax(context, some)],
+    ["type-errors", isTyped, (some) => (some.length > 0 ? typeErrors(request) : [])],
+    ["goal", hasSyntax, missedGoal],
   ];
+  const results: GuardrailResult[] = [];
+  for (const [name, fits, check] of guardrails) {
+    const fitting = changes.filter(({ file }) => fits(file));
+    if (fits === isAny || fitting.length > 0 || scope.some(fits))
+      results.push({ name, violations: await check(fitting) });
+  }
+  return results;
+}
+
+async function typeErrors({ context, original, candidate }: GuardrailRequest): Promise<string[]> {
+  const { newTypeErrors } = await import("../../languages/javascript/types/index.ts");
+  const errors = await newTypeErrors(context.workspace, original, candidate);
+  return errors.map(({ file, line, code, message }) => `${file}:${line}: ${message} (TS${code})`);
 }
 
 function changedOriginals({ context, originalHashes }: GuardrailRequest): string[] {
@@ -53,25 +99,4 @@ function newUndefinedNames({ file, before, after }: Change): string[] {
   return undefinedNames(file, after)
     .filter(({ name }) => !known.has(name))
     .map(({ name, line }) => `${file}:${line}: nothing defines ${name}`);
-}
-
-function newPlaceholders(change: Change): string[] {
-  return added(change, (text) =>
-    placeholders(change.file, text).map(({ scope, line }) => ({
-      key: scope,
-      line,
-      fault: `${scope} has a placeholder for a body`,
-    })),
-  );
-}
-
-/** A comment may move, and two alike may become one when repeated code is merged. */
-function lostComments({ file, before, after }: Change): string[] {
-  const words = (text: string): string => text.replace(/#+/g, " ").trim().replace(/\s+/g, " ");
-  const kept = ` ${comments(file, after)
-    .map(({ text }) => words(text))
-    .join(" ")} `;
-  return comments(file, before)
-    .filter(({ text }) => words(text) !== "" && !kept.includes(` ${words(text)} `))
-    .map(({ text, line }) => `${file}:${line}: the comment "${text}" was lost`);
 }

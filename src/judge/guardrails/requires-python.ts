@@ -23,8 +23,9 @@ const declarations: [string, RegExp][] = [
 /** Syntax that the project's oldest Python cannot read, unless the file already needed as new a one. */
 export async function newerSyntax({ workspace, sandbox, signal }: JobContext, changes: Change[]): Promise<string[]> {
   const oldest = changes.length > 0 ? oldestMinor(workspace.original) : undefined;
+  if (oldest === undefined) return [];
   const { executable, readPaths, version } = pythonOf(workspace);
-  if (oldest === undefined || oldest >= version[1]) return [];
+  if (oldest >= version[1]) return [];
   const stdin = JSON.stringify([oldest, changes.flatMap(({ before, after }) => [before, after])]);
   const finished = await runScript("oldest", { sandbox, executable, readPaths, flags: ["-I", "-S"], stdin, signal });
   signal?.throwIfAborted();

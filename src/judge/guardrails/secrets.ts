@@ -10,7 +10,7 @@ const shapes: [kind: string, pattern: RegExp][] = [
   ["a password in a URL", /:\/\/[^\s:/@"']+:[^\s/@"'{}%$]{3,}@/g],
 ];
 const assignment: RegExp =
-  /(?:passw(?:or)?d|secret|token|api_?key|access_?key|private_?key)["']?\s*(?::\s*str\s*)?[:=]\s*[bru]?["']([^\s"'{}]{8,})["']/gi;
+  /(?:passw(?:or)?d|secret|token|api_?key|access_?key|private_?key)["']?\s*(?::\s*&?str(?:ing)?\s*)?(?::=|[:=])\s*[bru]?["'`]([^\s"'`{}]{8,})["'`]/gi;
 
 /** Text shaped like a credential. The fault never repeats it, since reports get shared. */
 export function secretsIn(text: string, original: string): Sighting[] {

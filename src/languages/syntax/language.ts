@@ -30,6 +30,8 @@ export interface Style {
   quote: '"' | "'";
   /** Formats a whole text. Undefined when the formatter cannot. */
   format(text: string, lineLength: number): Promise<string | undefined>;
+  /** Formats versions of one file as the project's own check of its style demands. Absent when it has none. */
+  asProject?(texts: string[]): Promise<string[] | undefined>;
 }
 
 export interface Replacement extends Range {

@@ -1,8 +1,10 @@
 import type { Language } from "../../syntax/language.ts";
+import { bundledStyle } from "../format.ts";
 import { scopeRules } from "./names.ts";
 import { offLimits } from "./off-limits.ts";
 import { parse } from "./parse.ts";
 import { printer } from "./print.ts";
+import { restyle } from "./restyle.ts";
 
 /** JavaScript, or the dialect of it that the file's ending names. */
 export function javascript(file: string): Language {
@@ -15,7 +17,7 @@ export function javascript(file: string): Language {
     scopeRules,
     offLimits,
     printer,
-    restyle: async () => [],
-    defaultStyle: { quote: '"', format: async () => undefined },
+    restyle: (before, after, style) => restyle(file, before.text, after.text, style),
+    defaultStyle: bundledStyle(file),
   };
 }

@@ -1,0 +1,90 @@
+import {
+  annotate,
+  type NewError,
+  newTypeErrors,
+  openProject,
+  typeErrors,
+  unmatched,
+} from "../languages/javascript/types/index.ts";
+import type { Language } from "../languages/syntax/language.ts";
+import type { Source } from "../languages/syntax/tree.ts";
+import type { Workspace } from "../languages/types.ts";
+import { applyEdits, foldAll } from "./edits.ts";
+import type { RewriteRequest, Step } from "./types.ts";
+
+export interface Plan {
+  source: Source;
+  steps: Step[];
+}
+
+interface Job {
+  workspace: Workspace;
+  request: RewriteRequest;
+  language: Language;
+  quote: string;
+  plan(request: RewriteRequest): Plan;
+}
+
+/** After this many plans, each with a new fault, the steps before the first fault are all that is kept. */
+const MOST_PLANS = 10;
+
+/** The plan with its new functions typed. A step that has no readable type, or brings a type error, is left out. */
+export async function withTypes(first: Plan, job: Job): Promise<Plan> {
+  const { workspace, request } = job;
+  let { excluded, taken } = request;
+  for (let [{ source, steps }, count] = [first, 1]; ; count++) {
+    if (steps.length === 0) return { source, steps };
+    const { text, untyped } = addTypes(source.text, steps, job);
+    const [before, after] = [{ [request.file]: request.text }, { [request.file]: text }];
+    const faulty = untyped.length > 0 ? untyped : culprits(job, steps, await newTypeErrors(workspace, before, after));
+    if (faulty.length === 0) return { source: job.language.parse(text), steps };
+    excluded = [...excluded, ...faulty.map(({ id }) => id)];
+    const firstFault = steps.findIndex((step) => faulty.includes(step));
+    if (count >= MOST_PLANS) taken = steps.slice(0, firstFault).map(({ id }) => id);
+    ({ source, steps } = job.plan({ ...request, excluded, taken }));
+  }
+}
+
+/** Folds each annotation into the step that wrote there. */
+function addTypes(after: string, steps: Step[], { workspace, request, quote }: Job): { text: string; untyped: Step[] } {
+  let typed = after;
+  const unreadable = annotate(openProject(workspace), {
+    file: request.file,
+    before: request.text,
+    after,
+    quote,
+    insert(annotations) {
+      const edits = annotations.map(({ at, text, servedAt }) => ({ start: at, end: at, text, near: servedAt }));
+      typed = foldAll(steps, typed, edits);
+      return typed;
+    },
+  });
+  const makerOf = (name: string): Step | undefined =>
+    steps.find(({ edits }) => edits.some(({ text }) => text.split(/[^\p{ID_Continue}$#]+/u).includes(name)));
+  return { text: typed, untyped: unreadable.flatMap((name) => makerOf(name) ?? []) };
+}
+
+/** The step with which each error came. Where it shows says little, since later steps move code. */
+function culprits({ workspace, request: { file, text } }: Job, steps: Step[], errors: NewError[]): Step[] {
+  const texts = [text];
+  for (const { edits } of steps) texts.push(applyEdits(texts.at(-1) ?? "", edits));
+  const project = openProject(workspace);
+  const found = new Set<Step>();
+  for (const home of new Set(errors.map((error) => error.file))) {
+    const errorsAfter = (count: number): ReturnType<typeof typeErrors> =>
+      typeErrors(project, home, { [file]: texts[count] ?? "" });
+    const [old, wanted] = [errorsAfter(0), errors.filter((error) => error.file === home)];
+    const presentAfter = (count: number): number =>
+      wanted.length - unmatched(unmatched(old, errorsAfter(count)), wanted).length;
+    const search = (low: number, few: number, high: number, many: number): void => {
+      if (many <= few) return;
+      if (high - low === 1) return void found.add(steps[low] as Step);
+      const middle = (low + high) >> 1;
+      const some = presentAfter(middle);
+      search(low, few, middle, some);
+      search(middle, some, high, many);
+    };
+    search(0, 0, steps.length, wanted.length);
+  }
+  return [...found];
+}
