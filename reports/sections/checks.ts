@@ -2,7 +2,7 @@ import type { GuardrailName, TestFailure } from "../../src/judge/types.ts";
 import type { AttemptRecord, RunRecord } from "../../src/run/record.ts";
 import { type Block, foldedAfter, type Line, list, paragraph, prose, table } from "../document.ts";
 import { applyCommand, hasPatch } from "../facts.ts";
-import { clip, shellCommand } from "../text.ts";
+import { clip, count, shellCommand } from "../text.ts";
 import { differences, sandboxCallout } from "./verdict.ts";
 
 const promises: Record<GuardrailName, string> = {
@@ -74,6 +74,7 @@ export function setting(record: RunRecord): Block[] {
       "Interpreter",
       [{ code: executable }, ` ${version}, with ${testFramework}`],
     ]),
+    ...searchedIn(record),
     ["Run", [{ code: record.id }, ` started ${record.startedAt}, took ${record.seconds.toFixed(1)} s`]],
     ["Seed", String(record.seed)],
   ];
@@ -82,6 +83,13 @@ export function setting(record: RunRecord): Block[] {
     rows.push(["Rules", record.rules.join(", ")]);
   }
   return [...sandboxCallout(record), ...table(["Setting", "Value"], rows)];
+}
+
+function searchedIn({ files }: RunRecord): Line[][] {
+  return Object.entries({ isolate: "isolated-vm", process: "a Node process" }).flatMap(([where, name]) => {
+    const { length } = files.filter(({ ranIn }) => ranIn === where);
+    return length > 0 ? [[`Searched in ${name}`, count(length, "file")]] : [];
+  });
 }
 
 export function recheck(record: RunRecord): Block[] {

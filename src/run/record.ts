@@ -1,5 +1,5 @@
 import type { BackendName, Widening } from "../../sandbox/types.ts";
-import type { Counterexample, Coverage, Gap } from "../explore/types.ts";
+import type { Counterexample, Coverage, Findings, Gap } from "../explore/types.ts";
 import type { Strength } from "../judge/strength/index.ts";
 import type { GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
 import type { Metrics, ProjectPath, TestFramework } from "../languages/types.ts";
@@ -23,6 +23,8 @@ export interface FileRecord {
   /** Only a refactor measures its code. */
   metrics?: { before: Metrics; after: Metrics };
   coverage?: { before: Coverage; after?: Coverage };
+  /** Where the search ran it, in a language that has a choice. */
+  ranIn?: Findings["ranIn"];
 }
 
 export interface AttemptRecord {

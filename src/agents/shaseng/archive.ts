@@ -91,6 +91,7 @@ function fileRecord({ path, before, after }: PatchedFile, history: History, newT
     originalHash: sha256(before),
     resultHash: sha256(after),
     metrics: languageOf(path) && { before: metrics, after: newText === undefined ? metrics : measure(path, newText) },
+    ranIn: findings?.ranIn,
     coverage: coverage && { before: coverage.original, after: newText === undefined ? undefined : coverage.candidate },
   };
 }

@@ -87,11 +87,13 @@ function pinVerdict({ findings, judgement }: Evidence): Verdict {
 
 function fileRecord(path: string, originalHash: string, { candidate, findings }: Evidence): FileRecord {
   const text = candidate?.[path];
-  const coverage = coverageOf(findings.find(({ file }) => file === path));
+  const own = findings.find(({ file }) => file === path);
+  const coverage = coverageOf(own);
   return {
     path,
     originalHash,
     resultHash: text === undefined ? originalHash : sha256(text),
+    ranIn: own?.ranIn,
     coverage: coverage && { before: coverage.original, after: coverage.candidate },
   };
 }
