@@ -1,15 +1,11 @@
+import { remembered } from "./remember.ts";
 import type { FunctionNode, If, Node } from "./tree.ts";
 
 /** A function above this is hard to follow. */
 export const COMPLEXITY_LIMIT: number = 15;
 
-const scores = new WeakMap<FunctionNode, number>();
-
 /** Cognitive complexity, after SonarSource's definition. Recursion is not counted. */
-export function complexity(node: FunctionNode): number {
-  if (!scores.has(node)) scores.set(node, cost(node.body, 0));
-  return scores.get(node) as number;
-}
+export const complexity: (node: FunctionNode) => number = remembered((node) => cost(node.body, 0));
 
 export function excess(score: number): number {
   return Math.max(0, score - COMPLEXITY_LIMIT);

@@ -1,3 +1,4 @@
+import { remembered } from "./remember.ts";
 import type { Jump, Loop, Node } from "./tree.ts";
 import { ungrouped } from "./walk.ts";
 
@@ -59,12 +60,16 @@ export function tailExit(node: Node): "return" | "continue" | undefined {
 
 /** The returns, breaks and continues in this code that land outside it. */
 export function escapingJumps(nodes: Node[]): Jump[] {
-  return nodes.flatMap((node) => {
-    if (node.kind === "jump") return node.form === "raise" ? [] : node;
-    if (node.kind === "function") return [];
-    return node.children.flatMap((child) => escapingJumps([child]).filter((jump) => !takes(node, child, jump)));
-  });
+  return nodes.flatMap((node) => (node.parent?.kind === "block" ? leavingStatement(node) : leaving(node)));
 }
+
+function leaving(node: Node): Jump[] {
+  if (node.kind === "jump") return node.form === "raise" ? [] : [node];
+  if (!/^(block|if|loop|try|handler|with|match|case|class)$/.test(node.kind)) return [];
+  return node.children.flatMap((child) => escapingJumps([child]).filter((jump) => !takes(node, child, jump)));
+}
+
+const leavingStatement = remembered(leaving);
 
 /** The loop, `switch` or labelled statement that a `break` or `continue` belongs to. */
 export function targetOf(jump: Jump): Node | undefined {

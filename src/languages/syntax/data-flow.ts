@@ -1,7 +1,7 @@
 import { alwaysLeaves, breaks, isEndless } from "./control-flow.ts";
 import type { Binding, Scopes } from "./scopes.ts";
 import type { Loop, Match, Name, Node, Statement } from "./tree.ts";
-import { contains, enclosing, findAll, siblings } from "./walk.ts";
+import { contains, enclosing, namesIn, siblings } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
 interface Wanted {
@@ -24,12 +24,14 @@ export function isLiveOnError(statement: Statement, binding: Binding): boolean {
 
 /** Whether these statements may read the value that the variable had before them. */
 export function readsIncoming(statements: Node[], binding: Binding): boolean {
-  return liveness(binding, () => {})(statements, everywhere(false));
+  const isRead = (statement: Node): boolean =>
+    binding.references.some((name) => name.use !== "write" && contains(statement, name));
+  return liveness(binding, () => {})(statements.slice(0, statements.findLastIndex(isRead) + 1), everywhere(false));
 }
 
 /** The variables that some path through this code binds or deletes. */
 export function maybeAssigned(nodes: Node[], scopes: Scopes): Binding[] {
-  const names = nodes.flatMap((node) => findAll(node, "name")).filter(changes);
+  const names = nodes.flatMap(namesIn).filter(changes);
   return [...new Set(names.flatMap((name) => scopes.bindingOf(name) ?? []))];
 }
 

@@ -1,4 +1,5 @@
-import type { Expression, FunctionNode, If, Node, NodeOf, Range, Source, Statement } from "./tree.ts";
+import { remembered } from "./remember.ts";
+import type { Expression, FunctionNode, If, Name, Node, NodeOf, Range, Source, Statement } from "./tree.ts";
 
 /** Visits parents before children. Return false to skip a node's children. */
 export function walk(node: Node, visit: (node: Node) => unknown): void {
@@ -70,19 +71,15 @@ export function firstFrom(ranges: Range[], offset: number): number {
   return low;
 }
 
-const counts = new WeakMap<Node, number>();
-
 export function statementCount(nodes: Node[]): number {
   let count = 0;
-  for (const node of nodes) {
-    if (node.kind === "block" && !counts.has(node)) counts.set(node, statementCount(node.children));
-    count +=
-      node.kind === "block"
-        ? (counts.get(node) as number)
-        : Number(node.parent?.kind === "block") + statementCount(node.children);
-  }
+  for (const node of nodes) count += node.parent?.kind === "block" ? sizeOf(node) : statementCount(node.children);
   return count;
 }
+
+const sizeOf = remembered((statement: Node): number => 1 + statementCount(statement.children));
+
+export const namesIn: (root: Node) => readonly Name[] = remembered((root) => findAll(root, "name"));
 
 export interface NamedFunction {
   scope: string;

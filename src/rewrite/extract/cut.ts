@@ -7,9 +7,10 @@ import {
   readsIncoming,
 } from "../../languages/syntax/data-flow.ts";
 import { standsAlone } from "../../languages/syntax/passage.ts";
-import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { ClassNode, FunctionNode, Range, Statement } from "../../languages/syntax/tree.ts";
-import { contains, enclosing, findAll, some } from "../../languages/syntax/walk.ts";
+import { remembered } from "../../languages/syntax/remember.ts";
+import type { Binding, ScopeRules } from "../../languages/syntax/scopes.ts";
+import type { ClassNode, FunctionNode, Node, Range, Statement } from "../../languages/syntax/tree.ts";
+import { contains, enclosing, namesIn, some } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import { type Exit, exitOf, landingsOf } from "./exits.ts";
 import type { Seat } from "./javascript/seat.ts";
@@ -56,7 +57,7 @@ export interface Cut extends Setting, Pick<Stock, "statements" | "home" | "exit"
 /** A place other than the usual: beside a Python class, or inside a JavaScript function. */
 export type Placement = ClassNode | "nested";
 
-const frameAware = new WeakMap<FunctionNode, boolean>();
+const frameAware = remembered((rules: ScopeRules) => remembered((home: Node) => some(home, rules.inspectsFrame)));
 
 /** Undefined where moving these neighbouring statements could change what the code does, or needs too wide a cut. */
 export function cutOf(statements: Statement[], site: Site, placement?: Placement): Cut | undefined {
@@ -91,8 +92,7 @@ export function cutOf(statements: Statement[], site: Site, placement?: Placement
   if (outputs.some((local) => isDeclaredAfter(local, exit.jumps[0]))) return undefined;
   if (suspends === "yield" && (outputs.length > 0 || exit.form !== "next")) return undefined;
   const usesReceiver =
-    needed.length > inputs.length ||
-    statements.some((each) => findAll(each, "name").some(({ name }) => name === "super"));
+    needed.length > inputs.length || statements.some((each) => namesIn(each).some(({ name }) => name === "super"));
   return { ...setting, statements, home, exit, usesReceiver, inputs, outputs: outputs.sort(inOrderOfBirth) };
 }
 
@@ -101,15 +101,14 @@ function stockOf(statements: Statement[], site: Site): Stock | undefined {
   const [first, last] = [statements[0], statements.at(-1)];
   const home = first && enclosing(first).at(-1);
   if (!first || !last || home?.kind !== "function") return undefined;
-  if (!frameAware.has(home)) frameAware.set(home, some(home, scopes.rules.inspectsFrame));
-  if (frameAware.get(home) || !standsAlone(source, first) || !standsAlone(source, last)) return undefined;
+  if (frameAware(scopes.rules)(home) || !standsAlone(source, first) || !standsAlone(source, last)) return undefined;
   const exit = exitOf(statements, site);
   if (!exit) return undefined;
   const range = { start: first.start, end: last.end };
   const isFromOutside = ({ scope }: Binding): boolean => !contains(range, scope.node);
   const staying = exit.form === "signal" ? exit.repeated : [];
   const named = statements
-    .flatMap((each) => findAll(each, "name"))
+    .flatMap(namesIn)
     .filter((name) => !staying.some((jump) => contains(jump, name)))
     .flatMap((name) => scopes.bindingOf(name) ?? []);
   const [used, assigned] = [

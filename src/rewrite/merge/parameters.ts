@@ -23,7 +23,7 @@ const FIRST_ARGUMENTS: Record<string, string> = {
 };
 const REPORTS = /(error|exception|warn|warning|debug|info|log|fail)$/i;
 const RESERVED =
-  /^(class|from|in|is|if|def|for|not|or|and|as|with|try|del|pass|else|global|lambda|return|import|raise|while|break|continue|yield|async|await|assert|except|finally|none|true|false)$/;
+  /^(class|from|in|is|if|def|for|not|or|and|as|with|try|del|pass|else|global|lambda|return|import|raise|while|break|continue|yield|async|await|assert|except|finally|none|true|false|case|catch|const|debugger|default|delete|enum|export|extends|function|instanceof|interface|let|new|null|package|private|protected|public|static|super|switch|this|throw|typeof|var|void)$/;
 
 const indexes = new WeakMap<Source, Map<string, FunctionNode>>();
 
@@ -36,7 +36,8 @@ export function namesFor({ values, places }: Column, site: Site): string[] {
   const roles = (typeof values[0] === "object" ? [] : places).map(([leaf]) => roleOf(leaf as Leaf, site));
   return [shared?.join("_"), ...roles]
     .flatMap((name) => telling(name)?.join("_") ?? [])
-    .filter((name) => !RESERVED.test(name));
+    .filter((name) => !RESERVED.test(name))
+    .map((name) => (site.source.hasBraces ? name.replace(/_(.)/g, (_, first) => first.toUpperCase()) : name));
 }
 
 /** What a function outside these classes could call an instance of any: `reader`, for `ZipReader` and `TarReader`. */

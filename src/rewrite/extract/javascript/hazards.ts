@@ -1,14 +1,15 @@
 import { tailExit } from "../../../languages/syntax/control-flow.ts";
 import { changes } from "../../../languages/syntax/data-flow.ts";
+import { remembered } from "../../../languages/syntax/remember.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { FunctionNode, Name, Node, Range, Statement } from "../../../languages/syntax/tree.ts";
-import { ancestors, contains, enclosing, findAll, walk } from "../../../languages/syntax/walk.ts";
+import { ancestors, contains, enclosing, findAll, some, walk } from "../../../languages/syntax/walk.ts";
 import type { Cut } from "../cut.ts";
 import type { Exit } from "../exits.ts";
 
 /** Whether the statements need something that only their own function or block has. */
 export function isTiedDown(statements: Statement[], home: FunctionNode, assigned: Binding[]): boolean {
-  if (ownNames(statements).some((name) => /^(arguments|super|new\.target)$/.test(name))) return true;
+  if (ownNames(statements).some((name) => name !== "this")) return true;
   // A function is hoisted above the cut, and a `using` lasts beyond it.
   if (statements.some((each) => each.kind === "function" || (each.kind === "variables" && each.keyword === "using")))
     return true;
@@ -17,17 +18,19 @@ export function isTiedDown(statements: Statement[], home: FunctionNode, assigned
   return setsParameter && ownNames(home.body.statements).includes("arguments");
 }
 
-/** The names in this code, less those in functions that have their own `this`. */
+/** Which of `this`, `arguments`, `super` and `new.target` this code takes from its function. */
 export function ownNames(statements: Statement[]): string[] {
-  const names: string[] = [];
-  for (const statement of statements) {
-    walk(statement, (node) => {
-      if (node.kind === "name") names.push(node.name);
-      return node.kind !== "function" || node.form === "arrow";
-    });
-  }
-  return names;
+  return statements.flatMap(implicitIn);
 }
+
+const implicitIn = remembered((statement: Statement): string[] => {
+  const names: string[] = [];
+  walk(statement, (node) => {
+    if (node.kind === "name" && /^(this|arguments|super|new\.target)$/.test(node.name)) names.push(node.name);
+    return node.kind !== "function" || node.form === "arrow";
+  });
+  return names;
+});
 
 /** Whether a closure and the moved code would stop seeing one and the same variable. */
 export function sharesWithClosure(local: Binding, statements: Statement[], range: Range): boolean {
@@ -57,6 +60,7 @@ export function isUnsetBefore(statement: Statement, local: Binding): boolean {
 export function suspensionIn(statements: Statement[], home: FunctionNode, exit: Exit): Cut["suspends"] | "unfit" {
   const isOwn = (node: Node): boolean =>
     ancestors(node).find(({ kind }) => kind === "function" || kind === "lambda") === home;
+  if (!suspends(home)) return undefined;
   const forms = statements.flatMap((each) => [
     ...findAll(each, "suspend")
       .filter(isOwn)
@@ -72,6 +76,10 @@ export function suspensionIn(statements: Statement[], home: FunctionNode, exit: 
   const isGenerator = findAll(home, "suspend").some((node) => node.form === "yield" && isOwn(node));
   return isLast && !isGuarded && !isGenerator ? "await" : "unfit";
 }
+
+const suspends = remembered(
+  (home: FunctionNode): boolean => home.isAsync || some(home, ({ kind }) => kind === "suspend"),
+);
 
 /** In a loop that keeps the variable from one turn to the next. */
 function isInLoop(node: Node, { within, scope }: Binding): boolean {

@@ -30,9 +30,9 @@ export function seatOutside(
   const usesThis = ownNames(statements).includes("this");
   const member = memberAround(home);
   if (member && usesThis) return outer.every((each) => isSeenFrom(each, member)) ? asMethod(member, site) : undefined;
-  const needsItsClass = statements.some((each) =>
-    some(each, (node) => "name" in node && `${node.name}`.startsWith("#")),
-  );
+  const needsItsClass =
+    site.source.text.includes("#") &&
+    statements.some((each) => some(each, (node) => "name" in node && `${node.name}`.startsWith("#")));
   let beside: Statement | undefined;
   for (const node of [home, ...ancestors(home)]) {
     if (node.kind === "function" && isWrapper(node) && !ancestors(node).some(({ kind }) => kind === "function")) break;
