@@ -144,7 +144,7 @@ function ownText(source: Source, node: FunctionNode): string {
 function keepsComments(before: Source, after: Source): boolean {
   const [was, is] = [before, after].map((source) =>
     source.comments
-      .map((comment) => textOf(source, comment))
+      .map((comment) => textOf(source, comment).replace(/\n\s*/g, " "))
       .filter((text) => !text.startsWith("// Returns true"))
       .sort(),
   ) as [string[], string[]];
