@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { project } from "./cli.ts";
 
@@ -17,6 +19,31 @@ describe.concurrent("JavaScript and TypeScript", { timeout: 60_000 }, () => {
     expect(suite()).toBe(0);
     ran.write("a.ts", fee.replace(">", ">="));
     expect(suite()).toBe(1);
+  });
+
+  it.each(["jest", "vitest"])("saves tests that plain %s runs when asked, and only then", async (runner) => {
+    const read = `import { readFileSync } from "node:fs";
+export function size(options: { pad: number[] }): unknown {
+  try { return readFileSync("missing"); } catch (error) { return { isError: error instanceof Error, options }; }
+}
+`;
+    const home = project({ "package.json": JSON.stringify({ scripts: { test: runner } }), "src/size.ts": read });
+    symlinkSync(resolve("node_modules"), join(home.root, "node_modules"));
+    const { json } = await home.xiyou("pin", "src/size.ts", "--budget", "300ms", "--json");
+    expect([json.status, json.toolchain.testFramework, json.tests.setAside]).toEqual(["passed", runner, []]);
+    const [, name, ...args] = json.recheck[0].command;
+    const start = (...words: string[]) => home.run(`node_modules/.bin/${name}`, ...words);
+    expect(start(...args).status).toBe(0);
+    const listed = start(...(runner === "jest" ? ["--listTests"] : ["list", "--filesOnly"]));
+    expect([listed.status, listed.stdout.trim()]).toEqual([0, ""]);
+  });
+
+  it("measures the strength of saved tests, and leaves none for node --test or mocha to find", async () => {
+    const home = project({ "package.json": "{}", "test/a.js": "", "test-data/a.js": "exports.f = (n) => n + 1;\n" });
+    const { json } = await home.xiyou("pin", "test-data/a.js", "--budget", "300ms", "--strength", "--json");
+    expect(json.strength).toMatchObject({ seeded: 2, caught: 2 });
+    expect(home.run(process.execPath, "--test", "--test-reporter=tap").stdout).toMatch(/^# tests 1$/m);
+    expect(home.run(resolve("node_modules/.bin/mocha"), "--recursive").stdout).toMatch(/^\s*0 passing.*\s*$/);
   });
 
   it.each([

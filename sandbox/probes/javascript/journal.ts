@@ -6,13 +6,13 @@ import { traceReach } from "./journal/reach.ts";
 import { reporters } from "./journal/reporters.ts";
 import { witnessScripts } from "./journal/witness.ts";
 
-witnessScripts();
-traceReach();
-Reflect.set(globalThis, Symbol.for("xiyou.reporters"), reporters);
-
-// `node --test` only starts the processes that hold the tests. What a test starts in turn holds none.
-if (isMainThread && !process.execArgv.includes("--test")) {
-  if (process.env.XIYOU_RUNNER === "node:test") watchNodeTests();
-  if (process.env.XIYOU_RUNNER === "script") watchScript();
+// `node --test` only starts the processes that hold the tests.
+if (!process.execArgv.includes("--test")) {
+  witnessScripts();
+  traceReach();
+  Reflect.set(globalThis, Symbol.for("xiyou.reporters"), reporters);
+  if (isMainThread && process.env.XIYOU_RUNNER === "node:test") watchNodeTests();
+  if (isMainThread && process.env.XIYOU_RUNNER === "script") watchScript();
+  // What a test starts in turn holds no tests.
   delete process.env.XIYOU_RUNNER;
 }

@@ -8,26 +8,38 @@ interface Context {
 }
 
 const file: string = process.argv[1] ?? "";
+let isFinished = false;
 
 /** Follows a file of node:test, from inside its process. */
 export function watchNodeTests(): void {
   const { afterEach, beforeEach } = process.getBuiltinModule("node:test");
   const idIn = ({ name, fullName = name }: Context): string => idOf(file, fullName.split(" > "));
-  beforeEach((test) => began(idIn(test)));
+  let hasTests = false;
+  beforeEach((test) => {
+    hasTests = true;
+    began(idIn(test));
+  });
   afterEach((test: Context) =>
     test.passed ? ended(idIn(test), "passed") : ended(idIn(test), "failed", [test.error?.cause ?? test.error]),
   );
   watchScript();
+  // To `node --test`, a file that declares no tests is one itself.
+  process.once("exit", (code) => !hasTests && isFinished && code === 0 && ended(idOf(file), "passed"));
 }
 
 /** A script is finished when it runs out of work, or when it or its test library says so. The code under test cannot. */
 export function watchScript(): void {
-  process.once("beforeExit", () => record({ event: "finished" }));
+  process.once("beforeExit", finish);
   const { exit } = process;
   process.exit = (code) => {
     const [, , caller = ""] = String(new Error().stack).split("\n");
     const place = decodeURI(caller.replace(/%(?![\dA-F]{2})/g, "%25"));
-    if (place.includes(`${file}:`) || place.includes("/node_modules/")) record({ event: "finished" });
+    if (place.includes(`${file}:`) || place.includes("/node_modules/")) finish();
     return exit.call(process, code);
   };
+}
+
+function finish(): void {
+  isFinished = true;
+  record({ event: "finished" });
 }

@@ -8,8 +8,8 @@ import { nodeWorlds } from "./node-host.ts";
 import type { World } from "./world.ts";
 
 export { shared, show } from "./describe.ts";
-export { outsideJest } from "./jest.ts";
 export { interfaceOf } from "./interface.ts";
+export { outsideJest } from "./jest.ts";
 export { Fails } from "./world.ts";
 
 interface SceneOptions {
