@@ -11,8 +11,19 @@ const SHARED: [name: string, owner: object][] = [
     [`${kind.name}.prototype`, kind.prototype],
   ]),
 ];
+/** One of these that is not just called, or has a method called. Code without one can only add enumerable members. */
+const HOLDS_ONE = new RegExp(
+  `(?<!instanceof |extends )\\b(global|${SHARED.map(([name]) => name).join("|")})\\b(?!(\\.\\w+)*\\(|\\.[A-Z_]+\\b)`,
+);
+const REACHED_UNNAMED: object[] = [globalThis, Object.prototype, Array.prototype, String.prototype, Function.prototype];
 /** Code under test may replace these too. */
-const { getOwnPropertyNames, getOwnPropertyDescriptor, is } = Object;
+const { getOwnPropertyNames, getOwnPropertyDescriptor, is, keys: enumerableKeys } = Object;
+
+function countEnumerable(): number {
+  let count = 0;
+  for (const owner of REACHED_UNNAMED) count += enumerableKeys(owner).length;
+  return count;
+}
 
 /** Node loads most of its web classes when they are first looked at, even through a descriptor. */
 function isLazy(owner: object, key: string): boolean {
@@ -32,9 +43,14 @@ interface Watched {
 export class Globals {
   private watched: Watched[] = [];
   private noted = new Map<string, string>();
+  private enumerable = 0;
+
+  /** `hasCode` says whether any code that was loaded matches a pattern. */
+  constructor(private readonly hasCode: (pattern: RegExp) => boolean) {}
 
   /** Takes things as they are now for the way they should be. */
   accept(): void {
+    this.enumerable = countEnumerable();
     this.watched = SHARED.map(([name, owner]) => {
       const descriptors = new Map<string, PropertyDescriptor>(
         getOwnPropertyNames(owner).map((key) => [
@@ -74,6 +90,8 @@ export class Globals {
 
   private changes(): [Watched, string][] {
     const found: [Watched, string][] = [];
+    // Looking at every member takes longer than most calls do.
+    if (countEnumerable() === this.enumerable && !this.hasCode(HOLDS_ONE)) return found;
     for (const watched of this.watched) {
       const { owner, descriptors, keys, values } = watched;
       for (let index = 0; index < keys.length; index++)

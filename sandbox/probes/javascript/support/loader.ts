@@ -38,6 +38,7 @@ export class Loader {
   private readonly bodies = new Map<string, Compiled & { body: Body; url: string }>();
   private readonly targets = new Map<string, Target | undefined>();
   private readonly packages = new Map<string, Module>();
+  private readonly matches = new Map<RegExp, boolean>();
   private own = new Map<string, Module>();
 
   /** `afterPackage` is told when one has run, since what it set up must last. */
@@ -49,6 +50,12 @@ export class Loader {
   loadAnew(file: string): Module {
     this.own = new Map();
     return this.load({ kind: "project", path: file });
+  }
+
+  hasCode(pattern: RegExp): boolean {
+    const matches = this.matches.get(pattern) ?? [...this.bodies.values()].some(({ code }) => pattern.test(code));
+    this.matches.set(pattern, matches);
+    return matches;
   }
 
   private load(target: Target): Module {
@@ -144,6 +151,7 @@ export class Loader {
     const inner = isModule ? `return (${isAsync ? "async " : ""}function () {${code}\n})()` : code;
     const url = this.modules.urlOf(file);
     const body = this.modules.define(file, isNative ? OWN_NAMES : COMMON_NAMES, inner);
+    this.matches.clear();
     this.bodies.set(file, { ...compiled, body, url });
     return { ...compiled, body, url };
   }

@@ -33,7 +33,7 @@ export class Fails {
 /** Surroundings that are the same on every run, and that notice what is done to them. */
 export class World {
   private readonly patches = new Patches();
-  private readonly globals = new Globals();
+  private readonly globals = new Globals((pattern) => this.loader.hasCode(pattern));
   private lastEffects: number = START;
   /** Where promises are in play, the microtask on which something happens is not behaviour. */
   private hasPromises = false;
