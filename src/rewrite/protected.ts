@@ -1,6 +1,6 @@
 import { lineStart, startsLine } from "../languages/syntax/lines.ts";
-import type { Node, Range, Source } from "../languages/syntax/tree.ts";
-import { functionsIn, textOf, walk } from "../languages/syntax/walk.ts";
+import type { FunctionNode, Node, Range, Source } from "../languages/syntax/tree.ts";
+import { contains, functionsIn, textOf, walk } from "../languages/syntax/walk.ts";
 
 const SKIP = /\bxiyou:\s*skip\b(?!-)/i;
 const SKIP_FILE = /\bxiyou:\s*skip-file\b/i;
@@ -11,8 +11,16 @@ export function protectedRanges(source: Source, prefix: string, barred: Readonly
   const marked = source.comments
     .filter((comment) => SKIP.test(textOf(source, comment)))
     .flatMap((comment) => markedBy(comment, source) ?? []);
-  const others = barred.size === 0 ? [] : functionsIn(source.root, prefix).filter(({ scope }) => barred.has(scope));
-  return [...marked, ...others.map(({ node }) => node)];
+  const functions = barred.size === 0 ? [] : functionsIn(source.root, prefix);
+  const open = functions.flatMap(({ scope, node }) => (barred.has(scope) ? [] : node));
+  // A function that is picked stays open, though the wrapper around it is not.
+  const around = (node: Node): Range[] =>
+    open.includes(node as FunctionNode)
+      ? []
+      : open.some((each) => contains(node, each))
+        ? node.children.flatMap(around)
+        : [node];
+  return [...marked, ...functions.flatMap(({ node }) => around(node))];
 }
 
 export function overlaps(ranges: Range[], { start, end }: Range): boolean {

@@ -5,7 +5,7 @@ import { findAll, textOf } from "../../src/languages/syntax/walk.ts";
 import { languageOf } from "../../src/languages/syntax-of.ts";
 import { cutOf } from "../../src/rewrite/extract/cut.ts";
 import { extraction } from "../../src/rewrite/extract/write.ts";
-import { applyEdits } from "../../src/rewrite/index.ts";
+import { applyEdits, rewrite } from "../../src/rewrite/index.ts";
 import { python as code, rewritten } from "./expectations.ts";
 
 /** Moves the statements between the two marker comments, whatever the planner would think of it. */
@@ -164,4 +164,12 @@ it("splits a function inside a UMD wrapper, in the file's style", async () => {
   expect(steps.map(({ scope }) => scope)).toEqual(["settle"]);
   expect(text).toContain("\t\t\tconst discount = computeDiscount(order)\n");
   expect(text).toContain("function () {\n\tfunction computeDiscount(order) {\n");
+});
+
+it("reaches a function that --only picks inside a wrapper", async () => {
+  const body =
+    "(xs) {\n    for (const x of xs) {\n      if (x) {\n        if (x.ok) {\n          x.run();\n        }\n      }\n    }\n  }\n";
+  const text = `(function () {\n  function evens${body}  function odds${body}})();\n`;
+  const { steps } = await rewrite({ file: "a.js", text, rules: ["merge-nested-ifs"], excluded: [], only: ["evens"] });
+  expect(steps.map(({ scope }) => scope)).toEqual(["evens"]);
 });

@@ -43,7 +43,7 @@ function isCompound({ kind }: Statement): boolean {
 
 function codeLines(statements: Statement[], { source }: Site): number {
   const lines = source.text.slice(statements[0]?.start, statements.at(-1)?.end).split("\n");
-  return lines.filter((line) => !/^\s*(#|\/\/|$)/.test(line)).length;
+  return lines.filter((line) => !/^\s*(#|\/[/*]|\*|[{}]?\s*$)/.test(line)).length;
 }
 
 /** Not so for `size = len(items)` after some checks: that line merely stands next to them. */

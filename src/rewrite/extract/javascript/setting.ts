@@ -1,7 +1,7 @@
-import { isLiveAfter, isLiveOnError, readsIncoming } from "../../../languages/syntax/data-flow.ts";
+import { changes, isLiveAfter, isLiveOnError, readsIncoming } from "../../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { Statement } from "../../../languages/syntax/tree.ts";
-import { contains } from "../../../languages/syntax/walk.ts";
+import { contains, enclosing } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
 import type { Setting, Stock } from "../cut.ts";
 import { landingsOf } from "../exits.ts";
@@ -39,7 +39,8 @@ export function javascriptSetting(stock: Stock, site: Site, isNested: boolean): 
   const ownCopies = own.filter((local) => !isNested || local.within || isDeclaredInside(local) || isTemporary(local));
   // What it only reads, and may differ from one call to the next, is better seen in its signature.
   const changing = own.filter(
-    (local) => !ownCopies.includes(local) && !assigned.includes(local) && !local.isCaptured && !isParameter(local),
+    (local) =>
+      !ownCopies.includes(local) && !assigned.includes(local) && !local.isCaptured && changesBetweenCalls(local, first),
   );
   const locals = changing.length <= MOST_SHOWN ? [...ownCopies, ...changing] : ownCopies;
   if (locals.some((local) => sharesWithClosure(local, statements, range))) return undefined;
@@ -65,6 +66,7 @@ function isFunctionOutside(local: Binding, isDeclaredInside: (local: Binding) =>
   return declarationsOf(local).some(({ declares }) => declares === "function") && !isDeclaredInside(local);
 }
 
-function isParameter(local: Binding): boolean {
-  return declarationsOf(local).some(({ declares }) => declares === "parameter");
+function changesBetweenCalls({ references }: Binding, first: Statement): boolean {
+  const outermost = enclosing(first).findLast(({ kind }) => kind === "loop");
+  return outermost !== undefined && references.some((name) => changes(name) && contains(outermost, name));
 }

@@ -53,10 +53,7 @@ function verbFor(variable: Binding, writes: Name[], cut: Cut, site: Site): strin
     return values.slice(1).every((value) => value === "1") ? "count" : "sum";
   if (isInLoop && !isUpdated && /\bbreak\b/.test(code)) return "find";
   if (values.some((value) => /\b(read\w*|recv|input)\(/.test(value))) return "read";
-  if (
-    /\b(int|float|parseInt|parseFloat|exec|split|partition|group|loads|strptime)\(/.test(code) &&
-    !/[*/]/.test(values[0] ?? "")
-  )
+  if (/\b(int|float|exec|split|partition|group|loads|strptime)\(/.test(code) && !/[*/]/.test(values[0] ?? ""))
     return "parse";
   if (cut.inputs.includes(variable))
     return isInLoop && !isUpdated
