@@ -63,7 +63,8 @@ function idOfTask(task: Task): string {
 }
 
 function titlesOf(task: Task): string[] {
-  if (task.filepath) return [];
+  // Vitest 1 puts a suite without a name around the tests of a file.
+  if (task.filepath || (!task.name && !task.suite)) return [];
   const parent = task.suite ?? task.file;
   const earlier = parent.tasks?.filter(({ name }) => name === task.name).indexOf(task) ?? 0;
   return [...titlesOf(parent), earlier > 0 ? `${task.name} #${earlier + 1}` : task.name];

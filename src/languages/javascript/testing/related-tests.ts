@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, posix, relative } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
 import { ImportGraph } from "../../import-graph.ts";
+import { groupBy } from "../../probing/group-by.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { openResolver } from "../resolve/index.ts";
 import { isJavaScript } from "../toolchain.ts";
@@ -43,16 +44,18 @@ async function scan(workspace: Workspace): Promise<ImportGraph> {
 function usersByFile(workspace: Workspace, modules: ProjectPath[], tests: ProjectPath[]): Map<string, ProjectPath[]> {
   const resolve = openResolver(workspace);
   const users = new Map(modules.map((file): [string, ProjectPath[]] => [file, []]));
+  const byStem = groupBy(
+    modules.filter((file) => !isJavaScriptTest(file)),
+    stemOf,
+  );
   for (const file of modules) {
     const text = readIfPresent(join(workspace.original, file));
-    const used = specifiersIn(text).flatMap((specifier) => {
-      const found = resolve(file, specifier);
-      return found?.kind === "project" ? found.path : [];
-    });
+    const imports = new Map(specifiersIn(text).map((specifier) => [specifier, resolve(file, specifier)]));
+    const used = [...imports.values()].flatMap((found) => (found?.kind === "project" ? found.path : []));
     if (isJavaScriptTest(file)) {
       // Tests also run scripts, put paths together and import through aliases of their runner's.
-      const stems = new Set([...text.matchAll(/["'`]([^\s"'`]+)["'`]/g)].map(([, path = ""]) => stemOf(path)));
-      used.push(...modules.filter((each) => stems.has(stemOf(each)) && !isJavaScriptTest(each)));
+      const quoted = [...text.matchAll(/["'`]([^\s"'`]+)["'`]/g)].map(([, path = ""]) => path);
+      used.push(...quoted.filter((path) => !imports.get(path)).flatMap((path) => byStem.get(stemOf(path)) ?? []));
     }
     for (const path of new Set(used)) users.get(path)?.push(file);
   }
