@@ -50,7 +50,7 @@ export function annotate(project: Project, { file, before, after, quote, insert 
     const [source, checker] = [program.getSourceFile(path) as TS.SourceFile, program.getTypeChecker()];
     const { strict, noImplicitAny = strict } = program.getCompilerOptions();
     if (!isTypeScript(file) && !noImplicitAny) break;
-    const [all, spell] = [additionsIn(source, old), spellerOf(checker, quote)];
+    const [all, spell] = [additionsIn(source, old), spellerOf(source, checker, quote)];
     const open = all.filter((each) => stageOf(each) !== "done");
     const ready = open.filter((each) => !open.some((other) => other !== each && waitsFor(each, other, stageOf)));
     // Helpers that call each other all wait.

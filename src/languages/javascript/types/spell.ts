@@ -1,5 +1,6 @@
 import type TS from "typescript";
 import { membersOf, ts } from "./compiler.ts";
+import { shortener } from "./shorten.ts";
 
 /** Writes types as the file's author would. */
 export interface Speller {
@@ -14,14 +15,14 @@ export interface Speller {
 
 const NULLISH: TS.TypeFlags = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
 
-export function spellerOf(checker: TS.TypeChecker, quote: string): Speller {
+export function spellerOf(source: TS.SourceFile, checker: TS.TypeChecker, quote: string): Speller {
   const flags =
     ts.TypeFormatFlags.NoTruncation |
     (quote === "'" ? ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType : ts.TypeFormatFlags.None);
 
-  function type(each: TS.Type, at: TS.Node): string {
-    return checker.typeToString(each, at, flags).replace(/; }/g, " }");
-  }
+  const print = (each: TS.Type, at: TS.Node): string => checker.typeToString(each, at, flags).replace(/; }/g, " }");
+  const shorten = shortener(source, checker, print);
+  const type = (each: TS.Type, at: TS.Node): string => shorten(print(each, at));
 
   function annotation(node: TS.TypeNode): string {
     const text = node.getText();
@@ -68,15 +69,24 @@ export function spellerOf(checker: TS.TypeChecker, quote: string): Speller {
     return undefined;
   }
 
-  /** `ReturnType<typeof load>`, for a result whose shape has no name. */
+  /** `ReturnType<typeof load>` or `Options["limits"]`, for a shape that has no name. */
   function byOrigin(value: TS.Expression, wanted: TS.Type): string | undefined {
     const home = symbolOf(value)?.valueDeclaration;
     const initial = home && ts.isVariableDeclaration(home) ? home.initializer : undefined;
-    const call = initial && ts.isAwaitExpression(initial) ? initial.expression : initial;
-    if (!initial || !call || !ts.isCallExpression(call) || !ts.isIdentifier(call.expression)) return undefined;
-    if (checker.getTypeAtLocation(initial) !== wanted) return undefined;
-    const result = `ReturnType<typeof ${call.expression.text}>`;
-    return call === initial ? result : `Awaited<${result}>`;
+    const origin = initial && originOf(initial);
+    if (!origin) return undefined;
+    const whole = checker.getTypeAtLocation(initial);
+    if (whole === wanted) return origin;
+    return checker.getNonNullableType(whole) === wanted ? `NonNullable<${origin}>` : undefined;
+  }
+
+  function originOf(value: TS.Expression): string | undefined {
+    if (ts.isAwaitExpression(value)) return originOf(value.expression)?.replace(/.+/, "Awaited<$&>");
+    if (ts.isCallExpression(value) && ts.isIdentifier(value.expression))
+      return `ReturnType<typeof ${value.expression.text}>`;
+    if (!ts.isPropertyAccessExpression(value)) return undefined;
+    const owner = narrowed(value.expression);
+    return /[{|&]/.test(owner) ? undefined : `${owner}[${quote}${value.name.text}${quote}]`;
   }
 
   function spell(value: TS.Expression, wanted: TS.Type, whole: TS.Type): string {
@@ -84,8 +94,13 @@ export function spellerOf(checker: TS.TypeChecker, quote: string): Speller {
     const own = written && inWordsOf(written, wanted);
     if (own) return own;
     const text = type(wanted, value);
-    const short = text.includes("{") ? byTag(checker.getNonNullableType(whole), wanted, value) : undefined;
-    return short ?? (isReadable(text) ? text : (byOrigin(value, wanted) ?? text));
+    const isClear = isReadable(text) && !text.includes("{");
+    if (isClear) return text;
+    const present = checker.getNonNullableType(whole);
+    // The last may be too wide for what the helper does with it, which the type check will tell.
+    const ways = [byTag(present, wanted, value), text, byOrigin(value, wanted)];
+    const wider = wanted !== whole && wanted !== present ? spell(value, present, whole) : undefined;
+    return [...ways, wider].find((each) => each && isReadable(each)) ?? text;
   }
 
   function declaredType(value: TS.Expression): TS.Type {
