@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { attack } from "../../src/explore/index.ts";
 import { openJavaScript } from "../../src/languages/javascript/probing/index.ts";
-import { findIsolatedVm } from "../../src/languages/javascript/probing/isolated-vm.ts";
+import { findIsolatedVm } from "../../src/languages/javascript/resolve/isolated-vm.ts";
+import { project } from "../e2e/cli.ts";
 import { passes, projectOf, seenBy } from "./probes.ts";
 
 const packages = { "package.json": "{}", "node_modules/counter/index.js": "let n = 0; module.exports = () => ++n;" };
@@ -66,6 +67,14 @@ describe.skipIf(!findIsolatedVm() && !process.env.XIYOU_TEST_ISOLATE)("isolated-
     expect([isolated.ranIn, plain.ranIn, Boolean(isolated.counterexample)]).toEqual([place, "process", differs]);
     for (const field of ["counterexample", "gaps", "doubts"]) expect(isolated[field]).toEqual(plain[field]);
     expect(passes(isolated, context.workspace.root)).toBe(true);
+  });
+
+  it("is within what the roles may read", async () => {
+    const { xiyou } = project({ "package.json": "{}", "a.js": "exports.f = () => 1;", "b.js": "exports.f = () => 2;" });
+    expect((await xiyou("verify", "a.js", "b.js", "--json")).json).toMatchObject({
+      status: "differs",
+      files: [{ ranIn: "isolate" }],
+    });
   });
 
   it("sees the same as the process", async () => {

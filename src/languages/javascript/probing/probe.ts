@@ -6,8 +6,8 @@ import { asset } from "../../../run/assets.ts";
 import { Channel, ProbeEnded } from "../../probing/channel.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
 import type { JobContext } from "../../types.ts";
+import { findIsolatedVm } from "../resolve/isolated-vm.ts";
 import { nodeReadPaths } from "../resolve/read-paths.ts";
-import { findIsolatedVm } from "./isolated-vm.ts";
 
 const LIFETIME_SECONDS = 24 * 60 * 60;
 const PATIENT_TURNS = 20_000_000;
@@ -90,7 +90,7 @@ export class JavaScriptProbe {
         purpose: "probe",
         command: [process.execPath, ...(library ? ["--no-node-snapshot", probe, library.entry] : [probe])],
         cwd: this.folder,
-        read: [workspace.original, ...nodeReadPaths(workspace.root), ...(library?.read ?? [])],
+        read: [workspace.original, ...nodeReadPaths(workspace.root)],
         write: [this.folder],
         limits: { seconds: LIFETIME_SECONDS },
         ...(signal && { signal }),

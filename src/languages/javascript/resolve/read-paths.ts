@@ -2,10 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../../run/assets.ts";
 import { packageFolders } from "../../../run/workspace/node-packages.ts";
+import { findIsolatedVm } from "./isolated-vm.ts";
 
-/** What the sandbox must let Node read: itself, xiyou's probe, and the project's packages. */
+/** What the sandbox must let Node read: itself, xiyou's probe and isolated-vm, and the project's packages. */
 export function nodeReadPaths(root: string): string[] {
-  return [...nodeItself(), asset("dist"), ...packageFolders(root)].filter((path) => existsSync(path));
+  return [...nodeItself(), asset("dist"), ...(findIsolatedVm()?.read ?? []), ...packageFolders(root)].filter((path) =>
+    existsSync(path),
+  );
 }
 
 /** Never its whole prefix, which may be a home folder. A build such as conda's keeps its libraries beside it. */
