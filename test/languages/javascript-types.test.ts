@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { annotate, newTypeErrors, openProject } from "../../src/languages/javascript/types/index.ts";
 import { isTypeChecked } from "../../src/languages/javascript/types/is-checked.ts";
-import { applyEdits } from "../../src/rewrite/edits.ts";
+import { applyEdits, rewrite, selectRules } from "../../src/rewrite/index.ts";
 import { workspaceWith } from "../project/projects.ts";
 
 const compilerOptions = { strict: true, target: "es2022", lib: ["es2022"], module: "preserve", types: [] };
@@ -162,4 +162,20 @@ it("checks JavaScript only where the project does", () => {
   expect(isTypeChecked(workspace, "loose/a.js", "")).toBe(false);
   expect(isTypeChecked(workspace, "loose/a.js", "// @ts-check\n")).toBe(true);
   expect(isTypeChecked(workspace, "checked/a.js", "")).toBe(true);
+});
+
+it("leaves out the step that brings a type error, and keeps the others", async () => {
+  const [sound, unsound] = ["b.length", 'b === "other"'].map(
+    (result, index) => `export function f${index}() {\n  var b = "one";\n  return ${result};\n}\n`,
+  );
+  const request = { file: "src/m.ts", text: unsound + sound, rules: selectRules(undefined), excluded: [] };
+  expect((await rewrite(request)).text).not.toContain("var");
+  const { text, steps } = await rewrite(
+    request,
+    undefined,
+    await workspaceWith({ "tsconfig.json": JSON.stringify({ compilerOptions }), "src/m.ts": request.text }),
+  );
+  expect(text).toContain('var b = "one";\n  return b === "other"');
+  expect(text).toContain(sound.replace("var", "const"));
+  expect(steps.reduce((sofar, { edits }) => applyEdits(sofar, edits), request.text)).toBe(text);
 });
