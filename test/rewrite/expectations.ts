@@ -22,7 +22,9 @@ export async function rewritten(
   const result = await rewrite(request, style);
   const remarks = (code) =>
     comments(file, code)
-      .map((comment) => comment.text)
+      .map((comment) => comment.text.replace(/\n\s*/g, " "))
+      // What a new helper says of its own result.
+      .filter((remark) => !remark.startsWith("// Returns true"))
       .sort();
   expect(languageOf(file).parse(result.text).errors).toEqual([]);
   expect(result.steps.reduce((code, step) => applyEdits(code, step.edits), text)).toBe(result.text);

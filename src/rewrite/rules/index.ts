@@ -15,6 +15,11 @@ import { ifToDictMethod } from "./if-to-dict-method.ts";
 import { ifToMinMax } from "./if-to-min-max.ts";
 import { invertEmptyBranch } from "./invert-empty-branch.ts";
 import { iterateDirectly } from "./iterate-directly.ts";
+import { comparisonsToIncludes } from "./javascript/comparisons-to-includes.ts";
+import { indexToForOf } from "./javascript/index-to-for-of.ts";
+import { loopToArrayMethod } from "./javascript/loop-to-array-method.ts";
+import { optionalChain } from "./javascript/optional-chain.ts";
+import { switchToTable } from "./javascript/switch-to-table.ts";
 import { moduleVarToLet, varToLet } from "./javascript/var-to-let.ts";
 import { liftClosure } from "./lift-closure.ts";
 import { loopToAnyAll } from "./loop-to-any-all.ts";
@@ -57,10 +62,15 @@ export const rules: Rule[] = [
   loopToExtend,
   counterToEnumerate,
   iterateDirectly,
+  indexToForOf,
+  loopToArrayMethod,
+  optionalChain,
   ifToDictMethod,
   ifToMinMax,
   ifChainToLookup,
   ifChainToDispatch,
+  switchToTable,
+  comparisonsToIncludes,
   compilePattern,
   nameMagicValue,
   mergeNestedIfs,

@@ -1,9 +1,11 @@
 import { escapingJumps, tailExit } from "../../languages/syntax/control-flow.ts";
+import { isPrivateLocal } from "../../languages/syntax/data-flow.ts";
 import { indentAt, newlineOf } from "../../languages/syntax/lines.ts";
 import { fullEnd, indented } from "../../languages/syntax/passage.ts";
-import type { Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
+import type { Binding } from "../../languages/syntax/scopes.ts";
+import type { Assign, Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
-import { commentsIn, contains, enclosing, siblings, ungrouped } from "../../languages/syntax/walk.ts";
+import { commentsIn, contains, enclosing, only, siblings, ungrouped } from "../../languages/syntax/walk.ts";
 import { BOTH, type Candidate, hasDirective, type PythonSite, type Rule, type Site } from "../rule.ts";
 import { isFrameInspected, isPlainAssign, removal } from "./branches.ts";
 import { initialiser } from "./pipeline.ts";
@@ -88,13 +90,25 @@ function flagIn(test: Expression, loop: Loop, site: Site): Flag | undefined {
   const whole = ungrouped(test);
   const read = whole.kind === "not" ? ungrouped(whole.operand) : whole;
   const variable = read.kind === "name" ? site.scopes.bindingOf(read) : undefined;
-  const start = initialiser(loop, variable, site);
+  const declarator = variable && declaratorAbove(loop, variable);
+  const start = declarator ?? initialiser(loop, variable, site);
   const initial = whole.kind !== "not";
   if (!variable || !start || booleanValue(start.value) !== initial || isFrameInspected(loop, site)) return;
   const flips = variable.references.filter((name) => name !== read && name.parent !== start).map((name) => name.parent);
   const isFlip = (node: (typeof flips)[number]): node is Statement =>
     isPlainAssign(node) && booleanValue(node.value) === !initial && contains(loop.body, node);
-  return flips.length > 0 && flips.every(isFlip) ? { name: variable.name, start, flips } : undefined;
+  const statement = (declarator?.parent ?? start) as Statement;
+  return flips.length > 0 && flips.every(isFlip) ? { name: variable.name, start: statement, flips } : undefined;
+}
+
+/** `let done = false`, on its own, earlier in the loop's block. */
+function declaratorAbove(loop: Loop, variable: Binding): Assign | undefined {
+  const declarators = siblings(loop).before.map((each) =>
+    each.kind === "variables" && each.keyword === "let" ? only(each.declarators) : undefined,
+  );
+  return isPrivateLocal(variable)
+    ? declarators.find((each) => each && each === variable.references[0]?.parent)
+    : undefined;
 }
 
 function endsTurn(flip: Statement, loop: Loop): boolean {

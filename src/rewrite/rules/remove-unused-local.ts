@@ -1,14 +1,15 @@
 import { tailExit } from "../../languages/syntax/control-flow.ts";
 import { isBoundBefore, isPrivateLocal } from "../../languages/syntax/data-flow.ts";
-import type { Name } from "../../languages/syntax/tree.ts";
+import type { Name, Variables } from "../../languages/syntax/tree.ts";
 import { builtinCalled, isPure, knownType } from "../../languages/syntax/values.ts";
-import { findAll } from "../../languages/syntax/walk.ts";
-import type { Rule, Site } from "../rule.ts";
+import { findAll, only, textOf } from "../../languages/syntax/walk.ts";
+import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
 import { isFrameInspected, isPlainAssign, type PlainAssign, removal } from "./branches.ts";
 
 export const removeUnusedLocal: Rule = {
   name: "remove-unused-local",
   family: "readability",
+  languages: BOTH,
   summary: "Removes a variable that nothing reads. A call that gave it its value stays.",
   example: {
     before: `def show(rows):
@@ -24,6 +25,7 @@ export const removeUnusedLocal: Rule = {
 `,
   },
   propose(node, site) {
+    if (site.source.hasBraces) return node.kind === "variables" ? unusedDeclaration(node, site) : undefined;
     if (!isPlainAssign(node)) return;
     const [target] = node.targets;
     const variable = target.kind === "name" ? site.scopes.bindingOf(target) : undefined;
@@ -48,6 +50,19 @@ export const removeUnusedLocal: Rule = {
     return { why, gain: 20, edits: [{ start: node.start, end: node.value.start, text: "" }] };
   },
 };
+
+function unusedDeclaration(node: Variables, site: Site): Candidate | undefined {
+  const declarator = only(node.declarators);
+  if (!isPlainAssign(declarator) || node.keyword === "using") return;
+  const [target] = declarator.targets;
+  const variable = target.kind === "name" ? site.scopes.bindingOf(target) : undefined;
+  // JSX calls `h` or `React` without naming it.
+  if (!isPrivateLocal(variable) || /^(_|h$|React$)/.test(variable.name) || !isInert(declarator, site)) return;
+  // Its spelling is counted, since a type may mention it too.
+  const words = textOf(site.source, variable.scope.node).match(/[\p{ID_Continue}$]+/gu) ?? [];
+  const edit = only(words.filter((word) => word === variable.name)) && removal(node, node, site);
+  return edit ? { why: `Nothing read \`${variable.name}\`.`, edits: [edit] } : undefined;
+}
 
 /** Reading a global may raise, and `x = unicode` is written to find that out. */
 function isInert(assign: PlainAssign, { scopes }: Site): boolean {

@@ -75,9 +75,11 @@ export function redeclare(moves: Moves, site: Site): Edit[] {
       const gap = { start: previous?.end ?? statement.start, end: part.node.start };
       const beside = remarks({ start: part.node.end, end: next?.start ?? end }, false);
       const line = [...(isKept(part) ? [spelt(part) + stop] : []), ...beside].join(" ");
-      return [...(previous ? [] : remarks(gap, false)), ...remarks(gap, true), ...(line ? [line] : [])];
+      const own = [...(previous ? [] : remarks(gap, false)), ...remarks(gap, true), ...(line ? [line] : [])];
+      const isApart = /\n\s*\n/.test(textOf(source, gap));
+      return own.map((each, row) => (isApart && row === 0 ? newline : "") + indent + each);
     });
-    if (lines.length > 0) return [{ start: statement.start, end, text: lines.join(newline + indent) }];
+    if (lines.length > 0) return [{ start: statement.start, end, text: lines.join(newline).trimStart() }];
     const start = lineStart(text, statement.start);
     const opensParagraph = siblings(statement).before.length === 0 || /\n[ \t]*\r?\n$/.test(text.slice(0, start));
     const blank = (opensParagraph ? /^\s*\n/ : /^\r?\n/).exec(text.slice(end))?.[0] ?? "";
@@ -112,7 +114,10 @@ export function redeclare(moves: Moves, site: Site): Edit[] {
   const fresh = [...above].map(([statement, names]) => {
     const code = `let ${names.join(", ")}`;
     if (!startsLine(text, statement.start)) return insert(statement.start, `${code}; `);
-    const start = lineStart(text, (commentsAbove(source, statement)[0] ?? statement).start);
+    const start = lineStart(
+      text,
+      (commentsAbove(source, statement).find((each) => text[each.start] !== "#") ?? statement).start,
+    );
     return insert(start, indentAt(text, statement.start) + code + stop + newline);
   });
   const cases = new Set(homes.flatMap(({ scope }) => (scope.kind === "block" && scope.isOpen ? scope : [])));
