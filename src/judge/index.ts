@@ -6,7 +6,6 @@ import { combine } from "./combine.ts";
 import { createJudge, type Judge } from "./judge.ts";
 import type { Judgement } from "./types.ts";
 
-export { checkGuardrails, type GuardrailRequest } from "./guardrails/index.ts";
 export type { Judge } from "./judge.ts";
 
 /** Returns at once, while the test runners for these files warm up in the sandbox. Each language is judged on its own. */

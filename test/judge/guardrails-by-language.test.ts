@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { checkGuardrails } from "../../src/judge/index.ts";
+import { checkGuardrails } from "../../src/judge/guardrails/index.ts";
 import { sandbox, workspaceWith } from "../project/projects.ts";
 
 const script = `/**

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { checkGuardrails } from "../../src/judge/index.ts";
+import { checkGuardrails } from "../../src/judge/guardrails/index.ts";
 import { hashFiles } from "../../src/run/workspace/index.ts";
 import { contextFor, folderWith } from "../project/projects.ts";
 

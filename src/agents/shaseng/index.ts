@@ -1,5 +1,4 @@
-import { measure as measureText } from "../../languages/questions.ts";
-import { languageOf } from "../../languages/syntax-of.ts";
+import { withoutProbe } from "../../languages/adapter.ts";
 import type { Metrics, ProjectPath } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
@@ -23,6 +22,8 @@ async function measure(
   { files, name }: MeasureCard,
   agent: Agent,
 ): Promise<Announcement<{ metrics: Note<Measurements> }>> {
+  // The parsers are native libraries, which `verify` and `pin` need not load.
+  const { measure: measureText } = await import("../../languages/questions.ts");
   const originals = await readOriginals(agent, files);
   const measurements: Measurements = await useTool(agent, "measure", [], () =>
     Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(file, text)])),
@@ -31,7 +32,7 @@ async function measure(
   await (await import("../../../reports/index.ts")).warmUp();
   const total = (key: "lines" | "complexity"): number =>
     Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
-  const complexity = files.some(languageOf) ? `, complexity ${total("complexity")}` : "";
+  const complexity = withoutProbe(files).length < files.length ? `, complexity ${total("complexity")}` : "";
   const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}${complexity}.`;
   return { status: "done", summary, paths: { metrics: await writeNote(agent, name, measurements) } };
 }

@@ -1,5 +1,5 @@
 import type { Findings } from "../../explore/types.ts";
-import { checkGuardrails } from "../../judge/index.ts";
+import { checkGuardrails } from "../../judge/guardrails/index.ts";
 import type { GuardrailResult, Judgement } from "../../judge/types.ts";
 import { readSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
