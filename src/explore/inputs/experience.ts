@@ -123,6 +123,7 @@ export class Experience {
     if (this.answered.has(asked)) return;
     this.answered.add(asked);
     if (topic === "pattern") this.vocabulary.patterns.push(JSON.parse(subject) as Pattern);
+    else if (topic === "regexp") this.vocabulary.learnPattern(subject);
     else for (const setting of this.catalog.settingsFor(asked)) this.random.keep(this.settings, setting, MOST_SETTINGS);
   }
 

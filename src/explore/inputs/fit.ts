@@ -1,3 +1,4 @@
+import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Form, Shape, Value } from "../../languages/probing/inputs.ts";
 import { edited } from "./values.ts";
 
@@ -84,6 +85,14 @@ function formOf(values: Value[], name: string): Form {
         ),
       ),
     };
+  }
+  if (kind === "stub") {
+    const fields = [...groupBy(items, (item) => item.name ?? "")].map(([key, given]) => ({
+      name: key,
+      shape: shapeOf(given, key),
+      required: given.length === values.length,
+    }));
+    return { ...base, fields };
   }
   if (kind !== "map") return first.items ? { ...base, item: shapeOf(items, name) } : base;
   const [keys, entries] = [0, 1].map((side) => items.flatMap((pair) => pair.items?.[side] ?? []));

@@ -2,6 +2,7 @@ import type { Scenario, Value } from "../../languages/probing/inputs.ts";
 import type { Compared } from "../../languages/probing/specimen.ts";
 import type { Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
+import { matching } from "./patterns.ts";
 import { edited, isCollection, isNumeric, isTextual, valuesIn, withReplaced } from "./values.ts";
 
 const LONGEST_LIST = 300;
@@ -10,6 +11,7 @@ const LONGEST_LIST = 300;
 export function towards(scenario: Scenario, [left, right]: Compared, tools: Tools): Scenario {
   const { random } = tools;
   const [had, other] = random.chance(0.7) ? [left, right] : [right, left];
+  if (right.name === "regexp") return towards(scenario, [left, matchOf(right, tools), 0], tools);
   // For `x in table`, any member will do.
   const member = other.items && !had.items ? random.pick(other.items) : other;
   const wanted = member?.kind === "pair" ? member.items?.[0] : member;
@@ -22,6 +24,11 @@ export function towards(scenario: Scenario, [left, right]: Compared, tools: Tool
   if (options.length === 0) return scenario;
   const [target, change] = random.weighted(options, ([value]) => (value.atom === had.atom ? 6 : 1));
   return withReplaced(scenario, target, change());
+}
+
+function matchOf({ atom }: Value, { random, vocabulary }: Tools): Value {
+  const pattern = vocabulary.learnPattern(String(atom));
+  return { kind: "text", atom: pattern ? matching(pattern, random, () => "a") : "" };
 }
 
 function changeOf(value: Value, had: Value, wanted: Value, tools: Tools): (() => Value) | undefined {

@@ -14,10 +14,11 @@ export class Vocabulary {
   readonly structures: Value[] = [];
   private readonly near: Stock = { texts: [], numbers: [] };
   private readonly all: Stock = { texts: [], numbers: [] };
+  private readonly patternsBySource = new Map<string, Pattern>();
   private readonly known = new Set<string | number>();
 
   constructor(
-    catalog: Catalog,
+    private readonly catalog: Catalog,
     isNearTheChange: (scope: string) => boolean,
     private readonly random: Random,
   ) {
@@ -27,6 +28,15 @@ export class Vocabulary {
       catalog.literals.filter(({ scope }) => scope && isNearTheChange(scope)).map(({ value }) => value),
     );
     for (const { value } of catalog.literals) this.add(value, near.has(value));
+  }
+
+  /** A regular expression that the code was seen to use. */
+  learnPattern(source: string): Pattern | undefined {
+    const pattern = this.patternsBySource.get(source) ?? this.catalog.patternOf?.(source);
+    if (!pattern || this.patternsBySource.has(source)) return pattern;
+    this.patternsBySource.set(source, pattern);
+    this.patterns.push(pattern);
+    return pattern;
   }
 
   text(): string | undefined {

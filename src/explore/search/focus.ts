@@ -162,7 +162,7 @@ export class Focus {
   through({ before, after }: Trial): string[] {
     const scopes = this.grounds.flatMap((ground) => {
       const hits = (ground.version === "original" ? before : after)?.steps.flatMap((report) => report.hits) ?? [];
-      return [...ground.scopesOf(hits.filter((point) => ground.isChanged[point]))];
+      return hits.filter((point) => ground.isChanged[point]).map((point) => ground.unitAt(point));
     });
     return [...new Set(scopes)];
   }

@@ -64,6 +64,12 @@ export class Ground {
     return this.outline.statements[this.outline.points[point]?.statement ?? -1];
   }
 
+  /** The function that a point lies in, as rewrites name it. */
+  unitAt(point: number): string {
+    const { scope = "", unit = scope } = this.statementAt(point) ?? {};
+    return unit;
+  }
+
   canRun(point: number): boolean {
     return REQUIRED.has(this.outline.points[point]?.kind ?? "") && this.statementAt(point)?.dead === false;
   }
@@ -122,7 +128,7 @@ export class Ground {
         version: this.version,
         line,
         kind: kind === "line" ? "line" : "branch",
-        scope: this.statementAt(point)?.scope ?? "",
+        scope: this.unitAt(point),
         reason,
       };
     });
@@ -131,12 +137,12 @@ export class Ground {
   /** The changed statements that no caller can make run. */
   dead(file: string): Gap[] {
     const changed = this.outline.statements.filter((statement) => statement.dead && this.changed.has(statement));
-    return changed.map(({ line, scope }) => ({
+    return changed.map(({ line, scope, unit = scope }) => ({
       file,
       version: this.version,
       line,
       kind: "line",
-      scope,
+      scope: unit,
       reason: "no caller can make it run",
     }));
   }

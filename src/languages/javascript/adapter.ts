@@ -19,8 +19,8 @@ export const javascript: Adapter = {
   withSkips,
   rerun,
   rerunProject,
-  open: async (context, file, _tests, candidate) =>
-    (await import("./probing/index.ts")).openJavaScript(context, file, candidate),
+  open: async (context, file, tests, candidate) =>
+    (await import("./probing/index.ts")).openJavaScript(context, file, tests, candidate),
   openRunner: openNodeRunner,
   async withSameTree(_context, before, after) {
     const { isSameTree } = await import("./probing/estree.ts");

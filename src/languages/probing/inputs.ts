@@ -100,6 +100,8 @@ export interface Form {
   /** For "made": any of these will do. */
   types?: string[];
   failures?: string[];
+  /** For a callback: it notices when it is called without the object that holds it. */
+  isMethod?: boolean;
 }
 
 export interface Field {
@@ -196,6 +198,8 @@ export interface Catalog {
   actionsOn(type: string): Action[];
   /** The actions that answer something that the code asked of its surroundings, such as "clock" or "env:HOME". */
   settingsFor(asked: string): Action[];
+  /** For a regular expression that was only made as the code ran. */
+  patternOf?(source: string): Pattern;
   /** Forms to try where all that the source suggested was refused. */
   guesses(): Form[];
   /** A shape about which nothing is known. */

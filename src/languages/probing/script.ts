@@ -16,6 +16,8 @@ export interface Spelling {
   fill(action: Action, args: Value[], sources: string[], on: string, module: string): string;
   /** A name close to `wish` that is valid, and hides nothing that a scenario needs. */
   variableName(wish: string): string;
+  /** For what the language lets a call change, beside collections and objects. */
+  isChangeable?(value: Value): boolean;
   binding(name: string, source: string): string;
 }
 
@@ -43,7 +45,7 @@ export function scriptWriter(
 /** What a call could change gets a variable, so that it can be looked at afterwards. */
 function scriptOf(
   scenario: Scenario,
-  { sourceOf, fill, variableName }: Spelling,
+  { sourceOf, fill, variableName, isChangeable: isAlsoChangeable }: Spelling,
   module: string,
   type: Surroundings["type"],
 ): Script | undefined {
@@ -66,7 +68,7 @@ function scriptOf(
     const bindings: [string, string][] = [];
     const sources = args.map((arg) => {
       const source = sourceOf(arg, around);
-      if (action.role === "setting" || !isChangeable(arg)) return source;
+      if (action.role === "setting" || !(isChangeable(arg) || isAlsoChangeable?.(arg))) return source;
       const name = declare(arg.name ?? "value", `${id} ${arg.name}`);
       bindings.push([name, source]);
       return name;

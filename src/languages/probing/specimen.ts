@@ -97,6 +97,8 @@ export interface Statement {
   line: number;
   /** The dotted name of the outermost function around it; empty outside functions. */
   scope: string;
+  /** Where functions inside functions have names of their own: the dotted name of the innermost. */
+  unit?: string;
   /** Equal for statements that do the same, leaving out the statements nested in them. */
   signature: string;
   /** The signature with operators and literals blanked out. */

@@ -3,10 +3,30 @@ import type { Value } from "../../../../src/languages/probing/inputs.ts";
 const MOST_ITEMS = 24;
 const LONGEST_TEXT = 2000;
 
+/** The keys of a table in which one was looked up. */
+export class Keys {
+  constructor(readonly table: object) {}
+}
+
+/** The other side of a comparison, which may be a pattern to match or a table to be found in. */
+export function encodeSought(value: unknown): Value | undefined {
+  if (value instanceof RegExp) return { kind: "code", atom: String(value), name: "regexp" };
+  if (!(value instanceof Keys)) return encode(value);
+  const { table } = value;
+  const keys = Array.isArray(table)
+    ? table
+    : table instanceof Map || table instanceof Set
+      ? [...table.keys()]
+      : Object.keys(table);
+  const stride = Math.ceil(keys.length / MOST_ITEMS);
+  return keys.length > 0 ? encode(keys.filter((_, index) => index % stride === 0)) : undefined;
+}
+
 /** A value in the form in which the search holds it, so that an output can be an input. */
 export function encode(value: unknown, depth = 0): Value | undefined {
   if (typeof value === "string")
     return value.length <= LONGEST_TEXT && !value.includes("/xiyou-") ? { kind: "text", atom: value } : undefined;
+  if (typeof value === "bigint") return encode(Number(value));
   if (typeof value === "boolean") return { kind: "bool", atom: value };
   if (typeof value === "number")
     return Math.abs(value) < 2 ** 53 ? { kind: Number.isInteger(value) ? "int" : "float", atom: value } : undefined;

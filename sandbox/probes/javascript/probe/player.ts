@@ -3,7 +3,7 @@ import { checksumOf, errorMessage, errorName, isPublic, shared, show } from "../
 import { interfaceOf } from "../support/interface.ts";
 import { journal } from "../support/journal.ts";
 import { Fails, type World } from "../support/world.ts";
-import { encode } from "./encode.ts";
+import { encode, encodeSought } from "./encode.ts";
 import { handles } from "./survey.ts";
 import { trace } from "./trace.ts";
 
@@ -137,10 +137,12 @@ export class Player {
     if (journal.asked.size > 0) report.asked = [...journal.asked];
     journal.asked.clear();
     for (const { value } of watched.values()) {
-      if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) continue;
+      if (Array.isArray(value) || ArrayBuffer.isView(value) || Object.getPrototypeOf(value) === Object.prototype)
+        continue;
       for (const [name, member] of Object.entries(Object(value)))
         if (!isPublic(name)) report.inner = { ...report.inner, [name]: checksumOf(show(member)) };
     }
+    for (const pattern of trace.patterns.splice(0)) report.asked = [...(report.asked ?? []), `regexp:${pattern}`];
     if (
       this.played % TELLS_ALL_EVERY !== 0 &&
       typeof result !== "string" &&
@@ -150,7 +152,7 @@ export class Player {
     for (const point of report.hits) this.seen.add(point);
     report.value = encode(result);
     report.compared = [...trace.operands].flatMap(([point, operands]): Compared[] => {
-      const [left, right] = operands.map((operand) => encode(operand));
+      const [left, right] = [encode(operands[0]), encodeSought(operands[1])];
       return left && right ? [[left, right, point]] : [];
     });
   }

@@ -1,6 +1,9 @@
 import { journal, stop } from "../support/journal.ts";
+import { Keys } from "./encode.ts";
 
 const MOST_COMPARISONS = 60;
+const MOST_PATTERNS = 60;
+const patternsSeen = new Set<string>();
 
 /** What instrumented code calls as it runs. The names are short because they stand at every statement. */
 export const trace = {
@@ -9,6 +12,8 @@ export const trace = {
   turns: 0,
   mostTurns: Number.POSITIVE_INFINITY,
   lefts: [] as unknown[],
+  /** Regular expressions that ran, and have not been reported yet. */
+  patterns: [] as string[],
 
   h(point: number): void {
     trace.hits.add(point);
@@ -29,13 +34,29 @@ export const trace = {
   r<Value>(point: number, right: Value): Value {
     const left = trace.lefts.pop();
     const gap =
-      typeof left === typeof right && (typeof left === "number" || left instanceof Date)
+      typeof left === typeof right && (typeof left === "number" || typeof left === "bigint" || left instanceof Date)
         ? Number(left) - Number(right)
         : Number.NaN;
     if (!Number.isNaN(gap))
       trace.hits.add(point + 3 + Math.sign(gap) * (Math.abs(gap) <= 1 ? 1 : Math.abs(gap) <= 16 ? 2 : 3));
     if (trace.operands.size < MOST_COMPARISONS) trace.operands.set(point, [left, right]);
     return right;
+  },
+  /** A search in what was last given to `l`: for a match, for a part of a text, or for a key. */
+  s<Value>(point: number, sought: Value): Value {
+    const within = trace.lefts.pop();
+    if (trace.operands.size >= MOST_COMPARISONS || (typeof sought !== "string" && !(sought instanceof RegExp)))
+      return sought;
+    const pair: [unknown, unknown] =
+      typeof within !== "object" || !within
+        ? [within, sought]
+        : [sought, within instanceof RegExp ? within : new Keys(within)];
+    trace.operands.set(point, pair);
+    if (pair[1] instanceof RegExp && patternsSeen.size < MOST_PATTERNS && !patternsSeen.has(pair[1].source)) {
+      patternsSeen.add(pair[1].source);
+      trace.patterns.push(String(pair[1]));
+    }
+    return sought;
   },
   e<Value>(error: Value): Value {
     if (typeof error === "object" && error) journal.deliberate.add(error);

@@ -2,6 +2,7 @@
 
 const LONGEST = 1500;
 const DEEPEST = 24;
+const BUFFER_POOL = 8192;
 const PLAIN_KEY = /^[A-Za-z_$][\w$]*$/;
 
 /** What counts as visible, for the module under test. */
@@ -14,6 +15,12 @@ export const view = {
 };
 
 export const doubles: WeakMap<object, string> = new WeakMap();
+
+/** What a stand-in was called on, where that matters: another stand-in, or nothing although it is a method. */
+export function receiverOf(receiver: unknown, name: string, isMethod: boolean): string {
+  if (doubles.has(receiver as object)) return `${doubles.get(receiver as object)}.`;
+  return isMethod && !(name in Object(receiver)) ? "unbound " : "";
+}
 
 /** `mutables` collects the parts that can be changed, each with the way to it. */
 export function show(value: unknown, mutables?: [string, object][]): string {
@@ -61,10 +68,13 @@ export function errorName(error: unknown): string {
 export function errorMessage(error: unknown): string {
   if (!(error instanceof Error)) return show(error);
   const extra = Object.keys(error).filter(
-    (key) => key !== "name" && key !== "message" && key !== "stack" && isPublic(key),
+    (key) => key !== "name" && key !== "message" && key !== "stack" && key !== "cause" && isPublic(key),
   );
   const fields = [...(error.name === errorName(error) ? [] : ["name"]), ...extra.sort()];
-  return tidy(error.message + fields.map((key) => ` [${key}=${show(Reflect.get(error, key))}]`).join(""));
+  // A cause may be in the runtime's own wording, or lead back to the error.
+  const { cause } = error;
+  const caused = cause === undefined ? "" : ` [cause=${cause instanceof Error ? errorName(cause) : show(cause)}]`;
+  return tidy(error.message + fields.map((key) => ` [${key}=${show(Reflect.get(error, key))}]`).join("") + caused);
 }
 
 export function isPublic(key: string): boolean {
@@ -78,6 +88,9 @@ function text(value: unknown, path: string, inside: unknown[], mutables: [string
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
   if (inside.includes(value)) return "<cycle>";
   if (inside.length > DEEPEST) return "<deep>";
+  // Views share their memory. Small Buffers all lie in one pool, which says nothing.
+  if (ArrayBuffer.isView(value) && value.byteLength > 0 && value.buffer.byteLength !== BUFFER_POOL)
+    mutables?.push([`${path}.buffer`, value.buffer]);
   const opaque = opaqueText(value);
   if (opaque) return opaque;
   if (!Object.isFrozen(value)) mutables?.push([path, value]);
@@ -126,8 +139,14 @@ function opaqueText(value: object): string | undefined {
   if (value instanceof Error) return `${errorName(value)}(${JSON.stringify(errorMessage(value))})`;
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)
     return `${value.constructor.name}(${value})`;
-  if (ArrayBuffer.isView(value))
-    return `${value.constructor.name}(${Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("hex")})`;
+  if (value instanceof ArrayBuffer || value instanceof DataView) {
+    const bytes =
+      value instanceof DataView
+        ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+        : new Uint8Array(value);
+    return `${value.constructor.name}(${bytes.join()})`;
+  }
+  if (ArrayBuffer.isView(value)) return `${value.constructor.name}(${(value as Uint8Array).join()})`;
   return isIterator(value) ? "<iterator>" : undefined;
 }
 

@@ -1,10 +1,11 @@
 import { chance } from "./chance.ts";
 import { clock, START } from "./clock.ts";
-import { doubles, show, tidy, view } from "./describe.ts";
+import { doubles, receiverOf, show, tidy, view } from "./describe.ts";
 import { Globals } from "./globals.ts";
 import { journal, record } from "./journal.ts";
 import type { Loader } from "./loader.ts";
 import { Patches } from "./patches.ts";
+import { stream } from "./stream.ts";
 
 /** Calls come well after the import, so that a clock read too early shows. */
 const SINCE_IMPORT = 90_000_000;
@@ -27,7 +28,10 @@ export interface Host {
 
 /** A reply that throws. */
 export class Fails {
-  constructor(readonly kind: new (message: string) => unknown) {}
+  constructor(
+    readonly kind: new (message: string) => object,
+    readonly fields: object = {},
+  ) {}
 }
 
 /** Surroundings that are the same on every run, and that notice what is done to them. */
@@ -111,11 +115,17 @@ export class World {
   }
 
   /** A function that gives its replies in turn, over and over. */
-  callback(name: string, replies: unknown[] = [undefined], { isAsync = false } = {}): (...args: unknown[]) => unknown {
+  callback(
+    name: string,
+    replies: unknown[] = [undefined],
+    { isAsync = false, isMethod = false } = {},
+  ): (...args: unknown[]) => unknown {
     let turns = 0;
     const answer = (turn: number): unknown => {
       const reply = replies[turn % replies.length];
-      return reply instanceof Fails ? this.fail(new reply.kind(`${name} failed on call ${turn + 1}`)) : reply;
+      return reply instanceof Fails
+        ? this.fail(Object.assign(new reply.kind(`${name} failed on call ${turn + 1}`), reply.fields))
+        : reply;
     };
     const later = (turn: number): Promise<unknown> =>
       // Uneven, so that calls which overlap end out of order.
@@ -124,10 +134,13 @@ export class World {
           resolve(record("calls", `${name} ends call ${turn + 1}`)),
         ),
       ).then(() => answer(turn));
-    const double = (...args: unknown[]): unknown => {
+    function double(this: unknown, ...args: unknown[]): unknown {
+      return respond(`${receiverOf(this, name, isMethod)}${name}`, args);
+    }
+    const respond = (label: string, args: unknown[]): unknown => {
       const waited = clock.now - this.lastEffects;
       const when = waited > 0 ? ` at ${waited} ms` : this.hasReturned && !this.hasPromises ? " after the return" : "";
-      record("calls", `${name}(${args.map((arg) => show(arg)).join(", ")})${when}`);
+      record("calls", `${label}(${args.map((arg) => show(arg)).join(", ")})${when}`);
       const done = args.at(-1);
       if (typeof done !== "function" || !/^[^(=]*\(?\s*(err|error)\b/.test(String(done)))
         return isAsync ? later(turns++) : answer(turns++);
@@ -135,6 +148,10 @@ export class World {
     };
     doubles.set(double, name);
     return double;
+  }
+
+  stream(items: unknown[], { isAsync = false } = {}): unknown {
+    return stream(items, isAsync);
   }
 
   file(name: string, content: string | Uint8Array): string {

@@ -1,18 +1,23 @@
 import type { Member } from "../../../../sandbox/probes/javascript/probe/survey.ts";
-import { settingMaker } from "../../probing/actions.ts";
+import { actionMaker, HOW_MANY, settingMaker, sharedProtocolActions } from "../../probing/actions.ts";
 import type { Action, Catalog, Literal, Parameter, Scenario, Value } from "../../probing/inputs.ts";
-import { Slot } from "../../probing/slots.ts";
 import { Classes } from "../../probing/usage/classes.ts";
 import { inferUses } from "../../probing/usage/index.ts";
 import { only } from "../../probing/usage/parameters.ts";
-import { Shapes } from "../../probing/usage/shapes.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
 import { inDialect } from "./dialect.ts";
-import { child, descendants, type Es, idOf, isClass, isFunction, list, type Parsed } from "./estree.ts";
+import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
 import { literalsOf, oddNumbersOf } from "./facts.ts";
-import { lower, parameterName } from "./lower.ts";
+import { failuresOf } from "./failures.ts";
+import { lower } from "./lower.ts";
+import { typeTestOf } from "./lower-tests.ts";
+import { functionOf, parameterReader } from "./parameters.ts";
+import { patternOf } from "./patterns.ts";
+import { JavaScriptShapes } from "./shapes.ts";
 import { quoted } from "./spelling.ts";
 import { Types } from "./types.ts";
+
+const NOWHERE: Es = { type: "", start: -1, end: 0 };
 
 export interface CatalogRequest {
   members: Member[];
@@ -20,12 +25,14 @@ export interface CatalogRequest {
   candidate: Parsed | undefined;
   /** Files whose types the original imports. */
   imported: Parsed[];
+  /** The `.d.ts` beside a JavaScript file. */
+  declarations?: Parsed;
   /** The name of the outermost function around each of the original's. */
   scopes: Map<number, string>;
 }
 
 /** All that a caller can do with a module, and with what. */
-export function catalogOf({ members, original, candidate, imported, scopes }: CatalogRequest): Catalog {
+export function catalogOf({ members, original, candidate, imported, declarations, scopes }: CatalogRequest): Catalog {
   const versions = candidate ? [original, candidate] : [original];
   const nodes = new Map(
     descendants(original.program)
@@ -34,70 +41,77 @@ export function catalogOf({ members, original, candidate, imported, scopes }: Ca
   );
   const classes = members.filter(({ kind }) => kind === "class");
   const walker = inferUses(lower(original.program), candidate && lower(candidate.program));
-  const types = new Types(original, imported, new Map(classes.map(({ id = 0, name }) => [id, `class:${name}`])));
-  const failures = [
-    "Error",
-    ...classes.filter(({ name }) => /Error$/.test(name)).map(({ name }) => `{module}.${name}`),
-    "TypeError",
-  ];
-  const shapes = new Shapes(new Classes(surveyOf(classes), walker.instances), failures, false, []);
+  const types = new Types(
+    original,
+    imported,
+    new Map(classes.map(({ id = 0, name }) => [id, `class:${name}`])),
+    declarations,
+  );
+  const failures = failuresOf(
+    versions,
+    classes.map(({ name }) => name).filter((name) => /Error$/.test(name)),
+  );
+  const [before = [], after = []] = versions.map(({ program }) =>
+    descendants(program).flatMap((node) => typeTestOf(node)?.type ?? []),
+  );
+  const newTypes = [...new Set(after)].filter((type) => !before.includes(type));
+  const shapes = new JavaScriptShapes(new Classes(surveyOf(classes), walker.instances), failures, newTypes);
+  const parameters = parameterReader({ nodes, walker, types, shapes });
   const literals: Literal[] = versions.flatMap((version) => literalsOf(version));
 
-  const parametersOf = (id: number | undefined): Parameter[] => {
-    const node = functionOf(nodes.get(id ?? 0));
-    const slots = walker.functions.get(node ? idOf(node) : 0)?.parameters;
-    const listed = list(node, "params").filter(({ name }) => name !== "this");
-    // A function that is not the module's own, or that reads `arguments`, may take anything.
-    if (
-      !node
-        ? !nodes.has(id ?? 0)
-        : listed.length === 0 && /\barguments\b/.test(original.text.slice(node.start, node.end))
-    ) {
-      return [
-        {
-          ...only("args", { kind: "list", weight: 1, item: inDialect(shapes.of(undefined, "value")) }),
-          passed: "rest",
-          optional: true,
-        },
-      ];
-    }
-    return listed.map((parameter, index) => {
-      const name = parameterName(parameter, index);
-      const inner = child(parameter, "parameter") ?? parameter;
-      const slot = slots?.get(name) ?? new Slot();
-      const hint = types.ofParameter(parameter, name, node as Es);
-      const isRest = inner.type === "RestElement";
-      const shape = inDialect(
-        shapes.of(
-          isRest ? slot.use("is list") : slot,
-          name,
-          isRest && hint && hint.name !== "list" ? { name: "list", args: [hint] } : hint,
-        ),
-      );
-      const isOptional =
-        Boolean(inner.optional) ||
-        inner.type === "AssignmentPattern" ||
-        isRest ||
-        (!hint && slot.marks.has("nullable")) ||
-        types.docsOf(node as Es).includes(`[${name}`);
-      return { name, shape, optional: isOptional, passed: isRest ? "rest" : "positional" };
-    });
+  const act = (id: string, { name, kind, id: code }: Member, target: string, on?: string): Action => {
+    const common = {
+      id,
+      label: name || "calling it",
+      scopes: [scopes.get(idOf(functionOf(nodes, code) ?? NOWHERE)) ?? ""],
+      on,
+    };
+    if (kind === "getter" || kind === "value")
+      return { ...common, template: target, parameters: [], result: "result", role: "look" };
+    if (kind === "setter")
+      return {
+        ...common,
+        id: `${id}=`,
+        label: `setting ${name}`,
+        template: `${target} = {0}`,
+        parameters: parameters(code).map((each) => ({ ...each, optional: false })),
+      };
+    if (/^\[Symbol\.(asyncI|i)terator\]$/.test(name))
+      return {
+        ...common,
+        label: "iterating",
+        template: `await world.take(${target}(), {0})`,
+        parameters: [HOW_MANY],
+        result: "taken",
+      };
+    if (name === "[Symbol.toPrimitive]")
+      return {
+        ...common,
+        label: "converting",
+        template: "[String({on}), Number({on})]",
+        parameters: [],
+        result: "result",
+      };
+    const template = `${kind === "class" ? "new " : ""}${target}({args})`;
+    return {
+      ...common,
+      template,
+      parameters: parameters(code),
+      result: kind === "class" ? name || "instance" : "result",
+    };
   };
-  const act = (id: string, { name, kind, id: code }: Member, target: string, on?: string): Action => ({
-    id,
-    label: name || "calling it",
-    template: kind === "getter" || kind === "value" ? target : `${kind === "class" ? "new " : ""}${target}({args})`,
-    parameters: kind === "getter" || kind === "value" ? [] : parametersOf(code),
-    result: kind === "class" ? name || "instance" : "result",
-    scopes: [scopes.get(idOf(functionOf(nodes.get(code ?? 0)) ?? { type: "", start: -1, end: 0 })) ?? ""],
-    on,
-    ...((kind === "getter" || kind === "value") && { role: "look" }),
-  });
+  const sourceOf = (id: number | undefined): string => {
+    const { start = 0, end = 0 } = nodes.get(id ?? 0) ?? {};
+    return original.text.slice(start, end);
+  };
+  const events = versions.flatMap(({ text }) =>
+    [...text.matchAll(/\.emit\(\s*(["'][\w:.-]+["'])/g)].map(([, event = ""]) => event),
+  );
   const waitingOn = (type: string): Action[] =>
     versions.some(({ text }) => /\bset(Timeout|Interval|Immediate)\b/.test(text)) ? waits(type) : [];
   const methodsOn = (type: string, methods: Member[]): Action[] => [
     ...waitingOn(type),
-    ...methods.map((method) => act(`${type}.${method.name}`, method, `{on}.${method.name}`, type)),
+    ...methods.map((method) => act(`${type}.${method.name}`, method, `{on}${access(method.name)}`, type)),
     {
       id: `${type} look`,
       label: "looking at it",
@@ -115,11 +129,20 @@ export function catalogOf({ members, original, candidate, imported, scopes }: Ca
   const actions = members.flatMap((member) => {
     const { name, kind, members: inner = [], statics = [] } = member;
     const within = (kind === "class" ? statics : inner).map((each) =>
-      act(`${name}.${each.name}`, each, `${exported(name)}.${each.name}`),
+      act(`${name}.${each.name}`, each, exported(name) + access(each.name)),
     );
-    return kind === "class"
-      ? [...(makers.get(`class:${name}`) ?? []), ...methodsOn(`class:${name}`, inner), ...within]
-      : [act(name, member, exported(name)), ...within];
+    const plain = act(name, { ...member, kind: kind === "class" ? "function" : kind }, exported(name));
+    if (kind !== "class") return [plain, ...within];
+    const type = `class:${name}`;
+    const allowsCall =
+      /^function/.test(sourceOf(member.id)) && /\bthis instanceof\b|\bnew\.target\b/.test(sourceOf(member.id));
+    return [
+      ...(makers.get(type) ?? []),
+      ...(allowsCall ? [plain] : []),
+      ...methodsOn(type, inner),
+      ...(member.emits ? listening(type, events) : []),
+      ...within,
+    ];
   });
   const words = literals.flatMap(({ value }): Value[] =>
     typeof value === "string" && /^[\w-]{1,12}$/.test(value) ? [{ kind: "text", atom: value }] : [],
@@ -142,32 +165,36 @@ export function catalogOf({ members, original, candidate, imported, scopes }: Ca
       const [head = "", ...rest] = type.split(" ");
       const methods = rest.map(
         (entry): Member => ({
-          name: entry.replace(/^get:|=.*/g, ""),
-          kind: entry.startsWith("get:") ? "getter" : "function",
+          name: entry.replace(/^\w+:|=.*/g, ""),
+          kind: entry.split(":")[0] as Member["kind"],
           id: Number(entry.split("=")[1]),
         }),
       );
       if (head === "object:") return methodsOn(type, methods);
       if (!head.startsWith("function:")) return protocolActions(type);
-      return [
-        act(type, { name: "", kind: "function", id: Number(head.slice("function:".length)) }, "{on}", type),
-        ...methodsOn(type, methods).slice(0, -1),
-      ];
+      const id = Number(head.slice("function:".length));
+      const plain = act(type, { name: "", kind: "function", id }, "{on}", type);
+      const asMethod = {
+        ...plain,
+        id: `${type} as a method`,
+        label: "calling it as a method",
+        template: '{on}.apply(world.callback("receiver"), [{args}])',
+      };
+      return [plain, ...(/\bthis\b/.test(sourceOf(id)) ? [asMethod] : []), ...methodsOn(type, methods).slice(0, -1)];
     },
     settingsFor: (asked) => settingsFor(asked, text),
+    patternOf: (source) =>
+      patternOf({
+        pattern: source.slice(1, source.lastIndexOf("/")),
+        flags: source.slice(source.lastIndexOf("/") + 1),
+      }),
     guesses: () => [],
     anything: (name) => inDialect(shapes.of(undefined, name)),
   };
 }
 
-/** A class stands for its constructor. */
-function functionOf(node: Es | undefined): Es | undefined {
-  return isClass(node)
-    ? child(
-        list(child(node, "body"), "body").find(({ kind }) => kind === "constructor"),
-        "value",
-      )
-    : node;
+function access(member: string): string {
+  return member.startsWith("[") ? member : `.${member}`;
 }
 
 function exported(name: string): string {
@@ -197,7 +224,9 @@ function surveyOf(classes: Member[]): Survey {
 function checksOf(members: Member[]): Scenario[] {
   const names = members.flatMap(({ name, members: inner = [], statics = [] }) => [
     name,
-    ...[...inner, ...statics].map((member) => `${name}.${member.name}`),
+    ...[...inner, ...statics]
+      .filter((member) => member.kind !== "setter" && !member.name.startsWith("["))
+      .map((member) => `${name}.${member.name}`),
   ]);
   const steps = names.map((name, id) => {
     const template = `interfaceOf({module}, ${quoted(name)})`;
@@ -232,19 +261,18 @@ function waits(type: string): Action[] {
 }
 
 function protocolActions(type: string): Action[] {
-  const action = (label: string, template: string, rest: Partial<Action> = {}): Action[] => [
-    { id: `${type} ${label}`, label, template, parameters: [], result: "result", on: type, ...rest },
-  ];
-  const most = only("most", {
-    kind: "code",
-    weight: 1,
-    choices: ["50", "50", "1", "2"].map((atom) => ({ kind: "code", atom })),
+  if (type === "frozen")
+    return [actionMaker(type)("asking if it is frozen", "Object.isFrozen({on})", { role: "adjust" })];
+  return sharedProtocolActions(type, {
+    awaiting: "await world.wait({on})",
+    iterating: "await world.take({on}, {0})",
+    clearing: "({on}.clear ? {on}.clear() : {on}.splice?.(0))",
   });
-  if (type === "awaitable") return action("awaiting", "await world.wait({on})");
-  if (type === "iterator") return action("iterating", "await world.take({on}, {0})", { parameters: [most] });
-  return type === "container"
-    ? action("emptying it", "({on}.clear ? {on}.clear() : {on}.splice?.(0))", { result: "", role: "tamper" })
-    : [];
+}
+
+function listening(type: string, events: string[]): Action[] {
+  const template = [...new Set(events)].map((event) => `.on(${event}, world.callback(${event}))`).join("");
+  return template ? [actionMaker(type)("listening", `void {on}${template}`, { result: "" })] : [];
 }
 
 function settingsFor(asked: string, text: (name: string) => Parameter): Action[] {

@@ -1,4 +1,5 @@
 import type { Form, Shape } from "../../probing/inputs.ts";
+import { guessFromName } from "../../probing/usage/uses.ts";
 
 const adapted = new WeakSet<Shape>();
 
@@ -13,7 +14,7 @@ export function inDialect(shape: Shape): Shape {
     !doubtful ||
     kind === "none" ||
     kind === "float" ||
-    (shape.isTypeTested === true && /^(int|text|bool)$/.test(kind)) ||
+    (shape.isTypeTested === true && !/^(stream|tuple|decimal|date|duration|file)$/.test(kind)) ||
     (shape.unknown === true && kind === "int") ||
     flavour === "async";
   const kept = shape.forms.filter(isFit);
@@ -28,7 +29,10 @@ export function inDialect(shape: Shape): Shape {
 
 function formsFor(form: Form, shape: Shape): Form[] {
   for (const part of [form.item, form.key, ...(form.positions ?? [])]) if (part) inDialect(part);
+  // A service is as a rule an instance of a class, whose methods fail when they are called by themselves.
+  const isService = guessFromName(shape.name) === "object";
   const fields = form.fields?.map(({ name, shape: inner, required }) => {
+    if (isService) for (const member of inner.forms) member.isMethod = member.kind === "callback";
     const isOptional = !inner.declared && inner.forms.some(({ kind }) => kind === "none" || kind === "bool");
     return { name: name.replace(/^\$/, ""), required: required && !isOptional, shape: inDialect(inner) };
   });
@@ -36,7 +40,9 @@ function formsFor(form: Form, shape: Shape): Form[] {
     return shape.unknown && form.weight < 0.15
       ? []
       : ["null", "undefined"].map((flavour) => ({ ...form, flavour, weight: Math.max(form.weight, 0.15) }));
-  if (form.kind === "set" && !shape.declared) return [{ ...form, kind: "list" }];
+  if (form.kind === "set" && !shape.declared && !shape.isTypeTested && !form.flavour)
+    return [{ ...form, kind: "list" }];
+  if (form.kind === "bytes" && !form.flavour) return [{ ...form, flavour: "Buffer" }];
   if (form.kind === "date" || form.kind === "datetime") return [{ kind: "datetime", weight: form.weight }];
   if (form.kind === "code" && form.choices?.every(({ atom }) => /^(null|undefined)$/.test(String(atom))))
     return [{ ...form, weight: 0.25 }];

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+import { basename } from "node:path";
 import type { Opened } from "../../../../sandbox/probes/javascript/probe/main.ts";
 import type { Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
@@ -8,22 +7,24 @@ import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { frameworkOf } from "../testing/saved-suites.ts";
 import { catalogOf } from "./catalog.ts";
-import { child, list, type Parsed, parse } from "./estree.ts";
+import { parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
 import { instrument } from "./instrument.ts";
 import { JavaScriptProbe } from "./probe.ts";
+import { typeFilesOf } from "./related-files.ts";
 import { spelling } from "./spelling.ts";
 import { writeSuite } from "./suite.ts";
+import { callsInTests } from "./test-calls.ts";
+import { keepsState } from "./top-level.ts";
 
 const ASYNCHRONOUS =
   /\b(async|await|fs|stream|Promise|then|queueMicrotask|nextTick|set(Timeout|Interval|Immediate)|callback|cb|done)\b/;
-/** A variable or a collection at the top of the file, which one call may leave changed for the next. */
-const MODULE_STATE = /^(export )?(let|var) (?!.*require\()|^(export )?const [a-z_]\w*(:.*)? = (new |[[{])/m;
 
 /** Loads the original of a JavaScript or TypeScript file in the sandbox, and the candidate beside it. A string says why the original would not load. */
 export async function openJavaScript(
   context: JobContext,
   file: ProjectPath,
+  tests: ProjectPath[],
   candidate?: Sources,
 ): Promise<Specimen | string> {
   const { workspace, sandbox } = context;
@@ -44,7 +45,7 @@ export async function openJavaScript(
     };
     const loaded = await Promise.all(
       versions.map(async (version, index) => {
-        const instrumented = instrument(version);
+        const instrumented = instrument(version, versions[1 - index]);
         const probe = probes[index] as JavaScriptProbe;
         const request = {
           ...shared,
@@ -56,7 +57,7 @@ export async function openJavaScript(
           ? { failure: `SyntaxError: ${version.error.cause} (${file}, line ${version.error.line})` }
           : await probe.open({ ...request, texts: { ...(index > 0 && candidate), [file]: instrumented.text } });
         const asked = [...(opened.asked ?? []), ...patternsOf(version)];
-        const stateful = MODULE_STATE.test(texts);
+        const stateful = versions.some(keepsState);
         const play: Probe["play"] = async (scripts, manner) =>
           (await probe.play(scripts, manner)).map((played) => ({ ...played, stateful }));
         return {
@@ -78,20 +79,24 @@ export async function openJavaScript(
       return before?.probe.failure ?? after?.limit ?? "it could not be read";
     }
     const script = scriptWriter(spelling, alias, (key) => key);
-    const imported = importedFiles(workspace.original, file, original);
+    const catalog = catalogOf({
+      members: before.members,
+      original,
+      candidate: changed?.error ? undefined : changed,
+      ...typeFilesOf(workspace, file, original),
+      scopes: before.scopes,
+    });
     return {
       original: before.probe,
       candidate: after?.probe,
-      catalog: catalogOf({
-        members: before.members,
-        original,
-        candidate: changed?.error ? undefined : changed,
-        imported,
-        scopes: before.scopes,
-      }),
+      catalog,
       hasUnorderedParts: false,
       ranIn: () => (probes.every(({ ranIn }) => ranIn === "isolate") ? "isolate" : "process"),
-      realCalls: async () => [],
+      realCalls: async () =>
+        callsInTests(
+          tests.map((test) => parse(test, readSource(workspace, test))),
+          catalog.actions,
+        ),
       allowTurns(turns) {
         for (const probe of probes) probe.turns = Math.max(probe.turns, turns);
       },
@@ -109,18 +114,4 @@ export async function openJavaScript(
     await close();
     throw error;
   }
-}
-
-/** The project's TypeScript files that this one imports, where its types may be declared. */
-function importedFiles(root: string, file: ProjectPath, { program }: Parsed): Parsed[] {
-  const names = list(program, "body").map((node) => String(child(node, "source")?.value ?? ""));
-  return names
-    .filter((name) => name.startsWith("."))
-    .flatMap((name) => {
-      const stem = posix.join(file, "..", name.replace(/\.[cm]?[jt]s$/, ""));
-      const found = [".ts", ".tsx", ".d.ts", "/index.ts"]
-        .map((ending) => stem + ending)
-        .find((path) => !path.startsWith("..") && existsSync(join(root, path)));
-      return found ? parse(found, readSource({ original: root }, found)) : [];
-    });
 }

@@ -14,9 +14,13 @@ import {
   type Parsed,
   TYPE_FIELDS,
 } from "./estree.ts";
+import { needlessIn } from "./needless.ts";
+import { rootOf, wrappersOf } from "./top-level.ts";
 
 const LOOPS = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 const COMPARISONS = /^([<>]=?|[!=]==?)$/;
+const SEARCHES =
+  /^(test|exec|match|search|replace|split|indexOf|lastIndexOf|includes|startsWith|endsWith|has|get|hasOwnProperty)$/;
 const NEVER_RUNS = /^(TS(Interface|TypeAlias)Declaration|TSDeclareFunction|EmptyStatement)$/;
 const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
 const LAYOUT: ReadonlySet<string> = new Set([
@@ -36,9 +40,15 @@ interface Place {
   scope: string;
   /** What a function that starts here would be called. */
   name: string;
+  /** The dotted name of the innermost function around it that has one. */
+  unit: string;
+  /** `name` is that of something which the next function is only a part of. */
+  isIndirect?: boolean;
   branch: string;
   depth: number;
   dead: boolean;
+  /** It may run, but need not be reached. */
+  needless?: boolean;
   statement: number;
 }
 
@@ -50,14 +60,22 @@ export interface Instrumented {
   scopes: Map<number, string>;
 }
 
-export function instrument({ text, program }: Parsed): Instrumented {
+export function instrument({ text, program }: Parsed, other?: Parsed): Instrumented {
+  const needless = needlessIn(program, other?.program);
+  const wrappers = wrappersOf(program);
   const [statements, points]: [Statement[], Point[]] = [[], []];
   const insertions: [offset: number, text: string][] = [];
   const scopes = new Map<number, string>();
+  const constructed = new Set<Es>();
+  const searched = new Map<Es, string>();
   const lineOf = lineFinder(text);
 
-  const point = (kinds: Point["kind"][], node: Es, { statement }: Place): number =>
-    points.push(...kinds.map((kind) => ({ kind, line: lineOf(node.start), statement }))) - kinds.length;
+  const point = (kinds: Point["kind"][], node: Es, place: Place): number => {
+    const [{ statement }, line] = [place, lineOf(node.start)];
+    for (const kind of kinds)
+      points.push({ kind: place.needless || needless.outcomes.get(node) === kind ? "hint" : kind, line, statement });
+    return points.length - kinds.length;
+  };
   const wrap = (node: Es, before: string, after: string, inside: () => void): void => {
     insertions.push([node.start, before]);
     inside();
@@ -66,19 +84,22 @@ export function instrument({ text, program }: Parsed): Instrumented {
   const begin = (node: Es, place: Place): Place => {
     const signature = `${place.branch} ${signatureOf(node)}`;
     const names = place.scope ? [] : boundBy(node);
+    // `var` for `const` leaves the meaning as it was.
+    const meaning = names.length > 0 ? signatureOf({ ...node, kind: undefined }) : "";
     const skeleton = signature.replace(/"(operator|value)":("(?:[^"\\]|\\.)*"|[^,{}]*)(?=[,}])/g, "");
-    const { scope, depth, dead } = place;
+    const { scope, unit, depth, dead } = place;
     statements.push({
       line: lineOf(node.start),
       scope,
+      unit,
       signature,
       skeleton,
       depth,
       dead,
       reads: readBy(node),
-      binds: Object.fromEntries(names.map((name) => [name, signature])),
+      binds: Object.fromEntries(names.map((name) => [name, meaning])),
     });
-    return { ...place, statement: statements.length - 1 };
+    return { ...place, statement: statements.length - 1, needless: place.needless || needless.statements.has(node) };
   };
 
   function sequence(nodes: Es[], outer: Place): void {
@@ -103,14 +124,17 @@ export function instrument({ text, program }: Parsed): Instrumented {
   }
 
   function enter(node: Es, outer: Place): void {
-    const scope = outer.scope || outer.name || child(node, "id")?.name || `function at line ${lineOf(node.start)}`;
+    const own = outer.name || child(node, "id")?.name || `function at line ${lineOf(node.start)}`;
+    const scope = outer.scope || (wrappers.has(node) ? "" : own);
+    const label = (!outer.isIndirect && outer.name) || child(node, "id")?.name;
+    const unit = [outer.unit, label].filter(Boolean).join(".");
     const code = child(node, "body") as Es;
     scopes.set(idOf(node), scope);
     const header = begin(
       { ...node, body: undefined },
-      { ...outer, scope, branch: "function", depth: outer.scope ? outer.depth + 1 : 0 },
+      { ...outer, scope, unit, branch: "function", depth: outer.scope ? outer.depth + 1 : 0 },
     );
-    const place = { ...header, depth: header.depth + 1 };
+    const place = { ...header, name: "", depth: header.depth + 1 };
     const called = `/*xiyou:${idOf(node)}*/`;
     for (const parameter of list(node, "params")) visit(parameter, place);
     if (code.type !== "BlockStatement") {
@@ -130,17 +154,40 @@ export function instrument({ text, program }: Parsed): Instrumented {
     if (isFunction(node)) enter(node, place);
     else if (node.type === "BlockStatement" || node.type === "StaticBlock")
       sequence(list(node, "body"), { ...place, depth: place.depth + 1 });
-    else if (node.type === "SwitchCase") {
+    else if (node.type === "SwitchStatement") {
+      const [subject, cases] = [child(node, "discriminant") as Es, list(node, "cases")];
+      const labels = cases
+        .flatMap((each) => child(each, "test")?.value ?? [])
+        .filter((value) => typeof value === "string");
+      wrap(subject, `($xy.l(${JSON.stringify(labels)}),$xy.s(${point(["hint"], node, place)},(`, ")))", () =>
+        visit(subject, place),
+      );
+      for (const each of cases) visit(each, place);
+    } else if (node.type === "SwitchCase") {
       const branch = signatureOf({ ...node, consequent: undefined });
       sequence(list(node, "consequent"), { ...place, branch, depth: place.depth + 1 });
     } else visitParts(node, place);
   }
 
   function visitParts(node: Es, place: Place): void {
+    // After `new`, a call would take the constructor's arguments.
+    for (
+      let link = node.type === "NewExpression" ? child(node, "callee") : undefined;
+      link;
+      link = child(link, "object")
+    )
+      constructed.add(link);
+    const [within, sought] = constructed.has(node) ? [] : searchIn(node);
+    if (within && sought) searched.set(within, "$xy.l((").set(sought, `$xy.s(${point(["hint"], node, place)},(`);
     if (isClass(node)) insertions.push([(child(node, "body")?.start ?? 0) + 1, `/*xiyou:${idOf(node)}*/`]);
     const isComparison = node.type === "BinaryExpression" && COMPARISONS.test(node.operator ?? "");
     for (const [field, inner] of childrenOf(node)) {
-      const next = (): void => visit(inner, { ...place, name: nameWithin(node, place.name) });
+      const next = (): void =>
+        visit(inner, {
+          ...place,
+          name: nameWithin(node, place.name),
+          isIndirect: /^(Call|New|Array)Expression$/.test(node.type),
+        });
       const isBody =
         /Statement$/.test(node.type) &&
         /^(body|consequent|alternate|block|finalizer)$/.test(field) &&
@@ -150,6 +197,7 @@ export function instrument({ text, program }: Parsed): Instrumented {
         (node.type === "LogicalExpression" || node.type === "AssignmentPattern") &&
         !isFunction(inner);
       if (isBody) body(inner, node, field, place);
+      else if (searched.has(inner)) wrap(inner, ` ${searched.get(inner)}`, "))", next);
       else if (field === "test" && inner.type !== "Literal")
         wrap(inner, `$xy.b(${point(["true", "false"], inner, place)},(`, "))", next);
       else if (mayBeSkipped) wrap(inner, `($xy.h(${point(["operand"], inner, place)}),`, ")", next);
@@ -166,7 +214,7 @@ export function instrument({ text, program }: Parsed): Instrumented {
     }
   }
 
-  sequence(list(program, "body"), { scope: "", name: "", branch: "", depth: 0, dead: false, statement: -1 });
+  sequence(list(program, "body"), { scope: "", unit: "", name: "", branch: "", depth: 0, dead: false, statement: -1 });
   let [result, at] = ["", 0];
   // The sort is stable, so what opens and closes at one offset stays in the order of the walk.
   for (const [offset, inserted] of insertions.sort((one, other) => one[0] - other[0])) {
@@ -181,12 +229,34 @@ function startOf(node: Es): number {
   return Math.min(node.start, list(child(node, "declaration"), "decorators")[0]?.start ?? node.start);
 }
 
+/** What is searched and what for, in `text.includes(part)`, `pattern.test(text)` or `table[key]`. */
+function searchIn(node: Es): (Es | undefined)[] {
+  const callee = node.type === "CallExpression" ? child(node, "callee") : undefined;
+  const isLookup =
+    node.type === "MemberExpression" &&
+    node.computed &&
+    !/^([ijn]|index|idx|pos)$/.test(child(node, "property")?.name ?? "");
+  const [within, sought] = isLookup
+    ? [child(node, "object"), child(node, "property")]
+    : SEARCHES.test(keyOf(callee) ?? "") && !callee?.computed
+      ? [child(callee, "object"), list(node, "arguments")[0]]
+      : [];
+  if (!within || !sought || (isLookup && sought.type === "Literal") || sought.type === "SpreadElement") return [];
+  // A call around a link would end an optional chain early.
+  const isPlain = (link: Es | undefined): boolean =>
+    !link ||
+    (!link.optional &&
+      link.type !== "Super" &&
+      isPlain(child(link, "object") ?? child(link, "callee") ?? child(link, "expression")));
+  return isPlain(node) ? [within, sought] : [];
+}
+
 /** A function takes its name from what it is assigned to, and a method from its class as well. */
 function nameWithin(node: Es, outer: string): string {
   if (/^(MethodDefinition|PropertyDefinition|Property)$/.test(node.type))
     return [outer, keyOf(node)].filter(Boolean).join(".");
   if (node.type === "AssignmentExpression")
-    return dotted(child(node, "left"))?.replace(/^(module\.)?exports\.?|\.prototype/g, "") ?? outer;
+    return dotted(child(node, "left"))?.replace(/^(module\.)?exports\.?|^this\.|\.prototype/g, "") ?? outer;
   return node.type === "VariableDeclarator" || isClass(node) ? (child(node, "id")?.name ?? outer) : outer;
 }
 
@@ -214,7 +284,14 @@ function boundBy(node: Es): string[] {
   const declared = child(node, "declaration") ?? node;
   const variables = list(declared, "declarations").filter((declarator) => !isFunction(child(declarator, "init")));
   const fields = list(child(declared, "body"), "body").filter(({ type }) => type === "PropertyDefinition");
+  const effect = child(node, "expression");
+  const target = isFunction(child(effect, "right"))
+    ? undefined
+    : (child(effect, "left") ?? child(effect, "callee", "object"));
+  // `limits.most = 5` and `rules.push(rule)` change what a name stands for as much as a declaration does.
+  const filled = [effect?.left ? (keyOf(target) ?? rootOf(target)) : target?.name].filter((name) => name !== undefined);
   return [
+    ...filled.filter((name) => !/^(exports|prototype|Object|console)$/.test(name)),
     ...variables.flatMap((declarator) => readBy(child(declarator, "id") as Es)),
     ...(node.type === "ImportDeclaration"
       ? list(node, "specifiers").flatMap((specifier) => child(specifier, "local")?.name ?? [])

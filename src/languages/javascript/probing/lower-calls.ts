@@ -35,6 +35,8 @@ const FUNCTIONS: Record<string, string> = {
   parseFloat: "float",
   "Number.parseFloat": "float",
   Number: "float",
+  BigInt: "BigInt",
+  isFinite: "math.isnan",
   String: "str",
   encodeURIComponent: "str",
   decodeURIComponent: "re.escape",
@@ -69,7 +71,6 @@ export function globalCall(name: string, args: Py[]): Py | undefined {
   const [first = constant(undefined), second = constant(undefined)] = args;
   if (Object.hasOwn(FUNCTIONS, name)) return call(named(FUNCTIONS[name] ?? ""), args);
   if (Object.hasOwn(VIEWS, name)) return method(first, VIEWS[name] ?? "");
-  if (name === "Array.isArray") return call(named("isinstance"), [first, named("list")]);
   if (name === "Date")
     return { type: "IfExp", test: { type: "Tuple", elts: args }, left: call(named("datetime.now"), []) };
   if (name === "Promise.resolve" || name === "resolve") return { type: "Await", value: first };
@@ -96,11 +97,17 @@ export function builtinMethod(on: Py, name: string, args: Py[]): Py | undefined 
     return { type: "Subscript", ctx: "Load", value: on, slice: { type: "Slice", lower: args[0], upper: second } };
   if (/^(substring|substr|charAt|charCodeAt|codePointAt|repeat)$/.test(name)) return method(on, "zfill", args);
   if (name === "at") return itemOf(on);
+  // `[].concat(value)` takes one thing or several.
+  if (name === "concat" && on.elts?.length === 0)
+    return { type: "IfExp", test: call(named("isinstance"), [first, named("list")]), left: { type: "List", elts: [] } };
   if (name === "concat") return { type: "BinOp", op: "Add", left: on, right: first };
   if (name === "join")
     return { type: "JoinedStr", values: [{ type: "FormattedValue", value: call(named("list"), [on]) }] };
   if (/^(match|matchAll|search)$/.test(name)) return call(named("re.match"), [constant(""), on]);
-  if (/^(test|exec)$/.test(name) && args.length === 1) return call(named("re.match"), [constant(""), first]);
+  if (/^(test|exec)$/.test(name) && args.length === 1)
+    return call(named("re.match"), [attribute(on, "__regexp"), first]);
+  if (/^((read|write)(U?Int|Float|Double|Big)\w*|subarray)$/.test(name)) return call(named("int.from_bytes"), [on]);
+  if (name === "hasOwnProperty") return { type: "Subscript", ctx: "Load", value: on, slice: first };
   if (/^to(Fixed|Precision)$/.test(name)) return call(named("str"), [call(named("round"), [on, ...args])]);
   if (/^(toString|valueOf|toLocaleString)$/.test(name)) return call(named("str"), [on]);
   if (/^([gs]et(UTC)?(FullYear|Month|Date|Day|Hours|Minutes|Seconds|Time)|toISOString)$/.test(name))

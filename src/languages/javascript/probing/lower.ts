@@ -1,7 +1,20 @@
 import type { Py } from "../../probing/usage/tree.ts";
-import { bare, child, childrenOf, dotted, type Es, idOf, isClass, isFunction, keyOf, list } from "./estree.ts";
+import {
+  bare,
+  child,
+  childrenOf,
+  descendants,
+  dotted,
+  type Es,
+  idOf,
+  isClass,
+  isFunction,
+  keyOf,
+  list,
+} from "./estree.ts";
 import { builtinMethod, globalCall } from "./lower-calls.ts";
-import { assign, call, constant, isNothing, method, named, orElse, property } from "./usage-nodes.ts";
+import { noteTypeVariables, type TypeTest, typeTestOf } from "./lower-tests.ts";
+import { assign, attribute, call, constant, isNothing, method, named, orElse, property } from "./usage-nodes.ts";
 
 const ARITHMETIC: Record<string, string> = {
   "+": "Add",
@@ -11,17 +24,11 @@ const ARITHMETIC: Record<string, string> = {
   "%": "FloorDiv",
   "**": "Pow",
 };
-const TYPES: Record<string, string> = {
-  string: "str",
-  number: "float",
-  boolean: "bool",
-  function: "callable",
-  object: "dict",
-};
 const UNKNOWN: Py = { type: "Unknown" };
 
 /** A module as a usage tree. It keeps only what tells how values are used, and is never run. */
 export function lower(program: Es): Py {
+  noteTypeVariables(program);
   const body = list(program, "body").flatMap((node) => child(node, "declaration") ?? node);
   return { type: "Module", body: [assign(named("exports"), UNKNOWN), ...withPrototypes(body)] };
 }
@@ -31,15 +38,18 @@ function withPrototypes(body: Es[]): Py[] {
   const memberOf = (node: Es): string[] =>
     /^(\w+)\.prototype\.(\w+)$/.exec(dotted(child(node, "expression", "left")) ?? "")?.slice(1) ?? [];
   const isMethod = (node: Es): boolean => memberOf(node).length > 0 && isFunction(child(node, "expression", "right"));
-  return body.flatMap((node) => {
-    const name = node.type === "FunctionDeclaration" ? child(node, "id")?.name : undefined;
-    const methods = body.filter((other) => name && isMethod(other) && memberOf(other)[0] === name);
-    if (methods.length === 0) return isMethod(node) ? [] : statement(node);
-    const members = methods.map((other) =>
-      definition(child(other, "expression", "right") as Es, `$${memberOf(other)[1]}`, true),
-    );
-    return [{ type: "ClassDef", name, body: [definition(node, "__init__", true), ...members] }];
-  });
+  const isHoisted = ({ type }: Es): number => Number(type === "FunctionDeclaration");
+  return body
+    .toSorted((one, other) => isHoisted(other) - isHoisted(one))
+    .flatMap((node) => {
+      const name = node.type === "FunctionDeclaration" ? child(node, "id")?.name : undefined;
+      const methods = body.filter((other) => name && isMethod(other) && memberOf(other)[0] === name);
+      if (methods.length === 0) return isMethod(node) ? [] : statement(node);
+      const members = methods.map((other) =>
+        definition(child(other, "expression", "right") as Es, `$${memberOf(other)[1]}`, true),
+      );
+      return [{ type: "ClassDef", name, body: [definition(node, "__init__", true), ...members] }];
+    });
 }
 
 function block(node: Es | undefined): Py[] {
@@ -63,7 +73,7 @@ function statement(node: Es): Py[] {
     case "ReturnStatement":
       return [{ type: "Return", value: part("argument") }];
     case "IfStatement":
-      return [{ type: "If", test: part("test"), body: body("consequent"), orelse: body("alternate") }];
+      return conditional(node);
     case "ForStatement":
     case "WhileStatement":
     case "DoWhileStatement":
@@ -76,17 +86,20 @@ function statement(node: Es): Py[] {
       const target = child(list(child(node, "left"), "declarations")[0], "id") ?? child(node, "left");
       const iter = node.type === "ForInStatement" ? method(part("right"), "keys") : part("right");
       const item = named(`item${node.start}`);
-      return [{ type: "For", target: item, iter, body: [...bind(target, item), ...body()] }];
+      return [{ type: node.await ? "AsyncFor" : "For", target: item, iter, body: [...bind(target, item), ...body()] }];
     }
     case "SwitchStatement":
       return list(node, "cases").map((each) => ({
         type: "If",
-        test: {
-          type: "Compare",
-          left: part("discriminant"),
-          ops: ["Eq"],
-          comparators: [each.test ? expression(child(each, "test")) : UNKNOWN],
-        },
+        test: each.test
+          ? expression({
+              ...each,
+              type: "BinaryExpression",
+              operator: "===",
+              left: node.discriminant,
+              right: each.test,
+            })
+          : UNKNOWN,
         body: list(each, "consequent").flatMap(block),
       }));
     case "TryStatement":
@@ -107,6 +120,27 @@ function statement(node: Es): Py[] {
     default:
       return /Expression$/.test(node.type) ? effect(node) : [];
   }
+}
+
+function conditional(node: Es): Py[] {
+  const [test, body, orelse] = [child(node, "test"), block(child(node, "consequent")), block(child(node, "alternate"))];
+  const tests = operandsOf(test).flatMap((each) => typeTestOf(each) ?? []);
+  const checked = body.at(-1)?.type === "Raise" ? tests.filter(({ type, isNegated }) => type && isNegated) : [];
+  const notes = checked.map(({ value }): Py => ({ type: "Expr", value: attribute(expression(value), "__checked") }));
+  const whole = typeTestOf(test);
+  if (whole?.isNegated)
+    return [...notes, { type: "If", test: asked({ ...whole, isNegated: false }), body: orelse, orelse: body }];
+  return [...notes, { type: "If", test: expression(test), body, orelse }];
+}
+
+function operandsOf(node: Es | undefined, operator = /&&|\|\|/): (Es | undefined)[] {
+  const isChain = node?.type === "LogicalExpression" && operator.test(node.operator ?? "");
+  return isChain ? [child(node, "left"), child(node, "right")].flatMap((side) => operandsOf(side, operator)) : [node];
+}
+
+function asked({ value, type, isNegated }: TypeTest): Py {
+  const test = type ? call(named("isinstance"), [expression(value), named(type)]) : isNothing(expression(value));
+  return isNegated ? { type: "UnaryOp", op: "Not", operand: test } : test;
 }
 
 function effect(node: Es | undefined): Py[] {
@@ -162,12 +196,20 @@ function definition(node: Es, name: string | undefined, isMethod = false): Py {
     const compared =
       fallback?.type === "Literal"
         ? [{ type: "Expr", value: { type: "Compare", left: own, ops: ["Eq"], comparators: [expression(fallback)] } }]
-        : [];
+        : fallback?.type === "ObjectExpression"
+          ? [{ type: "Expr", value: orElse(own, expression(fallback)) }]
+          : [];
     return [...compared, ...(/^(Object|Array)Pattern$/.test(pattern.type) ? bind(pattern, own) : [])];
   });
   const code = child(node, "body");
-  const args = [...(isMethod ? ["self"] : []), ...parameters.map(parameterName)].map((arg) => ({ type: "arg", arg }));
+  const names = [
+    ...(isMethod ? ["self"] : []),
+    ...parameters.map(parameterName),
+    ...(argumentsUse(node) ? ["arguments"] : []),
+  ];
+  const args = names.map((arg) => ({ type: "arg", arg }));
   const body = [
+    ...outerVariables(node, names),
     ...opening,
     ...(code?.type === "BlockStatement" ? block(code) : [{ type: "Return", value: expression(code) }]),
   ];
@@ -180,12 +222,36 @@ function definition(node: Es, name: string | undefined, isMethod = false): Py {
   };
 }
 
+/** Whether a function reads `arguments`, and if so whether for more than how many there are. */
+export function argumentsUse(node: Es): "count" | "values" | undefined {
+  const found = node.type === "ArrowFunctionExpression" ? [] : [node];
+  for (const part of found)
+    for (const [, inner] of childrenOf(part))
+      if (!isFunction(inner) || inner.type === "ArrowFunctionExpression") found.push(inner);
+  const [all = 0, counts] = ["arguments", "arguments.length"].map(
+    (name) => found.filter((part) => dotted(part) === name).length,
+  );
+  return all === 0 ? undefined : all === counts ? "count" : "values";
+}
+
+/** Assigning to a variable of an outer function does not make a new one. */
+function outerVariables(node: Es, parameters: string[]): Py[] {
+  const parts = descendants(node);
+  const own = new Set([...parameters, ...parts.map((part) => child(part, "id")?.name)]);
+  const assigned = parts.flatMap((part) =>
+    part.type === "AssignmentExpression" ? (child(part, "left")?.name ?? []) : [],
+  );
+  const identifiers = assigned.filter((name) => !own.has(name));
+  return identifiers.length > 0 ? [{ type: "Nonlocal", identifiers }] : [];
+}
+
 function classOf(node: Es): Py {
   const members = list(child(node, "body"), "body").flatMap((member) => {
     const [value, name] = [child(member, "value"), `$${keyOf(member)}`];
     if (!isFunction(value)) return value ? [assign(named(name), expression(value))] : [];
     const made = definition(value as Es, member.kind === "constructor" ? "__init__" : name, true);
-    return [member.kind === "get" ? { ...made, decorator_list: [named("property")] } : made];
+    const decorator = { get: "property", set: "value.setter" }[member.kind ?? ""];
+    return [decorator ? { ...made, decorator_list: [named(decorator)] } : made];
   });
   return {
     type: "ClassDef",
@@ -200,12 +266,15 @@ function expression(wrapped: Es | undefined): Py {
   if (!node) return constant(undefined);
   if (isFunction(node)) return definition(node, undefined);
   const part = (field: string): Py => expression(child(node, field));
+  const test = typeTestOf(node);
+  if (test) return asked(test);
   switch (node.type) {
     case "Identifier":
       return node.name === "undefined" ? constant(undefined) : named(node.name ?? "");
     case "ThisExpression":
       return named("self");
     case "Literal":
+      if (node.bigint) return { type: "IfExp", left: constant(Number(node.value)), right: call(named("BigInt"), []) };
       return node.regex ? UNKNOWN : constant(node.value);
     case "TemplateLiteral":
       return joined(list(node, "expressions"));
@@ -215,6 +284,7 @@ function expression(wrapped: Es | undefined): Py {
       const entries = list(node, "properties");
       return {
         type: "Dict",
+        attributePrefix: "$",
         keys: entries.map((entry) =>
           entry.key ? (keyOf(entry) ? constant(keyOf(entry)) : expression(child(entry, "key"))) : null,
         ),
@@ -237,7 +307,11 @@ function expression(wrapped: Es | undefined): Py {
     case "LogicalExpression":
       return node.operator === "??"
         ? orElse(part("left"), part("right"))
-        : { type: "BoolOp", op: node.operator === "&&" ? "And" : "Or", values: [part("left"), part("right")] };
+        : {
+            type: "BoolOp",
+            op: node.operator === "&&" ? "And" : "Or",
+            values: operandsOf(node, node.operator === "&&" ? /&&/ : /\|\|/).map(expression),
+          };
     case "UnaryExpression":
       return /^[!-]$/.test(node.operator ?? "")
         ? { type: "UnaryOp", op: node.operator === "!" ? "Not" : "USub", operand: part("argument") }
@@ -267,8 +341,9 @@ function invocation(node: Es): Py {
   const [callee, args] = [bare(child(node, "callee")), list(node, "arguments").map(expression)];
   const name = dotted(callee) ?? "";
   if (/^Math\.(min|max)\.apply$/.test(name)) return call(named("sum"), args.slice(1));
-  if (/hasOwnProperty\.call$|^Object\.hasOwn$/.test(name) && args[0] && args[1])
+  if (/has(Own\w*)?\.call$|^Object\.hasOwn$/.test(name) && args[0] && args[1])
     return { type: "Subscript", ctx: "Load", value: args[0], slice: args[1] };
+  if (/(^|\.)slice\.call$/.test(name) && args[0]) return call(named("list"), [args[0]]);
   const isOwn = /^(this|self|that|exports)\.\w+$/.test(name);
   const known =
     globalCall(name, args) ??
@@ -280,15 +355,6 @@ function invocation(node: Es): Py {
 
 function binary(node: Es): Py {
   const [left, right, operator = ""] = [bare(child(node, "left")), bare(child(node, "right")), node.operator];
-  if (left?.operator === "typeof") {
-    const [value, type] = [expression(child(left, "argument")), TYPES[String(right?.value)]];
-    return type ? call(named("isinstance"), [value, named(type)]) : isNothing(value);
-  }
-  if (operator === "instanceof")
-    return call(named("isinstance"), [
-      expression(left),
-      dotted(right) === "Date" ? named("datetime") : expression(right),
-    ]);
   if (operator === "in") return { type: "Subscript", ctx: "Load", value: expression(right), slice: expression(left) };
   if (/^([<>]=?|[!=]==?)$/.test(operator))
     return {
@@ -299,7 +365,9 @@ function binary(node: Es): Py {
     };
   // Anything may be added to a string.
   if (isConcatenation(node)) return joined([left as Es, right as Es]);
-  return { type: "BinOp", op: ARITHMETIC[operator] ?? "RShift", left: expression(left), right: expression(right) };
+  // Both sides must be BigInts if one is, and a sum is what makes its sides of one kind.
+  const op = left?.bigint || right?.bigint ? "Add" : (ARITHMETIC[operator] ?? "RShift");
+  return { type: "BinOp", op, left: expression(left), right: expression(right) };
 }
 
 function isConcatenation(node: Es | undefined): boolean {

@@ -1,6 +1,7 @@
-import type { Action, Value } from "../../probing/inputs.ts";
+import type { Action, Form, Value } from "../../probing/inputs.ts";
 import type { Spelling, Surroundings } from "../../probing/script.ts";
 import { fillTemplate } from "../../probing/template.ts";
+import { isTypedArray } from "./builtins.ts";
 
 const RESERVED: ReadonlySet<string> = new Set(
   `arguments await break case catch class const continue debugger default delete do else enum eval export extends false finally for function if
@@ -20,6 +21,8 @@ export const spelling: Spelling = {
       .replace(/^(?=\d|$)/, "value");
     return RESERVED.has(name) ? `${name}Value` : name;
   },
+  isChangeable: ({ kind, atom }) =>
+    /^(bytes|date|datetime|tuple)$/.test(kind) || (kind === "code" && /^(new |\[)/.test(String(atom))),
   binding: (name, source) => `const ${name} = ${source};`,
 };
 
@@ -54,19 +57,22 @@ function sourceOf(value: Value, around: Surroundings): string {
     case "text":
       return quoted(String(atom));
     case "bytes":
-      return `Buffer.from(${quoted(String(atom))}, "latin1")`;
+      return bytesOf(String(atom), form?.flavour);
+    case "int":
+      return form?.flavour === "bigint" ? `${BigInt(Math.round(Number(atom)))}n` : String(atom);
     case "date":
     case "datetime":
       return `new Date("${new Date(Math.max(-6e13, Math.min(2e14, Number(atom) * 1000))).toISOString().replace(".000", "")}")`;
     case "code":
+      if (form?.flavour === "bigint" && /^-?\d+$/.test(String(atom))) return `${atom}n`;
       return String(atom).replaceAll("{module}", around.module);
     case "list":
     case "tuple":
-      return list;
+      return isTypedArray(form?.flavour ?? "") ? `new ${form?.flavour}(${list})` : list;
     case "set":
       return `new Set(${list})`;
     case "stream":
-      return `${list}.values()`;
+      return `world.stream(${list}${optionsOf(form)})`;
     case "pair":
       return list;
     case "map":
@@ -79,7 +85,7 @@ function sourceOf(value: Value, around: Surroundings): string {
     case "made":
       return value.action ? fill(value.action, items, parts, "", around.module) : "null";
     case "callback":
-      return `world.callback(${quoted(String(atom))}, ${parts.length > 0 ? list : "[undefined]"}${form?.flavour === "async" ? ", { isAsync: true }" : ""})`;
+      return `world.callback(${quoted(String(atom))}, ${parts.length > 0 ? list : "[undefined]"}${optionsOf(form)})`;
     case "failure":
       return `new Fails(${String(atom).replaceAll("{module}", around.module)})`;
     case "file":
@@ -89,6 +95,22 @@ function sourceOf(value: Value, around: Surroundings): string {
     default:
       return String(atom);
   }
+}
+
+function optionsOf(form: Form | undefined): string {
+  const options = [form?.flavour === "async" && "isAsync: true", form?.isMethod && "isMethod: true"].filter(Boolean);
+  return options.length > 0 ? `, { ${options.join(", ")} }` : "";
+}
+
+function bytesOf(text: string, flavour = "Buffer"): string {
+  // With memory of its own, so that a view of it can be told from a copy.
+  if (flavour === "Buffer") return `Buffer.alloc(${text.length}, ${quoted(text)}, "latin1")`;
+  const bytes = `new Uint8Array([${Buffer.from(text, "latin1").join(", ")}])`;
+  return flavour === "Uint8Array"
+    ? bytes
+    : flavour === "DataView"
+      ? `new DataView(${bytes}.buffer)`
+      : `${bytes}.buffer`;
 }
 
 function objectOf(entries: [key: string, source: string][]): string {

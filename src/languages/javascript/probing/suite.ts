@@ -3,7 +3,7 @@ import { asset } from "../../../run/assets.ts";
 import { type CheckedStep, checkedSteps } from "../../probing/checked-steps.ts";
 import { claim } from "../../probing/names.ts";
 import type { Mask, Pin, Script } from "../../probing/specimen.ts";
-import { testName } from "../../probing/test-names.ts";
+import { JAVASCRIPT_WORDS, testName } from "../../probing/test-names.ts";
 import type { TestFile } from "../../types.ts";
 import { configurationFor, type Framework, suiteName } from "../testing/saved-suites.ts";
 import { quoted } from "./spelling.ts";
@@ -28,7 +28,7 @@ export function writeSuite({ file, framework, alias, hidden, variables, isAsync,
 } {
   const taken = new Set<string>();
   const names = pins.map((pin) =>
-    claim(taken, testName(pin))
+    claim(taken, testName(pin, JAVASCRIPT_WORDS))
       .replace(/^test_/, "")
       .replaceAll("_", " "),
   );

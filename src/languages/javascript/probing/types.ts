@@ -1,5 +1,8 @@
 import type { Hint } from "../../probing/usage/survey.ts";
-import { child, type Es, idOf, keyOf, list, type Parsed, parse } from "./estree.ts";
+import { builtinForms, isTypedArray } from "./builtins.ts";
+import { annotationOf, enumValues, parametersIn, signaturesOf } from "./declarations.ts";
+import { bare, child, descendants, type Es, idOf, keyOf, list, type Parsed } from "./estree.ts";
+import { documented, documentedType, typedefsIn } from "./jsdoc.ts";
 
 const ANY: Hint = { name: "Any" };
 const DEEPEST = 6;
@@ -11,7 +14,8 @@ const KEYWORDS: Record<string, Hint> = {
   TSNullKeyword: { name: "Literal", values: ["null"] },
   TSUndefinedKeyword: { name: "Literal", values: ["undefined"] },
   TSVoidKeyword: { name: "Literal", values: ["undefined"] },
-  TSBigIntKeyword: { name: "Literal", values: ["0n", "1n", "-7n", "12345678901234567890n"] },
+  TSBigIntKeyword: { name: "bigint" },
+  TSSymbolKeyword: { name: "symbol" },
 };
 const GENERICS: Record<string, string> = {
   Array: "list",
@@ -25,10 +29,16 @@ const GENERICS: Record<string, string> = {
   ReadonlySet: "set",
   Promise: "Awaitable",
   Date: "datetime",
-  Buffer: "bytes",
-  Uint8Array: "bytes",
+  ArrayLike: "list",
+  Iterator: "Iterator",
+  IterableIterator: "Iterator",
+  Generator: "Iterator",
+  AsyncIterable: "AsyncIterable",
+  AsyncIterator: "AsyncIterable",
+  AsyncIterableIterator: "AsyncIterable",
+  AsyncGenerator: "AsyncIterable",
+  PromiseLike: "Awaitable",
   Function: "Callable",
-  RegExp: "RegExp",
 };
 
 type Bound = ReadonlyMap<string, Hint>;
@@ -36,48 +46,81 @@ type Bound = ReadonlyMap<string, Hint>;
 /** A module's TypeScript and JSDoc types, and those that it imports, as hints. */
 export class Types {
   private readonly declared = new Map<string, Es>();
+  private readonly constants = new Map<string, Es>();
+  private readonly variableTypes = new Map<Es, Es>();
+  private readonly signatures: Map<Es, Es[]>;
 
-  /** `classes` gives the key of each exported class by its id. */
+  /** `classes` gives the key of each exported class by its id. `declarations` is the `.d.ts` beside the module. */
   constructor(
     private readonly module: Parsed,
     imported: Parsed[],
     private readonly classes: Map<number, string>,
+    declarations?: Parsed,
   ) {
-    const typedefs = module.comments.flatMap(({ value }) => typedefIn(value) ?? []).join("\n");
-    for (const { program } of [...imported, parse("typedefs.ts", typedefs), module]) {
-      for (const node of list(program, "body").map((each) => child(each, "declaration") ?? each)) {
-        const name = child(node, "id")?.name;
-        if (name && /^(TS(Interface|TypeAlias|Enum)|Class)Declaration$/.test(node.type)) this.declared.set(name, node);
+    for (const { program, comments } of [...imported, module]) {
+      for (const node of [...comments.flatMap(({ value }) => typedefsIn(value)), ...descendants(program)]) {
+        const name = child(node, "id")?.name ?? "";
+        if (/^(TS(Interface|TypeAlias|Enum)|Class)Declaration$/.test(node.type)) this.declared.set(name, node);
+        const [local, original] = [child(node, "local")?.name, this.declared.get(child(node, "imported")?.name ?? "")];
+        if (local && original) this.declared.set(local, original);
+        if (node.type !== "VariableDeclarator" || !node.init) continue;
+        this.constants.set(name, node.init as Es);
+        const type = child(node, "id", "typeAnnotation", "typeAnnotation");
+        if (type) this.variableTypes.set(node.init as Es, type);
       }
     }
+    this.signatures = signaturesOf(module, declarations);
   }
 
-  ofParameter(parameter: Es, name: string, owner: Es): Hint | null {
-    const inner = child(parameter, "parameter") ?? parameter;
-    const annotation =
-      child(inner, "typeAnnotation", "typeAnnotation") ??
-      child(inner, "left", "typeAnnotation", "typeAnnotation") ??
-      this.documented(name, owner);
-    const bound = list(child(owner, "typeParameters"), "params").map((each): [string, Hint] => [
-      child(each, "name")?.name ?? "",
-      this.hint(child(each, "constraint"), new Map(), 1),
-    ]);
-    return annotation ? this.hint(annotation, new Map(bound), 0) : null;
+  ofParameter(name: string, position: number, owner: Es): { hint: Hint | null; optional: boolean } {
+    const comment = this.docsOf(owner);
+    const whole = this.variableTypes.get(owner) ?? documentedType(comment);
+    const alias = child(this.declared.get(child(whole, "typeName")?.name ?? ""), "typeAnnotation");
+    const isTyped = parametersIn(owner).some((each) => annotationOf(each));
+    // Overloads say what callers may pass. The function that implements them allows more.
+    const signatures = this.signatures.get(owner) ?? [(!isTyped && (alias ?? whole)) || owner];
+    const docs = documented(
+      comment,
+      name,
+      /Pattern$/.test((child(parametersIn(owner)[position], "left") ?? parametersIn(owner)[position])?.type ?? "")
+        ? position
+        : undefined,
+    );
+    const hints = signatures.flatMap((signature) => {
+      const annotation = annotationOf(parametersIn(signature)[position]) ?? docs.type;
+      const bound = new Map<string, Hint>();
+      for (const each of list(child(signature, "typeParameters"), "params"))
+        bound.set(child(each, "name")?.name ?? "", this.hint(child(each, "constraint"), bound, 1));
+      return annotation ? this.hint(annotation, bound, 0) : [];
+    });
+    const isLeftOut = (signature: Es): boolean =>
+      Boolean(signature.params) && (parametersIn(signature)[position]?.optional ?? !parametersIn(signature)[position]);
+    return { hint: hints.length > 0 ? union(hints) : null, optional: docs.optional || signatures.some(isLeftOut) };
   }
 
   /** The JSDoc comment that ends just before the function. */
-  docsOf(owner: Es): string {
+  private docsOf(owner: Es): string {
     const comment = this.module.comments.findLast(({ end }) => end <= owner.start);
-    return comment && /^[\s\w.$=:#]*$/.test(this.module.text.slice(comment.end, owner.start)) ? comment.value : "";
+    return comment && /^[\s\w.$=:#*]*$/.test(this.module.text.slice(comment.end, owner.start)) ? comment.value : "";
   }
 
-  private documented(name: string, owner: Es): Es | undefined {
-    const type = new RegExp(`@param\\s+\\{(.+)\\}\\s+\\[?${name.replace(/\$/g, "\\$")}(?![\\w.])`).exec(
-      this.docsOf(owner),
-    )?.[1];
-    return type
-      ? child(list(parse("doc.ts", `type T = ${asTypeScript(type)}`).program, "body")[0], "typeAnnotation")
-      : undefined;
+  /** The type of a constant, as `typeof` gives it. */
+  private ofConstant(wrapped: Es | undefined, isExact = false): Hint {
+    const node = bare(wrapped);
+    const inner = (part: Es | undefined): Hint =>
+      this.ofConstant(part, isExact || child(wrapped, "typeAnnotation", "typeName")?.name === "const");
+    if (node?.type === "ArrayExpression") return { name: "list", args: [union(list(node, "elements").map(inner))] };
+    if (node?.type === "ObjectExpression")
+      return {
+        name: "Protocol",
+        fields: Object.fromEntries(
+          list(node, "properties")
+            .filter(keyOf)
+            .map((each) => [`$${keyOf(each)}`, inner(child(each, "value"))]),
+        ),
+      };
+    const general = { string: "str", number: "number", boolean: "bool" }[typeof node?.value as string];
+    return general ? (isExact ? { name: "Literal", values: [JSON.stringify(node?.value)] } : { name: general }) : ANY;
   }
 
   private hint(node: Es | undefined, bound: Bound, depth: number): Hint {
@@ -87,13 +130,49 @@ export class Types {
     switch (node.type) {
       case "TSLiteralType": {
         const literal = child(node, "literal");
+        if (literal?.bigint) return { name: "Literal", values: [`${literal.bigint}n`] };
         const value = literal?.operator ? -Number(child(literal, "argument")?.value) : literal?.value;
         return value === undefined ? { name: "str" } : { name: "Literal", values: [JSON.stringify(value)] };
       }
       case "TSUnionType":
         return union(list(node, "types").map(same));
       case "TSIntersectionType":
-        return { name: "Protocol", fields: Object.assign({}, ...list(node, "types").map((each) => same(each).fields)) };
+        return list(node, "types").map(same).reduce(intersection);
+      case "TSTypeQuery": {
+        const name = child(node, "exprName")?.name ?? "";
+        const declared = this.declared.get(name);
+        if (declared?.type !== "TSEnumDeclaration") return this.ofConstant(this.constants.get(name));
+        return {
+          name: "Protocol",
+          fields: Object.fromEntries(
+            [...enumValues(declared)].map(([key, value]) => [`$${key}`, { name: "Literal", values: [value] }]),
+          ),
+        };
+      }
+      case "TSIndexedAccessType": {
+        const [whole, index] = [same(child(node, "objectType")), same(child(node, "indexType"))];
+        return whole.fields
+          ? union(keysIn(index).map((key) => whole.fields?.[key] ?? ANY))
+          : (whole.args?.at(whole.name === "dict" ? 1 : 0) ?? ANY);
+      }
+      case "TSMappedType": {
+        const fields = keysIn(same(child(node, "constraint"))).map((key) => {
+          const each = new Map(bound).set(child(node, "key")?.name ?? "", {
+            name: "Literal",
+            values: [JSON.stringify(key.slice(1))],
+          });
+          return [
+            key,
+            {
+              ...this.hint(child(node, "typeAnnotation"), each, depth + 1),
+              optional: /^(true|\+)$/.test(String(node.optional)),
+            },
+          ];
+        });
+        return fields.length > 0 ? { name: "Protocol", fields: Object.fromEntries(fields) } : ANY;
+      }
+      case "TSOptionalType":
+        return same(child(node, "typeAnnotation"));
       case "TSArrayType":
         return depth >= DEEPEST - 1
           ? { name: "Literal", values: ["[]"] }
@@ -101,7 +180,9 @@ export class Types {
       case "TSTupleType":
         return {
           name: "tuple",
-          args: list(node, "elementTypes").map((each) => inner(child(each, "elementType") ?? each)),
+          args: list(node, "elementTypes")
+            .filter(({ type }) => type !== "TSRestType")
+            .map((each) => inner(child(each, "elementType") ?? each)),
         };
       case "TSFunctionType":
       case "TSMethodSignature":
@@ -119,9 +200,10 @@ export class Types {
       case "TSTypeLiteral":
         return this.record(list(node, "members"), bound, depth);
       case "TSTypeReference":
+      case "TSImportType":
       case "TSInterfaceHeritage":
         return this.reference(
-          (child(node, "typeName") ?? child(node, "expression"))?.name ?? "",
+          child(node, "typeName") ?? child(node, "expression") ?? child(node, "qualifier"),
           list(child(node, "typeArguments"), "params").map(same),
           bound,
           depth,
@@ -134,6 +216,8 @@ export class Types {
   private record(members: Es[], bound: Bound, depth: number): Hint {
     const typeOf = (member: Es): Hint =>
       this.hint(child(member, "typeAnnotation", "typeAnnotation") ?? member, bound, depth + 1);
+    const callable = members.find(({ type }) => type === "TSCallSignatureDeclaration");
+    if (callable) return this.hint({ ...callable, type: "TSFunctionType" }, bound, depth);
     const index = members.find(({ type }) => type === "TSIndexSignature");
     if (index) return { name: "dict", args: [{ name: "str" }, typeOf(index)] };
     // Deep inside a type that holds itself, what may be left out is.
@@ -146,7 +230,10 @@ export class Types {
     };
   }
 
-  private reference(name: string, args: Hint[], outer: Bound, depth: number): Hint {
+  private reference(written: Es | undefined, args: Hint[], outer: Bound, depth: number): Hint {
+    const name = (child(written, "right") ?? child(written, "property") ?? written)?.name ?? "";
+    const owner = this.declared.get(child(written, "left")?.name ?? "");
+    if (owner?.type === "TSEnumDeclaration") return { name: "Literal", values: [enumValues(owner).get(name) ?? "0"] };
     const [first = ANY, second = ANY] = args;
     const node = this.declared.get(name);
     if (outer.has(name)) return outer.get(name) ?? ANY;
@@ -154,19 +241,13 @@ export class Types {
     const bound = new Map(
       list(child(node, "typeParameters"), "params").map((each, index) => [
         child(each, "name")?.name ?? "",
-        args[index] ?? ANY,
+        args[index] ?? this.hint(child(each, "default") ?? child(each, "constraint"), outer, depth + 1),
       ]),
     );
     if (node.type === "TSTypeAliasDeclaration") return this.hint(child(node, "typeAnnotation"), bound, depth + 0.25);
     if (node.type === "ClassDeclaration")
       return this.classes.has(idOf(node)) ? { name, type: this.classes.get(idOf(node)) } : ANY;
-    if (node.type === "TSEnumDeclaration") {
-      const members = list(child(node, "body") ?? node, "members");
-      return {
-        name: "Literal",
-        values: members.map((member, index) => JSON.stringify(child(member, "initializer")?.value ?? index)),
-      };
-    }
+    if (node.type === "TSEnumDeclaration") return { name: "Literal", values: [...enumValues(node).values()] };
     const own = this.record(list(child(node, "body"), "body"), bound, depth);
     const inherited = list(node, "extends").map((base) => this.hint(base, bound, depth + 0.5).fields);
     return own.fields ? { ...own, fields: Object.assign({}, ...inherited, own.fields) } : own;
@@ -175,8 +256,18 @@ export class Types {
 
 function builtin(name: string, first: Hint, second: Hint): Hint {
   const fields = Object.entries(first.fields ?? {});
-  const keys = (hint: Hint): string[] => (hint.values ?? []).map((value) => `$${JSON.parse(value)}`);
-  if (name === "Readonly" || name === "NonNullable") return first;
+  if (name === "Readonly") return first;
+  if (name === "Awaited") return first.name === "Awaitable" ? (first.args?.[0] ?? ANY) : first;
+  if (name === "NonNullable") return union(optionsOf(first).filter((option) => !isNothing(option)));
+  if (name === "Exclude" || name === "Extract")
+    return union(
+      optionsOf(first).filter(
+        (option) => optionsOf(second).some((other) => fits(option, other)) === (name === "Extract"),
+      ),
+    );
+  if (/^(Upper|Lower)case$|^Capitalize$/.test(name)) return { name: "str" };
+  if (!first.fields && (name === "Pick" || name === "Omit"))
+    return first.name === "Union" ? union(optionsOf(first).map((option) => builtin(name, option, second))) : ANY;
   if (name === "Partial" || name === "Required")
     return first.fields
       ? {
@@ -187,42 +278,51 @@ function builtin(name: string, first: Hint, second: Hint): Hint {
   if (name === "Pick" || name === "Omit")
     return {
       ...first,
-      fields: Object.fromEntries(fields.filter(([key]) => keys(second).includes(key) === (name === "Pick"))),
+      fields: Object.fromEntries(fields.filter(([key]) => keysIn(second).includes(key) === (name === "Pick"))),
     };
   if (name === "Record" && first.values)
-    return { name: "Protocol", fields: Object.fromEntries(keys(first).map((key) => [key, second])) };
-  if (name === "Error") return { name: "Literal", values: ['new Error("failed")', 'new TypeError("failed")'] };
-  if (name === "RegExp") return { name: "Literal", values: ["/\\w+/", "/(\\d+)/g", "/a/i"] };
+    return { name: "Protocol", fields: Object.fromEntries(keysIn(first).map((key) => [key, second])) };
+  if (name !== "Promise" && (builtinForms(name) || isTypedArray(name))) return { name };
   return Object.hasOwn(GENERICS, name)
     ? { name: GENERICS[name] ?? "", args: name === "Object" && second === ANY ? [] : [first, second] }
     : ANY;
 }
 
+function keysIn({ values = [] }: Hint): string[] {
+  return values.filter((value) => /^["\d]/.test(value) && !value.endsWith("n")).map((value) => `$${JSON.parse(value)}`);
+}
+
+function isNothing({ values }: Hint): boolean {
+  return /^(null|undefined)$/.test(values?.join() ?? "");
+}
+
+function optionsOf(hint: Hint): Hint[] {
+  if (hint.name === "Union") return (hint.args ?? []).flatMap(optionsOf);
+  return hint.values?.map((value) => ({ name: "Literal", values: [value] })) ?? [hint];
+}
+
+function fits(option: Hint, wanted: Hint): boolean {
+  if (option.values && wanted.values) return option.values.every((value) => wanted.values?.includes(value));
+  return (
+    option.name === wanted.name &&
+    Object.entries(wanted.fields ?? {}).every(([key, field]) => fits(option.fields?.[key] ?? ANY, field))
+  );
+}
+
+/** A brand, as in `string & { __brand: "id" }`, is not there at run time. */
+function intersection(one: Hint, other: Hint): Hint {
+  if (one.name === "Union") return union((one.args ?? []).map((option) => intersection(option, other)));
+  if (other.name === "Union") return intersection(other, one);
+  if (one.fields && other.fields) return { name: "Protocol", fields: { ...one.fields, ...other.fields } };
+  return one === ANY || (one.fields && other !== ANY) ? other : one;
+}
+
 function union(options: Hint[]): Hint {
-  const isNothing = ({ values }: Hint): boolean => /^(null|undefined)$/.test(values?.join() ?? "");
+  if (options.length === 0 || options.includes(ANY)) return ANY;
   const literals = options.filter((option) => option.values && !isNothing(option));
   const merged = [
     ...(literals.length > 0 ? [{ name: "Literal", values: literals.flatMap(({ values = [] }) => values) }] : []),
     ...options.filter((option) => !literals.includes(option)),
   ];
   return merged.length === 1 ? (merged[0] as Hint) : { name: "Union", args: merged };
-}
-
-function asTypeScript(type: string): string {
-  return type
-    .replace(/\.</g, "<")
-    .replace(/^\?(.*)/, "$1 | null")
-    .replace(/^(\.\.\.|!)|=$/g, "")
-    .replace(/^\*$/, "any")
-    .replace(/^function\b.*/i, "Function")
-    .replace(/^object$/i, "any")
-    .replace(/\b(String|Number|Boolean)\b/g, (word) => word.toLowerCase());
-}
-
-function typedefIn(comment: string): string | undefined {
-  const [, type = "", name] = /@typedef\s+\{(.+)\}\s+(\w+)/.exec(comment) ?? [];
-  const fields = [...comment.matchAll(/@prop(?:erty)?\s+\{(.+)\}\s+(\[?)(\w+)/g)].map(
-    ([, inner = "", optional, key]) => `${key}${optional ? "?" : ""}: ${asTypeScript(inner)}`,
-  );
-  return name && `type ${name} = ${fields.length > 0 ? `{ ${fields.join("; ")} }` : asTypeScript(type)};`;
 }

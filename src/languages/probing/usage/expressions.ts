@@ -209,8 +209,9 @@ function display(node: Py, walker: Walker): Slot {
   return made;
 }
 
-function dictionary({ keys = [], values = [] }: Py, walker: Walker): Slot {
+function dictionary({ keys = [], values = [], attributePrefix }: Py, walker: Walker): Slot {
   const made = walker.use(new Slot(), "is map");
+  if (attributePrefix && (keys.length === 0 || keys.lastIndexOf(null) > 0)) walker.mark(made, "may be empty");
   const isTable =
     values.length > 1 &&
     values.every((value) => value.type === values[0]?.type && value.kind === values[0]?.kind && value.type !== "Name");
@@ -223,6 +224,7 @@ function dictionary({ keys = [], values = [] }: Py, walker: Walker): Slot {
       made.part("value").unify(value);
     }
     if (text !== undefined && keys.length <= 30) made.part(`[${text}]`).unify(value);
+    if (text !== undefined && attributePrefix && !isTable) made.part(`.${attributePrefix}${text}`).unify(value);
   }
   return made;
 }

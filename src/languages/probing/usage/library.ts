@@ -23,6 +23,7 @@ const SIGNATURES: [names: string, signature: string][] = [
   ["chr hex bin oct", "whole > text"],
   ["ord", "textual+character > int"],
   ["int", "numeral+numeral > int"],
+  ["BigInt", "numeral+numeral > bigint"],
   ["float", "numeral+numeral > float"],
   ["str repr format", "_+stringified > text"],
   ["type", "_+typed > none"],

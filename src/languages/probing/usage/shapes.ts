@@ -338,7 +338,7 @@ export class Shapes {
     ];
   }
 
-  private formsOfType(type: string, slot: Slot, name: string): Form[] {
+  protected formsOfType(type: string, slot: Slot, name: string): Form[] {
     const narrowed = slot.parts.get(`?${type}`) ?? slot;
     const guess = /frozenset|bytearray/.test(type) ? undefined : guessFromTypeName(type);
     return (
@@ -349,7 +349,7 @@ export class Shapes {
     );
   }
 
-  private blank(slot: Slot, name: string): Shape {
+  protected blank(slot: Slot, name: string): Shape {
     const { kin } = slot;
     const constants: Value[] = [...kin.constants.values()];
     const assurances = slot.marked("assured ") as Assurance[];

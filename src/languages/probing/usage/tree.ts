@@ -19,6 +19,8 @@ export interface Py {
   kind?: string;
   literal?: string | number | boolean;
   identifiers?: string[];
+  /** Of a dictionary whose entries are attributes too: what their names start with as such. */
+  attributePrefix?: string;
   value?: Py;
   target?: Py;
   iter?: Py;

@@ -33,6 +33,7 @@ const MOMENTS: Fit = { date: 1, datetime: 1, duration: 1 };
 
 const FITS: Record<string, Fit> = {
   "is int": { int: 1, float: 0.5, decimal: 0.8, array: 1, bool: 0.02 },
+  "is bigint": { int: 1 },
   "is float": { float: 1, int: 0.3, array: 1 },
   "is bool": { bool: 1, int: 0.02 },
   "is list": { list: 1, tuple: 0.3 },

@@ -1,4 +1,4 @@
-import { settingMaker } from "../../../probing/actions.ts";
+import { actionMaker, oneOf, settingMaker, sharedProtocolActions } from "../../../probing/actions.ts";
 import type { Action, Parameter, Value } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
 import { only } from "../../../probing/usage/parameters.ts";
@@ -7,26 +7,15 @@ import { quoted } from "../script/values.ts";
 
 /** What a caller does with a result of the language's own types. */
 export function protocolActions(type: string, shapes: Shapes): Action[] {
-  const action = (label: string, template: string, rest: Partial<Action> = {}): Action => ({
-    id: `${type} ${label}`,
-    label,
-    template,
-    parameters: [],
-    result: "result",
-    on: type,
-    ...rest,
-  });
-  const take = action("iterating", "world.take({on}, {0})", {
-    result: "taken",
-    parameters: [oneOf("most", [50, 50, 50, 1, 2, 0].map(String))],
+  const action = actionMaker(type);
+  const shared = sharedProtocolActions(type, {
+    awaiting: "world.wait({on})",
+    iterating: "world.take({on}, {0})",
+    clearing: "{on}.clear()",
   });
   switch (type) {
-    case "iterator":
-      return [take];
     case "generator":
-      return [take, action("closing", "{on}.close()", { role: "adjust" })];
-    case "awaitable":
-      return [action("awaiting", "world.wait({on})")];
+      return [...shared, action("closing", "{on}.close()", { role: "adjust" })];
     case "context":
       return [
         action("entering", "world.enter({on})", { result: "entered", role: "open" }),
@@ -36,10 +25,8 @@ export function protocolActions(type: string, shapes: Shapes): Action[] {
           parameters: [{ ...oneOf("raising", shapes.failures), optional: true, passed: "either" }],
         }),
       ];
-    case "container":
-      return [action("clearing it", "{on}.clear()", { result: "", role: "tamper" })];
     default:
-      return [];
+      return shared;
   }
 }
 
@@ -82,8 +69,4 @@ export function settingsFor(asked: string, shapes: Shapes, fragments: string[]):
 /** Text for a template, in which braces would be taken for holes. */
 export function literal(text: string): string {
   return quoted(text).replaceAll("{", "\\x7b");
-}
-
-function oneOf(name: string, sources: string[]): Parameter {
-  return only(name, { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) });
 }
