@@ -69,6 +69,9 @@ const VIEWS: Record<string, string> = { "Object.keys": "keys", "Object.values": 
 /** A call of one of the language's own functions, by what it asks of its arguments. */
 export function globalCall(name: string, args: Py[]): Py | undefined {
   const [first = constant(undefined), second = constant(undefined)] = args;
+  // `Math.round(price * 100)` keeps some of the decimals of `price`.
+  if (FUNCTIONS[name] === "math.floor" && first.op === "Mult" && first.left && first.right?.kind === "int")
+    return call(named("math.floor"), [{ ...first, left: call(named("round"), [first.left]) }]);
   if (Object.hasOwn(FUNCTIONS, name)) return call(named(FUNCTIONS[name] ?? ""), args);
   if (Object.hasOwn(VIEWS, name)) return method(first, VIEWS[name] ?? "");
   if (name === "Date")

@@ -250,7 +250,7 @@ function classOf(node: Es): Py {
     const [value, name] = [child(member, "value"), `$${keyOf(member)}`];
     if (!isFunction(value)) return value ? [assign(named(name), expression(value))] : [];
     const made = definition(value as Es, member.kind === "constructor" ? "__init__" : name, true);
-    const decorator = { get: "property", set: "value.setter" }[member.kind ?? ""];
+    const decorator = member.kind === "get" ? "property" : member.kind === "set" && "value.setter";
     return [decorator ? { ...made, decorator_list: [named(decorator)] } : made];
   });
   return {
