@@ -42,6 +42,10 @@ describe("var-to-let", () => {
       "if (a) var x = 1, y = 2;\nuse(x, y);",
       "let x, y;\nif (a) x = 1, y = 2;\nuse(x, y);",
     ],
+    "declares the key of a loop above it when a closure shares it": [
+      "for (var k in a) b(() => k);",
+      "let k;\nfor (k in a) b(() => k);",
+    ],
     "turns a second declaration into an assignment": ["var x = 1;\nvar x = x + a;", "let x = 1;\nx = x + a;"],
     "gives a case braces, and shares what falls through": [
       "switch (a) {\n  case 1:\n    var x = b(), y = x;\n  case 2:\n    use(y);\n}",

@@ -122,7 +122,7 @@ export function randomModule(seed) {
 
   function statement(outer, isBare = false) {
     const place = { ...outer, depth: outer.depth + 1 };
-    if (below(5) < place.depth) return simple(place);
+    if (below(5) < place.depth - 1) return simple(place);
     const block = () => braced(statements(place));
     const caught = () => ` catch (${pick("error", "error", variable())})${block()}`;
     return one(
@@ -138,7 +138,11 @@ export function randomModule(seed) {
   }
 
   function statements(place) {
-    const lines = Array.from({ length: 1 + below(place.depth === 0 ? 5 : 3) }, () => statement(place));
+    const count = place.depth === 0 ? 1 + below(4) : pick(1, 1, 2, 3);
+    const isJump = (line) => /^(\/\/.*\n)?(return|throw|break|continue)/.test(line);
+    const lines = Array.from({ length: count }, () => statement(place)).filter(
+      (line, index) => index === count - 1 || !isJump(line) || below(10) === 0,
+    );
     const name = `t${pick(names++, names++, place.depth)}_${names++}`;
     const local = [`${pick("let", "const")} ${name} = ${value()}${stop}`, `see(${name})${stop}`];
     return (below(6) === 0 ? [local[0], ...lines, local[1]] : lines).join("\n");

@@ -38,6 +38,8 @@ function unreachable(jump: Jump, site: Site): Candidate | undefined {
   const { after } = siblings(jump);
   const [first, last] = [after[0], after.at(-1) as Statement];
   if (!first || shapesFunction(after, site)) return;
+  // A type is declared for its whole block.
+  if (site.language.isTyped && after.some(({ kind }) => kind === "statement")) return;
   return offer(
     `Nothing after the \`${/\w+/.exec(textOf(site.source, jump))?.[0]}\` could run.`,
     removal(first, last, site),

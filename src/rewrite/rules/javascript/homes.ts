@@ -94,7 +94,7 @@ function placeIn(block: Block, mentions: Name[], variable: Binding, site: Site):
 
 /** The assignment or declarator that could declare this mention. */
 function stepSetting(name: Name): Node | undefined {
-  if (name.declares) return enclosing(name).find(({ kind }) => kind === "assign" || kind === "loop");
+  if (name.declares) return enclosing(name).find(({ parent }) => parent?.kind === "variables");
   return name.use === "write" && name.parent?.kind === "assign" ? name.parent : undefined;
 }
 
