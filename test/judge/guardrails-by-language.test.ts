@@ -73,6 +73,9 @@ it.each([
 
 it("faults a new type error, a lost JSDoc comment and a missed goal", async () => {
   expect(await violated("m.ts", `${better}g(1);\n`)).toEqual([expect.stringMatching(/^type-errors m.ts:9: .*TS2554/)]);
+  expect(await violated("m.ts", `${better}// @ts-ignore\ng(1);\n`)).toEqual([
+    expect.stringMatching(/^type-errors m.ts:9: hides/),
+  ]);
   expect(await violated("m.js", better.replace("Both are", "Are"))).toEqual([
     expect.stringMatching(/^comments m.js:1/),
   ]);

@@ -67,10 +67,10 @@ export async function applyGuardrails(
   run: Run,
   results: BatchResult[],
 ): Promise<{ results: BatchResult[]; guardrails: GuardrailResult[] }> {
-  const hasChanges = results.some(({ kept }) => kept);
+  const changed = results.flatMap(({ kept, batch }) => (kept ? batch.files : []));
   // A batch is kept only once its code has passed every guardrail. Since then, only the user's files can have changed.
-  const guardrails = (await runGuardrails(run, {}, Object.keys(run.manifest.hashes))).filter(
-    ({ name }) => hasChanges || name === "originals-unchanged",
+  const guardrails = (await runGuardrails(run, {}, Object.keys(run.manifest.hashes), changed)).filter(
+    ({ name }) => changed.length > 0 || name === "originals-unchanged",
   );
   const fault = describeViolations(broken(guardrails));
   return { guardrails, results: fault ? results.map((result) => withdrawn(result, fault)) : results };

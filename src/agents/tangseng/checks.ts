@@ -23,6 +23,7 @@ export function runGuardrails(
   { master, manifest }: Run,
   candidate: Sources,
   watched: ProjectPath[] = Object.keys(candidate),
+  scope: ProjectPath[] = Object.keys(manifest.hashes),
 ): Promise<GuardrailResult[]> {
   const files = Object.keys(candidate);
   return useTool(master, "guardrails", readingOriginals(master, files), ({ job }) =>
@@ -30,7 +31,7 @@ export function runGuardrails(
       context: job,
       original: Object.fromEntries(files.map((file) => [file, readSource(job.workspace, file)])),
       candidate,
-      scope: Object.keys(manifest.hashes),
+      scope,
       originalHashes: Object.fromEntries(watched.map((file) => [file, manifest.hashes[file] ?? "missing"])),
       sensitiveWords: manifest.options.sensitiveWords ?? [],
     }),

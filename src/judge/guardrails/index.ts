@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isJavaScript } from "../../languages/javascript/toolchain.ts";
 import { isTypeChecked } from "../../languages/javascript/types/is-checked.ts";
-import { undefinedNames } from "../../languages/questions.ts";
+import { comments, undefinedNames } from "../../languages/questions.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { readIfPresent } from "../../run/files.ts";
@@ -31,7 +31,10 @@ type Guardrail = [
   check: (changes: Change[]) => string[] | Promise<string[]>,
 ];
 
-/** The last checks before delivery. Each faults only what the candidate brought in. One that fits no file is not listed. */
+/**
+ * The last checks before delivery. Each faults only what the candidate brought in.
+ * Only those that fit a changed file are listed; with no change, those that fit a file of the scope.
+ */
 export async function checkGuardrails(request: GuardrailRequest): Promise<GuardrailResult[]> {
   const { context, original, candidate, scope, sensitiveWords } = request;
   const { workspace } = context;
@@ -41,7 +44,6 @@ export async function checkGuardrails(request: GuardrailRequest): Promise<Guardr
   const each = (check: (change: Change) => string[]) => (some: Change[]) => some.flatMap(check);
   const isAny = (): boolean => true;
   const hasSyntax = (file: ProjectPath): boolean => languageOf(file) !== undefined;
-  const isPython = (file: ProjectPath): boolean => languageOf(file)?.name === "python";
   const isTyped = (file: ProjectPath): boolean =>
     isJavaScript(file) &&
     isTypeChecked(workspace, file, original[file] ?? readIfPresent(join(workspace.original, file)));
@@ -50,42 +52,53 @@ export async function checkGuardrails(request: GuardrailRequest): Promise<Guardr
     ["scope", isAny, each(({ file }) => (scope.includes(file) ? [] : [`${file}: is outside the scope`]))],
     ["secrets", isAny, each((change) => added(change, (text) => secretsIn(text, change.before)))],
     ["sensitive-words", isAny, each((change) => added(change, (text) => sensitiveWordsIn(text, sensitiveWords)))],
-    [
-      "invented-import",
-      hasSyntax,
-      async (some) => [
-        ...(await inventedImports(
-          context,
-          some.filter(({ file }) => isPython(file)),
-          candidate,
-        )),
-        ...inventedModules(
-          workspace,
-          some.filter(({ file }) => isJavaScript(file)),
-          candidate,
-        ),
-      ],
-    ],
+    ["invented-import", hasSyntax, (some) => allInvented(request, some)],
     ["undefined-name", hasSyntax, each(newUndefinedNames)],
     ["placeholder", hasKnownComments, each(newPlaceholders)],
     ["comments", hasKnownComments, each(lostComments)],
     ["requires-python", isPython, (some) => newerSyntax(context, some)],
-    ["type-errors", isTyped, (some) => (some.length > 0 ? typeErrors(request) : [])],
+    ["type-errors", isTyped, (some) => typeErrors(request, some)],
     ["goal", hasSyntax, missedGoal],
   ];
+  const subjects = changes.length > 0 ? changes.map(({ file }) => file) : scope;
   const results: GuardrailResult[] = [];
   for (const [name, fits, check] of guardrails) {
-    const fitting = changes.filter(({ file }) => fits(file));
-    if (fits === isAny || fitting.length > 0 || scope.some(fits))
-      results.push({ name, violations: await check(fitting) });
+    if (fits !== isAny && !subjects.some(fits)) continue;
+    results.push({ name, violations: await check(changes.filter(({ file }) => fits(file))) });
   }
   return results;
 }
 
-async function typeErrors({ context, original, candidate }: GuardrailRequest): Promise<string[]> {
+function isPython(file: ProjectPath): boolean {
+  return languageOf(file)?.name === "python";
+}
+
+async function allInvented({ context, candidate }: GuardrailRequest, changes: Change[]): Promise<string[]> {
+  const [python, javascript] = [isPython, isJavaScript].map((fits) => changes.filter(({ file }) => fits(file))) as [
+    Change[],
+    Change[],
+  ];
+  return [
+    ...(await inventedImports(context, python, candidate)),
+    ...inventedModules(context.workspace, javascript, candidate),
+  ];
+}
+
+async function typeErrors({ context, original, candidate }: GuardrailRequest, changes: Change[]): Promise<string[]> {
+  if (changes.length === 0) return [];
   const { newTypeErrors } = await import("../../languages/javascript/types/index.ts");
   const errors = await newTypeErrors(context.workspace, original, candidate);
-  return errors.map(({ file, line, code, message }) => `${file}:${line}: ${message} (TS${code})`);
+  const shown = errors.map(({ file, line, code, message }) => `${file}:${line}: ${message} (TS${code})`);
+  return [...shown, ...changes.flatMap(newSuppressions)];
+}
+
+function newSuppressions(change: Change): string[] {
+  return added(change, (source) =>
+    comments(change.file, source).flatMap(({ text, line }) => {
+      const key = /@ts-(ignore|nocheck|expect-error)\b/.exec(text)?.[0];
+      return key ? { key, line, fault: `hides type errors with ${key}` } : [];
+    }),
+  );
 }
 
 function changedOriginals({ context, originalHashes }: GuardrailRequest): string[] {

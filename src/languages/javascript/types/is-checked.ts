@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseTsconfig } from "get-tsconfig";
+import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 
@@ -8,7 +9,13 @@ import type { ProjectPath, Workspace } from "../../types.ts";
 export function isTypeChecked({ root }: Pick<Workspace, "root">, file: ProjectPath, text: string): boolean {
   if (isTypeScript(file)) return true;
   if (!/\.([cm]?js|jsx)$/.test(file)) return false;
-  return /^\s*\/\/\/?\s*@ts-check\b/m.test(text) || configsAbove(root, file).some((config) => checksJs(config));
+  return checkAskedBy(text) ?? configsAbove(root, file).some((config) => checksJs(config));
+}
+
+/** What a `@ts-check` or `@ts-nocheck` comment says. */
+export function checkAskedBy(text: string): boolean | undefined {
+  const found = /^\s*\/\/\/?\s*@ts-(no)?check\b/m.exec(text);
+  return found ? !found[1] : undefined;
 }
 
 export function isTypeScript(file: ProjectPath): boolean {
@@ -32,6 +39,6 @@ function checksJs(config: string, via: string[] = []): boolean {
     return compilerOptions?.checkJs === true || referenced.some((each) => checksJs(each, [...via, config]));
   } catch {
     // It extends a package that is not installed. The compiler reads what it can of such a file.
-    return true;
+    return /"checkJs"\s*:\s*true/.test(readIfPresent(config));
   }
 }
