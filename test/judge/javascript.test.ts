@@ -1,9 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { openBench } from "../../src/judge/bench.ts";
 import { openJudge } from "../../src/judge/index.ts";
 import { suiteForCommand } from "../../src/languages/javascript/testing/command.ts";
 import { chooseJavaScriptFramework } from "../../src/languages/javascript/testing/framework.ts";
+import { openNodeRunner } from "../../src/languages/javascript/testing/index.ts";
 import { rerunProject } from "../../src/languages/javascript/testing/project-tests.ts";
 import { relatedTests } from "../../src/languages/javascript/testing/related-tests.ts";
 import { snapshot } from "../../src/run/workspace/index.ts";
@@ -89,6 +91,24 @@ describe.concurrent("the project's JavaScript tests", { timeout: 120_000 }, () =
       "same",
       "differs",
     ]);
+  });
+
+  it("name the one that hangs, and run without it", async () => {
+    const hanging = `${header}it("waits (a while)", () => { for (;;); });\nit("ends", () => {});\n`;
+    const workspace = await workspaceOf({ ...withScript("mocha"), "shop.js": original, "test/a.js": hanging });
+    const bench = openBench({ workspace, sandbox }, openNodeRunner({ workspace, sandbox }));
+    const sitting = { suite: { kind: "project", files: ["test/a.js"] }, tests: [], candidate: {} } as const;
+    const { interruption } = await bench.run({ ...sitting, patienceSeconds: 2 });
+    expect(interruption).toEqual({ reason: "it hung, and was stopped", during: "test/a.js::waits (a while)" });
+    const { results } = await bench.run({ ...sitting, skip: [interruption.during], patienceSeconds: 60 });
+    await bench.close();
+    expect([...results.keys()]).toEqual(["test/a.js::ends"]);
+  });
+
+  it("earn nothing from a candidate that keeps the others from running", async () => {
+    const workspace = await workspaceOf({ ...withScript("mocha"), "shop.js": original, "test/a.js": header + cases });
+    const [judgement] = await judgeAll(workspace, [`${original}it.only("easy", () => {});\n`]);
+    expect(judgement.failures.map(({ id }) => id)).toEqual(["test/a.js::fee::one", "test/a.js::fee::half"]);
   });
 
   it("load the candidate through a workspace's link", async () => {

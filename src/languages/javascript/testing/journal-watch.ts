@@ -1,10 +1,12 @@
 import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
 
 const LOOK_EVERY_MS = 100;
+/** While the journal is empty none of the project's code has run, so a wait is the runner's own doing. */
+const START_SECONDS = 120;
 
 /** Makes a journal and follows it. A run has hung when its journal has not grown for too long. */
 export class JournalWatch {
-  /** In seconds. It covers the runner's start as well as the slowest test. */
+  /** In seconds, once the runner has started. */
   longestSilence = 0;
   /** The text, once stopped. */
   journal = "";
@@ -32,8 +34,9 @@ export class JournalWatch {
   private look(): void {
     const { size } = fstatSync(this.file);
     const silence = (performance.now() - this.grewAt) / 1000;
-    this.longestSilence = Math.max(this.longestSilence, silence);
+    const hasStarted = this.size > 0;
+    if (hasStarted) this.longestSilence = Math.max(this.longestSilence, silence);
     if (size !== this.size) [this.size, this.grewAt] = [size, performance.now()];
-    else if (silence > this.patienceSeconds) this.controller.abort();
+    else if (silence > (hasStarted ? this.patienceSeconds : START_SECONDS)) this.controller.abort();
   }
 }

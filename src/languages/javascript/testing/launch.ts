@@ -11,7 +11,6 @@ import { JournalWatch } from "./journal-watch.ts";
 import { argumentsOf, judgesWholeFiles, type Launch } from "./runners.ts";
 
 const LIMIT_SECONDS = 900;
-const START_SECONDS = 3;
 
 /** Starts a runner once, on a copy of the project, and reads what became of its tests. */
 export async function launch(
@@ -33,7 +32,7 @@ export async function launch(
   const paths = files.map((file) => join(settings.testRoot, file));
   const args = argumentsOf(plan, { reporter: reporterFor(plan, own), pattern: patternFor(plan, request), paths });
   const preload = `--require ${JSON.stringify(asset("dist", "javascript-journal.cjs"))}`;
-  const watch = new JournalWatch(settings.journal, request.patienceSeconds + START_SECONDS);
+  const watch = new JournalWatch(settings.journal, request.patienceSeconds);
   const { exitCode, stoppedBy, stdout, stderr } = await sandbox
     .run({
       purpose: "tests",
