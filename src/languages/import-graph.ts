@@ -1,4 +1,27 @@
-import type { ProjectPath } from "./types.ts";
+import { readdir } from "node:fs/promises";
+import { join, relative } from "node:path";
+import type { ProjectPath, Workspace } from "./types.ts";
+
+export interface ImportQuestions {
+  /** The project's test files that reach any of `files`, directly or not. With `most`, only that many of the nearest. */
+  relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]>;
+  /** The files that import one of `files`, directly or through other modules. */
+  importersOf(workspace: Workspace, files: ProjectPath[]): Promise<Set<ProjectPath>>;
+}
+
+/** A snapshot never changes, so it is scanned once. `scan` gets all of its files. */
+export function importQuestions(scan: (workspace: Workspace, files: ProjectPath[]) => ImportGraph): ImportQuestions {
+  const graphs = new WeakMap<Workspace, Promise<ImportGraph>>();
+  const graphOf = (workspace: Workspace): Promise<ImportGraph> => {
+    const graph = graphs.get(workspace) ?? filesOf(workspace).then((files) => scan(workspace, files));
+    graphs.set(workspace, graph);
+    return graph;
+  };
+  return {
+    relatedTests: async (workspace, files, most) => (await graphOf(workspace)).testsReaching(files, most),
+    importersOf: async (workspace, files) => (await graphOf(workspace)).importersOf(files),
+  };
+}
 
 /** Who imports whom in a project, and which of its files are tests. */
 export class ImportGraph {
@@ -11,7 +34,6 @@ export class ImportGraph {
     private readonly moduleOf: (file: ProjectPath) => string = (file) => file,
   ) {}
 
-  /** With `most`, only that many of the nearest. */
   testsReaching(files: ProjectPath[], most?: number): ProjectPath[] {
     const reached = this.tests.size > 0 ? this.withUsers(files) : [];
     return [...reached]
@@ -34,4 +56,11 @@ export class ImportGraph {
     this.known ??= this.findUsers();
     return this.known.get(this.moduleOf(file)) ?? [];
   }
+}
+
+async function filesOf({ original }: Workspace): Promise<ProjectPath[]> {
+  const entries = await readdir(original, { recursive: true, withFileTypes: true });
+  return entries.flatMap((entry) =>
+    entry.isDirectory() ? [] : relative(original, join(entry.parentPath, entry.name)),
+  );
 }

@@ -1,5 +1,3 @@
-export { nodeReadPaths } from "./resolve/read-paths.ts";
-
 export function isJavaScript(file: string): boolean {
   return /\.([cm]?[jt]s|[jt]sx)$/.test(file) && !/\.d\.[cm]?ts$/.test(file);
 }

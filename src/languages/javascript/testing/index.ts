@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
 import { removeFolder } from "../../../run/workspace/remove-folder.ts";
 import { runOpaque } from "../../opaque-command.ts";
@@ -8,7 +8,7 @@ import type { JobContext } from "../../types.ts";
 import { nodeReadPaths } from "../resolve/read-paths.ts";
 import { Reach } from "./closes.ts";
 import { launchFor, suiteForCommand } from "./command.ts";
-import { launch } from "./launch.ts";
+import { launch, testEnvironment } from "./launch.ts";
 import { removedPrivateName } from "./private-names.ts";
 import { planProjectTests } from "./project-tests.ts";
 import type { Launch } from "./runners.ts";
@@ -61,8 +61,7 @@ async function runAll(context: JobContext, request: RunRequest, launches: Launch
 }
 
 function runCommand(context: JobContext, command: string, request: RunRequest): Promise<TestRun> {
-  const programs = [join(request.root, "node_modules/.bin"), dirname(process.execPath), "/usr/bin", "/bin"];
-  const env = { PATH: programs.join(":"), CI: "true", NODE_OPTIONS: "", npm_config_update_notifier: "false" };
+  const env = testEnvironment(request.root);
   return runOpaque(context, command, request, { line: command, read: nodeReadPaths(context.workspace.root), env });
 }
 

@@ -41,8 +41,7 @@ export async function launch(
       read: [workspace.original, ...nodeReadPaths(workspace.root)],
       write: [home, root, generated],
       env: {
-        PATH: [join(root, "node_modules/.bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
-        CI: "true",
+        ...testEnvironment(root),
         ...plan.env,
         NODE_OPTIONS: `${preload} ${plan.env.NODE_OPTIONS ?? ""}`,
         XIYOU_JOURNAL: JSON.stringify(settings),
@@ -59,6 +58,12 @@ export async function launch(
   const judged = asWholeFile(plan, { ...run, slowestSeconds: watch.longestSilence }, journal);
   for (const [id, result] of judged.results) judged.results.set(id, explained(result, root));
   return { run: judged, hung };
+}
+
+/** Of any test run. With CI set, no runner waits for changes or writes new snapshots. */
+export function testEnvironment(root: string): Record<string, string> {
+  const programs = [join(root, "node_modules/.bin"), dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"];
+  return { PATH: programs.join(":"), CI: "true", NODE_OPTIONS: "", npm_config_update_notifier: "false" };
 }
 
 /** The file stands for its tests where the runner names none, or ended before the first. */

@@ -1,7 +1,6 @@
-import { readdir } from "node:fs/promises";
-import { join, posix, relative } from "node:path";
+import { join, posix } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
-import { ImportGraph } from "../../import-graph.ts";
+import { ImportGraph, importQuestions } from "../../import-graph.ts";
 import { groupBy } from "../../probing/group-by.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { openResolver } from "../resolve/index.ts";
@@ -11,30 +10,11 @@ import { holdsTests, isJavaScriptTest, specifiersIn } from "./test-files.ts";
 
 const SETS_UP: RegExp = /setup|support|common|bootstrap|globals|helper|\b(env|init)\b/i;
 
-/** A snapshot never changes, so it is scanned once. */
-const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
+export const { relatedTests, importersOf } = importQuestions(scan);
 
-/** The project's test files that reach any of `files`, directly or not. With `most`, only that many of the nearest. */
-export async function relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]> {
-  return (await graphOf(workspace)).testsReaching(files, most);
-}
-
-/** The files that import one of `files`, directly or through other modules. */
-export async function importersOf(workspace: Workspace, files: ProjectPath[]): Promise<Set<ProjectPath>> {
-  return (await graphOf(workspace)).importersOf(files);
-}
-
-function graphOf(workspace: Workspace): Promise<ImportGraph> {
-  const graph = graphs.get(workspace) ?? scan(workspace);
-  graphs.set(workspace, graph);
-  return graph;
-}
-
-async function scan(workspace: Workspace): Promise<ImportGraph> {
+function scan(workspace: Workspace, files: ProjectPath[]): ImportGraph {
   const { original } = workspace;
-  const modules = (await readdir(original, { recursive: true, withFileTypes: true }))
-    .filter((entry) => isJavaScript(entry.name) && !entry.isDirectory())
-    .map((entry) => relative(original, join(entry.parentPath, entry.name)));
+  const modules = files.filter(isJavaScript);
   const tests = modules.filter(
     (file) => isJavaScriptTest(file) && holdsTests(file, readIfPresent(join(original, file))),
   );

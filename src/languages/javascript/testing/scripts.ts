@@ -53,7 +53,8 @@ function simpleCommand(line: string): Invocation & { rest: string } {
   for (;;) {
     const rest = words.join(" ");
     const [, name, value = ""] = /^(\w+)=(.*)/s.exec(words[0] ?? "") ?? [];
-    if (name) env[name] = unquote(value);
+    // As in `NODE_OPTIONS="$NODE_OPTIONS --flag"`. The sandbox has none of the user's variables.
+    if (name) env[name] = value.startsWith("'") ? unquote(value) : unquote(value).replace(/\$(\w+|\{\w+\})/g, "");
     else if (!LAUNCHER.test(rest)) {
       return { env, program: programName(words[0] ?? ""), args: words.slice(1).map(unquote), rest };
     }

@@ -1,39 +1,16 @@
-import { readdir } from "node:fs/promises";
-import { join, posix, relative } from "node:path";
+import { join, posix } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
-import { ImportGraph } from "../../import-graph.ts";
+import { ImportGraph, importQuestions } from "../../import-graph.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { importedPaths } from "./import-scan.ts";
 import { pythonOf } from "./toolchain.ts";
 
-/** A snapshot never changes, so it is scanned once. */
-const graphs: WeakMap<Workspace, Promise<ImportGraph>> = new WeakMap();
+/** A test also reaches a file through a conftest.py. */
+export const { relatedTests, importersOf } = importQuestions(scan);
 
-/**
- * The project's test files that reach any of `files`: directly, through other modules, or through a conftest.py.
- * With `most`, only that many of the nearest.
- */
-export async function relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]> {
-  return (await graphOf(workspace)).testsReaching(files, most);
-}
-
-/** The files that import one of `files`, directly or through other modules. */
-export async function importersOf(workspace: Workspace, files: ProjectPath[]): Promise<Set<ProjectPath>> {
-  return (await graphOf(workspace)).importersOf(files);
-}
-
-function graphOf(workspace: Workspace): Promise<ImportGraph> {
-  const graph = graphs.get(workspace) ?? scan(workspace);
-  graphs.set(workspace, graph);
-  return graph;
-}
-
-async function scan(workspace: Workspace): Promise<ImportGraph> {
-  const entries = await readdir(workspace.original, { recursive: true, withFileTypes: true });
-  const modules = entries
-    .filter((entry) => entry.name.endsWith(".py") && !entry.isDirectory())
-    .map((entry) => relative(workspace.original, join(entry.parentPath, entry.name)));
+function scan(workspace: Workspace, files: ProjectPath[]): ImportGraph {
+  const modules = files.filter((file) => file.endsWith(".py"));
   const tests = new Set(modules.filter((file) => isTestFile(file) && !isSaved(workspace, file)));
   return new ImportGraph(tests, () => usersByModule(workspace, modules), modulePath);
 }
