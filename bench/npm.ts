@@ -60,6 +60,10 @@ function tryOn(subject: Package, name: string): Result {
       cpSync(shown, kept, { recursive: true, verbatimSymlinks: true });
       writeFileSync(join(kept, "suite.log"), stdout + stderr);
     }
+    // What does not parse has gained nothing.
+    if (sources.some((file) => run([process.execPath, "--check", file], tested).code !== 0)) {
+      for (const file of sources) cpSync(join(published, file), join(tested, file));
+    }
     const result = { ...measure(tested, sources), passes: code === 0, seconds, status };
     console.error(`${subject.name}, ${name}: ${cell(result)}`);
     return result;

@@ -28,7 +28,7 @@ const ESLINT_RULES: Record<string, unknown> = {
   ),
 };
 
-/** The recommended rules of two groups, and those of their others that bear on structure. */
+/** The recommended rules of two groups, and those of their others that bear on structure. `noVar` only breaks suites. */
 const BIOME_RULES: Record<string, unknown> = {
   preset: "none",
   complexity: { preset: "recommended", ...switchedOn("", "useSimplifiedLogicExpression useWhile") },
@@ -36,7 +36,6 @@ const BIOME_RULES: Record<string, unknown> = {
     preset: "recommended",
     ...switchedOn("", "noUselessElse noNegationElse useCollapsedIf useCollapsedElseIf useShorthandAssign"),
   },
-  suspicious: switchedOn("", "noVar"),
 };
 
 function byXiyou(folder: string, sources: string[]): ReturnType<Contender> {
@@ -54,7 +53,10 @@ function byEslint(folder: string, sources: string[]): ReturnType<Contender> {
 }
 
 function byBiome(folder: string, sources: string[]): ReturnType<Contender> {
-  return biome(BIOME_RULES, ["--write", "--unsafe", ...sources], folder);
+  // Its fixes expect its own layout: they turn `}else{ if` into `}elseif`.
+  const formatted = biome(BIOME_RULES, ["format", "--write", ...sources], folder);
+  const fixed = biome(BIOME_RULES, ["lint", "--write", "--unsafe", ...sources], folder);
+  return { seconds: formatted.seconds + fixed.seconds };
 }
 
 function switchedOn(prefix: string, names: string): Record<string, string> {

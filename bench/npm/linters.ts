@@ -23,9 +23,10 @@ export function eslint(rules: Record<string, unknown>, args: string[], cwd: stri
 
 export function biome(rules: Record<string, unknown>, args: string[], cwd: string): Ran {
   const program = join(installOnce("linters", LINTERS), "node_modules/.bin/biome");
-  writeFileSync(join(cwd, "biome.json"), JSON.stringify({ linter: { rules } }));
-  const ran = checked(run([program, "lint", "--max-diagnostics=none", "--colors=off", ...args], cwd));
-  if (!/^Checked [1-9]/m.test(ran.stdout + ran.stderr)) throw new Error(`Biome checked nothing:\n${ran.stderr}`);
+  writeFileSync(join(cwd, "biome.json"), JSON.stringify({ linter: { rules }, formatter: { lineWidth: 120 } }));
+  const ran = checked(run([program, ...args, "--max-diagnostics=none", "--colors=off"], cwd));
+  if (!/^(Checked|Formatted) [1-9]/m.test(ran.stdout + ran.stderr))
+    throw new Error(`Biome checked nothing:\n${ran.stderr}`);
   return ran;
 }
 

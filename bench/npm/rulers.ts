@@ -46,7 +46,7 @@ function biomeScores(folder: string, sources: string[]): number[] {
   const rule = { level: "warn", options: { maxAllowedComplexity: THRESHOLD } };
   const { stderr } = biome(
     { preset: "none", complexity: { noExcessiveCognitiveComplexity: rule } },
-    sources,
+    ["lint", ...sources],
     folder,
   );
   return [...stderr.matchAll(/Excessive complexity (?:of (\d+) )?detected/g)].map(([, score]) =>
