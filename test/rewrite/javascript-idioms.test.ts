@@ -4,7 +4,11 @@ import { indexToForOf } from "../../src/rewrite/rules/javascript/index-to-for-of
 import { loopToArrayMethod } from "../../src/rewrite/rules/javascript/loop-to-array-method.ts";
 import { optionalChain } from "../../src/rewrite/rules/javascript/optional-chain.ts";
 import { switchToTable } from "../../src/rewrite/rules/javascript/switch-to-table.ts";
+import { unfoldConditional } from "../../src/rewrite/rules/javascript/unfold-conditional.ts";
 import { moduleVarToLet, varToLet } from "../../src/rewrite/rules/javascript/var-to-let.ts";
+import { mergeBranches } from "../../src/rewrite/rules/merge-branches.ts";
+import { mergeNestedIfs } from "../../src/rewrite/rules/merge-nested-ifs.ts";
+import { removeDeadCode } from "../../src/rewrite/rules/remove-dead-code.ts";
 import { removeFlag } from "../../src/rewrite/rules/remove-flag.ts";
 import { removeUnusedLocal } from "../../src/rewrite/rules/remove-unused-local.ts";
 import { expectRewrite, isOffered } from "./expectations.ts";
@@ -249,6 +253,33 @@ describe("comparisons-to-includes", () => {
     "two variables": "return a === 1 || a === 2 || b === 3;",
   });
   declines(comparisonsToIncludes, { TypeScript: "return a === 1 || a === 2 || a === 3;" }, fn, "module.ts");
+});
+
+describe("unfold-conditional", () => {
+  rewrites(unfoldConditional, {
+    "declares the variable first": [
+      "const n = a ? 1 : b ? 2 : c ? 3 : 4;",
+      "let n;\nif (a) {\n  n = 1;\n} else if (b) {\n  n = 2;\n} else if (c) {\n  n = 3;\n} else {\n  n = 4;\n}",
+    ],
+  });
+  declines(unfoldConditional, {
+    "a target that a test may replace": "state.n = a() ? 1 : b ? 2 : c ? 3 : 4;",
+    "a function, which would gain a name": "const n = a ? () => 1 : b ? 2 : c ? 3 : 4;",
+  });
+});
+
+describe("the shared rules, with braces", () => {
+  rewrites(mergeNestedIfs, {
+    "nested tests": ["if (a || c) {\n  if (b) use();\n}", "if ((a || c) && b) {\n  use();\n}"],
+  });
+  declines(mergeNestedIfs, {
+    "an inner else": "if (a) if (b) use(); else stop();",
+    "a comment below the inner test": "if (a) {\n  if (b) use();\n  // a only\n}",
+  });
+  const cases = (first, second) => `for (a of b) {\n  switch (a) {\n    case 1:${first}\n    case 2:${second}\n  }\n}`;
+  rewrites(mergeBranches, { "like cases": [cases(" return b;", " return b;"), cases("", " return b;")] });
+  declines(mergeBranches, { "like cases that both run": cases(" use();", " use();") });
+  declines(removeDeadCode, { "a type below a return": "return a as T;\ntype T = 1;" }, fn, "module.ts");
 });
 
 describe("declared variables", () => {

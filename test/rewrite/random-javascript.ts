@@ -64,6 +64,10 @@ export function randomModule(seed) {
       () => `var ${variable()} = ${value()}`,
       () => `var ${variable()}${pick("", ` = ${value()}`)},${pick(" ", "\n    ")}${variable()}${pick("", " = a")}`,
       () => pick(...jumps),
+      () => {
+        const ladder = `${test(1)} ? ${atom()} : ${atom()} ? ${atom()} : flip() ? 1 : ${value(1)}`;
+        return `${pick("return", `${variable()} =`, `var ${variable()} =`)} ${pick(ladder, atom(), atom())}`;
+      },
       () => pick(...jumps, `later.push(() => ${variable()})`, `${variable()} += 1`, "see(inner())"),
     );
     return code + stop + pick("", "", "", "", "", "", "", "", "", ` // n${names++}`, ` /* n${names++} */`);

@@ -15,11 +15,13 @@ import { ifToDictMethod } from "./if-to-dict-method.ts";
 import { ifToMinMax } from "./if-to-min-max.ts";
 import { invertEmptyBranch } from "./invert-empty-branch.ts";
 import { iterateDirectly } from "./iterate-directly.ts";
+import { addBraces } from "./javascript/add-braces.ts";
 import { comparisonsToIncludes } from "./javascript/comparisons-to-includes.ts";
 import { indexToForOf } from "./javascript/index-to-for-of.ts";
 import { loopToArrayMethod } from "./javascript/loop-to-array-method.ts";
 import { optionalChain } from "./javascript/optional-chain.ts";
 import { switchToTable } from "./javascript/switch-to-table.ts";
+import { unfoldConditional } from "./javascript/unfold-conditional.ts";
 import { moduleVarToLet, varToLet } from "./javascript/var-to-let.ts";
 import { liftClosure } from "./lift-closure.ts";
 import { loopToAnyAll } from "./loop-to-any-all.ts";
@@ -43,6 +45,7 @@ import { useConditionDirectly } from "./use-condition-directly.ts";
 
 /** In the order in which they are tried. Those that remove a structure come before those that only flatten it. */
 export const rules: Rule[] = [
+  addBraces,
   varToLet,
   moduleVarToLet,
   removeDeadCode,
@@ -78,6 +81,7 @@ export const rules: Rule[] = [
   removeFlag,
   breakToCondition,
   conditionalExpression,
+  unfoldConditional,
   guardClause,
   removeRedundantElse,
   liftClosure,

@@ -1,6 +1,6 @@
 import { alwaysLeaves } from "../../languages/syntax/control-flow.ts";
-import type { If } from "../../languages/syntax/tree.ts";
-import { isChained, only, siblings } from "../../languages/syntax/walk.ts";
+import type { If, Match } from "../../languages/syntax/tree.ts";
+import { isChained, only, siblings, some } from "../../languages/syntax/walk.ts";
 import { BOTH, type Candidate, fits, type Rule, type Site } from "../rule.ts";
 import { hasComments, isIntroduced, isSame, joinsPlainly, speaksToTools } from "./branches.ts";
 
@@ -26,6 +26,7 @@ export const mergeBranches: Rule = {
 `,
   },
   propose(node, site) {
+    if (node.kind === "match") return withNextCase(node, site);
     if (node.kind !== "if" || speaksToTools(node.test, site)) return;
     return withNext(node, site) ?? withInner(node, site);
   },
@@ -46,6 +47,19 @@ function withNext(node: If, site: Site): Candidate | undefined {
     why: "Two neighbouring branches did the same thing, so they are now one.",
     edits: [print.replace(node, next.body, merged)],
   };
+}
+
+/** A case that leaves, and does what the next one does, can fall through to it. */
+function withNextCase({ cases, fallsThrough }: Match, site: Site): Candidate[] {
+  return (fallsThrough ? cases : []).flatMap((own, index) => {
+    const next = cases[index + 1];
+    if (!next || !alwaysLeaves(own.body) || !isSame(own.body, next.body, site) || hasComments(own, next, site))
+      return [];
+    if (own.body.isOpen && some(own.body, (each) => each.kind === "name" && each.declares !== undefined)) return [];
+    const colon = site.source.text.indexOf(":", own.head[0]?.end ?? own.start);
+    const edits = [{ start: colon + 1, end: own.end, text: "" }];
+    return { why: "Two neighbouring cases did the same thing, so they now share it.", edits };
+  });
 }
 
 /** An inner `if` whose `else` repeats the outer one. */
