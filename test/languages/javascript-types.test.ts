@@ -50,13 +50,14 @@ export function run(id: Id | null, shape: Shape, rows: Array<Id>, loose: any, li
   const [user, basket, rate] = [load(), cart(), RATE];
   const most = 3;
   let seen = false;
+  let last: Id | null = null;
   if (id && shape.kind === "box") newShow(id, shape, rows, loose, limit);
-  newGreet(user, basket, rate, most, seen);
+  newGreet(user, basket, rate, most, seen, last);
 }
 function newShow(id«: Id», shape«: Extract<Shape, { kind: "box" }>», rows«: Array<Id>», loose«: any», limit«: number | undefined»)«: void» {
   rows.push(id.repeat(shape.side + (limit ?? loose)));
 }
-function newGreet(user«: User», basket«: Cart», rate«: number», most«: number», seen«: boolean»)«: void» {}
+function newGreet(user«: User», basket«: Cart», rate«: number», most«: number», seen«: boolean», last«: Id | null»)«: void» {}
 `));
 
 it("types results as their callers need them, one helper after another", () =>
@@ -93,6 +94,8 @@ function newFinish(state«: State»)«: Outcome» {
 
 it("carries type parameters and `this`, and types the tables that need it", () =>
   expectTyped(`const newLevels = new Map«<string | null, Level>»([["a", "low"], ["b", "high"]]);
+const newMarks = new Map«<number, "x" | "o">»([[1, "x"], [2, "o"]]);
+export function mark(key: number) { return newMarks.get(key) ?? "-"; }
 const newSizes = new Map([["a", 1]]);
 const newKinds = new Set«<unknown>»(["a"]);
 type Level = "low" | "high";

@@ -111,7 +111,11 @@ export function spellerOf(source: TS.SourceFile, checker: TS.TypeChecker, quote:
   function narrowed(value: TS.Expression): string {
     const [seen, whole] = [checker.getTypeAtLocation(value), declaredType(value)];
     // As an argument, a value of type `K` is seen as its constraint.
-    const known = seen === checker.getBaseConstraintOfType(whole) ? whole : seen;
+    const isGeneric = seen === checker.getBaseConstraintOfType(whole);
+    // `let state: State = "new"` is seen as "new" even after a closure has set it.
+    const home = symbolOf(value)?.valueDeclaration;
+    const isVariable = home && ts.isVariableDeclaration(home) && home.type && !(home.parent.flags & ts.NodeFlags.Const);
+    const known = isGeneric || (isVariable && seen.flags & ts.TypeFlags.Unit) ? whole : seen;
     // Neither `3` nor `false` is a type that anyone would give a parameter, but `"open"` may be one of a few.
     const isChoice = known.flags & ts.TypeFlags.EnumLiteral || (known.isLiteral() && membersOf(whole).includes(known));
     const isNumbers = !annotationOf(value) && !known.aliasSymbol && membersOf(known).every(isPlainNumber);

@@ -1,9 +1,9 @@
 import type TS from "typescript";
 import type { Addition } from "./additions.ts";
 import type { Annotation } from "./annotate.ts";
-import { ts } from "./compiler.ts";
+import { functionAround, ts } from "./compiler.ts";
 import { wantedAt } from "./results.ts";
-import { type Speller, union } from "./spell.ts";
+import { isReadable, type Speller, union } from "./spell.ts";
 
 /** The type of a new Map, Set or array, where its entries alone would give one that its uses do not fit. */
 export function tableType({ node, uses }: Addition, all: Addition[], spell: Speller): Annotation[] {
@@ -39,9 +39,17 @@ export function tableType({ node, uses }: Addition, all: Addition[], spell: Spel
   // The compiler infers the values' type from one of them, and faults those of another.
   const areAlike = values.every((each) => checker.isTypeAssignableTo(each, value));
   const valuesFit = areAlike && (!wanted || checker.isTypeAssignableTo(value, wanted.type));
+  // A function that declares no result had the union of these strings as its own, which other packages may rely on.
+  const isInferredResult = !wanted && lookups.some(({ call }) => isUndeclaredResult(withDefault(call)));
+  const texts = valuesOf(table).every(ts.isStringLiteral) ? union(valuesOf(table).map((each) => each.getText())) : "";
+  if (isInferredResult && texts && isReadable(texts)) return [{ at, text: `<${keyText}, ${texts}>` }];
   if (keysFit && valuesFit) return [];
   const own = union(values.map((each) => spell.type(each, table)));
   return [{ at, text: `<${keyText}, ${valuesFit ? own : (wanted?.text ?? own)}>` }];
+}
+
+function isUndeclaredResult(value: TS.Expression): boolean {
+  return ts.isReturnStatement(value.parent) && !functionAround(value)?.type;
 }
 
 /** The whole of `TABLE.get(key) ?? other`, or of `TABLE.has(key) ? TABLE.get(key)! : other`. */
