@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import type { Language, Style } from "../languages/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
+import { remembered } from "../languages/syntax/remember.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, some, textOf } from "../languages/syntax/walk.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { applies, type Bench, type Improvement, improve } from "./improve.ts";
-import { piecesOf } from "./pieces.ts";
+import { type Piece, piecesOf } from "./pieces.ts";
 import { barredBy, protectedRanges } from "./protected.ts";
 import { offers, type Rule, type Site } from "./rule.ts";
 import type { Edit, RewriteRequest, Step } from "./types.ts";
@@ -22,7 +23,17 @@ export interface Job {
   style: Style & { lineLength: number };
 }
 
-type Terms = Pick<Bench, "claim" | "barred">;
+type Terms = Pick<Bench, "claim" | "barred"> & { known: Map<string, Improved> };
+
+interface Improved {
+  text: string;
+  improvements: Improvement[];
+  /** The names of its new functions. */
+  added: string[];
+}
+
+/** A file is planned again for each step that is ruled out, which concerns only one piece of it. */
+const piecesKnownIn = remembered((_: Source) => new Map<string, Improved>());
 
 interface Pass {
   source: Source;
@@ -31,7 +42,11 @@ interface Pass {
 
 /** Improves each function on its own, then the file as a whole, until neither helps. */
 export function plan(original: Source, job: Job): { source: Source; steps: Step[] } {
-  const terms: Terms = { claim: idDispenser(job.request), barred: barredBy(job.request.only, original) };
+  const terms: Terms = {
+    claim: idDispenser(job.request),
+    barred: barredBy(job.request.only, original),
+    known: piecesKnownIn(original),
+  };
   const improvements: Improvement[] = [];
   let source = original;
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -51,39 +66,71 @@ export function plan(original: Source, job: Job): { source: Source; steps: Step[
 }
 
 function improveFunctions(source: Source, job: Job, terms: Terms): Pass {
-  const { language } = job;
-  const rules = job.rules.filter(({ reach }) => reach !== "file");
   const everything = site(source, job, "");
   const file = { ...everything.file, added: new Set<string>() };
   const improvements: Improvement[] = [];
   const rewritten: Edit[] = [];
   const outOfBounds = protectedRanges(source, "", terms.barred);
   let grown = 0;
-  let reached = 0;
-  for (const each of piecesOf(source)) {
-    const { prefix } = each;
-    const open = each.functions.filter(({ node }) => !outOfBounds.some((range) => contains(range, node)));
-    const inPlace = { ...everything, prefix };
-    // Most functions draw no offer, and need not be parsed again.
-    const drawsOffer = (named: NamedFunction): boolean =>
-      some(named.node, (node) => rules.some((rule) => applies(rule, named) && offers(rule, node, inPlace).length > 0));
-    const range = linesOf(source, each.node);
-    if (range.start < reached || !open.some(drawsOffer)) continue;
-    reached = range.end;
-    const piece = language.parsePiece(textOf(source, range));
-    if (piece.errors.length > 0) continue;
-    const siteOf = (current: Source): Site => site(current, job, prefix, file);
-    const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, ...terms });
-    if (pass.improvements.length === 0) continue;
-    for (const improvement of pass.improvements) {
+  for (const piece of piecesOf(source)) {
+    const range = linesOf(source, piece.node);
+    const functions = piece.functions.filter(({ node }) => !outOfBounds.some((each) => contains(each, node)));
+    if (range.start < (rewritten.at(-1)?.end ?? 0) || functions.length === 0) continue;
+    const key = piece.prefix + textOf(source, range);
+    const result =
+      recalled(terms.known.get(key), file.added, job, terms) ??
+      improvePiece({ ...piece, functions }, { ...everything, file }, job, terms);
+    terms.known.set(key, result);
+    if (result.improvements.length === 0) continue;
+    for (const improvement of result.improvements) {
       improvements.push({ ...improvement, edits: improvement.edits.map((edit) => shifted(edit, range.start + grown)) });
     }
-    for (const { node } of functionsIn(pass.source.root)) file.added.add(node.name.name);
-    const whole = { ...range, text: pass.source.text };
+    for (const name of result.added) file.added.add(name);
+    const whole = { ...range, text: result.text };
     rewritten.push(whole);
     grown += growth(whole);
   }
-  return { source: rewritten.length > 0 ? language.parse(applyEdits(source.text, rewritten)) : source, improvements };
+  return {
+    source: rewritten.length > 0 ? job.language.parse(applyEdits(source.text, rewritten)) : source,
+    improvements,
+  };
+}
+
+function improvePiece({ node: top, prefix, functions }: Piece, everything: Site, job: Job, terms: Terms): Improved {
+  const { source, file, language } = everything;
+  const rules = job.rules.filter(({ reach }) => reach !== "file");
+  const text = textOf(source, linesOf(source, top));
+  const inPlace = { ...everything, prefix };
+  // Most functions draw no offer, and need not be parsed again.
+  const drawsOffer = (named: NamedFunction): boolean =>
+    rules.some((rule) => applies(rule, named) && some(named.node, (node) => offers(rule, node, inPlace).length > 0));
+  const piece = functions.some(drawsOffer) ? language.parsePiece(text) : undefined;
+  if (!piece || piece.errors.length > 0) return { text, improvements: [], added: [] };
+  const siteOf = (current: Source): Site => site(current, job, prefix, file);
+  const pass = improve(piece, { rules, parse: language.parsePiece, siteOf, ...terms });
+  const names = ({ root }: Source): string[] => functionsIn(root).map(({ node }) => node.name.name);
+  const old = new Set(names(piece));
+  return {
+    text: pass.source.text,
+    improvements: pass.improvements,
+    added: names(pass.source).filter((name) => !old.has(name)),
+  };
+}
+
+/** What an earlier plan made of the same piece, if none of that has since been ruled out. */
+function recalled(
+  earlier: Improved | undefined,
+  taken: Set<string>,
+  { request }: Job,
+  { claim }: Terms,
+): Improved | undefined {
+  if (!earlier || earlier.added.some((name) => taken.has(name))) return undefined;
+  if (earlier.improvements.some(({ id }) => request.excluded.includes(id))) return undefined;
+  const improvements = earlier.improvements.map((each) => ({
+    ...each,
+    id: claim(each.rule, each.scope, each.anchor) ?? "",
+  }));
+  return improvements.every(({ id }) => id) ? { ...earlier, improvements } : undefined;
 }
 
 function improveFile(source: Source, job: Job, terms: Terms): Pass {

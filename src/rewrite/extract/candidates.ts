@@ -5,7 +5,7 @@ import type { Candidate, Site } from "../rule.ts";
 import { type Cut, cutOf, type Placement } from "./cut.ts";
 import { type Naming, nameFor } from "./naming/index.ts";
 import { isWholeBlock, type Region, regionsOf } from "./regions.ts";
-import { cleanness, neatness } from "./taste.ts";
+import { cleanness, neatness, ownSize } from "./taste.ts";
 import { extraction } from "./write.ts";
 
 /** Below this a name is a guess, and a wrong name is worse than a long function. */
@@ -32,7 +32,7 @@ interface Option {
 export function extractionsFrom(home: FunctionNode, site: Site, outside?: ClassNode): Candidate[] {
   const score = complexity(home);
   if (score < LEAST_COMPLEXITY) return [];
-  const size = statementCount([home.body]);
+  const size = ownSize(home);
   // Analysing a cut is dear, so regions are taken in the order of the most that they could be worth.
   const hopes = regionsOf(home, site.source)
     .filter(({ statements }) => statementCount(statements) <= size - 2)
@@ -50,11 +50,9 @@ export function extractionsFrom(home: FunctionNode, site: Site, outside?: ClassN
 
 function optionFor(region: Region, score: number, site: Site, outside?: ClassNode): Option | undefined {
   const usual = optionAt(region, score, site, outside);
-  // Sharing variables is second best to handing them over, and is kept for the worst functions.
-  return (
-    usual ??
-    (site.language.name === "javascript" && excess(score) > 0 ? optionAt(region, score, site, "nested") : undefined)
-  );
+  // Sharing variables is second best to handing them over. TypeScript also forgets what it had narrowed them to.
+  const mayNest = site.language.name === "javascript" && !site.language.isTyped && excess(score) > 0;
+  return usual ?? (mayNest ? optionAt(region, score, site, "nested") : undefined);
 }
 
 function optionAt(region: Region, score: number, site: Site, placement?: Placement): Option | undefined {

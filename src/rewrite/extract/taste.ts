@@ -1,7 +1,7 @@
 import { excess } from "../../languages/syntax/complexity.ts";
 import { changes } from "../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
-import type { Statement } from "../../languages/syntax/tree.ts";
+import type { FunctionNode, Statement } from "../../languages/syntax/tree.ts";
 import { contains, findAll, siblings, statementCount } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import type { Cut } from "./cut.ts";
@@ -25,7 +25,7 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const { inputs, outputs, statements, home } = cut;
   const isTested = cut.exit.form === "signal" || cut.exit.form === "optional";
   const isLoopBody = isWholeBlock(region) && region.block.parent?.kind === "loop" && region.block.parent.target;
-  const share = statementCount(statements) / statementCount([home.body]);
+  const share = statementCount(statements) / ownSize(home);
   if (share > MOST_OF_IT && (!isLoopBody || isTested || outputs.length > 0 || excess(region.alone) > 10)) return 0;
   // The new function must hold clearly more than its own signature and call.
   const needed = Math.max(4, 1.25 * inputs.length + outputs.length + Number(isTested) + 1) - Number(gain >= 10);
@@ -35,6 +35,11 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const passedThrough = outputs.filter((output) => inputs.includes(output)).length;
   const width = 0.85 ** Math.max(0, inputs.length - 3) * 0.85 ** Math.max(0, outputs.length - 1);
   return width * 0.85 ** passedThrough * (isTested ? 0.8 : 1) * (leavesItsStartBehind(cut, site) ? 0.4 : 1);
+}
+
+/** In statements, less the functions that it declares, which stand on their own. */
+export function ownSize({ body }: FunctionNode): number {
+  return statementCount(body.statements.filter((each) => each.kind !== "function" || !each.form));
 }
 
 function isCompound({ kind }: Statement): boolean {

@@ -105,6 +105,9 @@ function comparisonCase(
     const words = telling(subjectOf(left));
     return words ? [{ words: isAffirmed ? ["missing", ...words] : words, confidence: isAffirmed ? 0.72 : 0.62 }] : [];
   }
+  const common = subjectOf(left) === subjectOf(right) ? telling(subjectOf(left)) : undefined;
+  if (common && !operator?.endsWith("in"))
+    return [{ words: [isAffirmed ? "same" : "different", ...common], confidence: 0.85 }];
   if (!operator?.endsWith("in")) return isAffirmed ? valueCase(right, left, site) : [];
   if (left.kind === "literal") return isAffirmed ? valueCase(left, undefined, site) : [];
   if (right.kind === "collection")

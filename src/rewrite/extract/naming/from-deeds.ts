@@ -1,4 +1,5 @@
 import { groupBy } from "../../../languages/probing/group-by.ts";
+import { complexityOf } from "../../../languages/syntax/complexity.ts";
 import type { Expression, Loop, Statement } from "../../../languages/syntax/tree.ts";
 import { findAll, only } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
@@ -7,6 +8,8 @@ import type { Region } from "../regions.ts";
 import { type Effect, effectsOf } from "./effects.ts";
 import { type Idea, singular, subjectOf, telling, verbOf, wordsOf } from "./words.ts";
 
+/** Code that scores more does too much to be named for one call in it. */
+const PLAIN = 10;
 const COMMON_ERRORS = /^(value|type|key|index|runtime|assertion|attribute|os|not implemented|lookup)?$/;
 
 /** Names from what the code does: the errors that it raises, what it changes, the items that it goes through. */
@@ -22,7 +25,7 @@ export function fromDeeds(cut: Cut, { block }: Pick<Region, "block">, site: Site
   if (effects.length === 0 && givesNothing) return checkNames(cut, topic);
 
   // What it changes says little of code that is also asked for a value or a decision.
-  const ideas = givesNothing ? effectNames(effects, topic) : [];
+  const ideas = givesNothing ? effectNames(effects, topic, complexityOf(cut.statements) <= PLAIN) : [];
   const verb = verbOf(cut);
   const sure = givesNothing ? 1 : item ? 0.85 : 0;
   if (topic && verb) ideas.push({ words: [verb, ...topic], confidence: 0.72 * sure });
@@ -101,7 +104,7 @@ function testedIn(statements: Statement[]): string[] | undefined {
 }
 
 /** Only if most of what the code does is one thing. */
-function effectNames(effects: Effect[], topic: string[] | undefined): Idea[] {
+function effectNames(effects: Effect[], topic: string[] | undefined, isPlain: boolean): Idea[] {
   const most = <Key>(keyOf: (effect: Effect) => Key): Effect[] | undefined =>
     [...groupBy(effects, keyOf).values()].find((group) => group.length > effects.length * 0.7);
   const [byVerb, bySubject, byCall] = [
@@ -124,7 +127,7 @@ function effectNames(effects: Effect[], topic: string[] | undefined): Idea[] {
       confidence: 0.69,
     });
   const called = byCall?.[0]?.words;
-  if (called && called.length > 1 && verb && !topic)
+  if (called && called.length > 1 && verb && !topic && isPlain)
     ideas.push({ words: [...called, "if", "needed"], confidence: 0.55 });
   return ideas;
 }
