@@ -6,7 +6,7 @@ import { project } from "../e2e/cli.ts";
 import { passes, projectOf, seenBy } from "./probes.ts";
 
 const packages = { "package.json": "{}", "node_modules/counter/index.js": "let n = 0; module.exports = () => ++n;" };
-const opened = async (text) => openJavaScript(await projectOf({ ...packages, "m.js": text }), "m.js");
+const opened = async (text) => openJavaScript(await projectOf({ ...packages, "m.js": text }), "m.js", []);
 
 // CI sets this, so that an isolated-vm which fails to install cannot pass for a skip.
 describe.skipIf(!findIsolatedVm() && !process.env.XIYOU_TEST_ISOLATE)("isolated-vm (needs Node 22)", () => {

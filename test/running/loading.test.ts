@@ -182,14 +182,14 @@ describe.concurrent("loading JavaScript", () => {
   it("names what it cannot load, and does not blame a candidate for it", async () => {
     const context = await projectOf({ "package.json": "{}", "m.ts": "export const a = 1;" });
     const candidate = { "m.ts": "namespace N { export const a = 1; }\nexport const a = N.a;" };
-    expect(await openJavaScript(context, "m.ts", candidate)).toMatch(
+    expect(await openJavaScript(context, "m.ts", [], candidate)).toMatch(
       /^cannot load m.ts: it has a namespace.*typescript/,
     );
   });
 
   it("fails a candidate as Node would", async () => {
     const context = await projectOf({ "package.json": json({ type: "module" }), "m.js": "export const a = 1;" });
-    const specimen = await openJavaScript(context, "m.js", { "m.js": "module.exports = { a: 1 };" });
+    const specimen = await openJavaScript(context, "m.js", [], { "m.js": "module.exports = { a: 1 };" });
     expect(specimen.candidate.failure).toBe("ReferenceError: module is not defined");
     expect(await seenBy(specimen.original, ["m.a"])).toEqual([[{ result: "1" }]]);
     await specimen.close();

@@ -32,7 +32,7 @@ export async function seenBy(probe, ...scenarios: string[][]) {
 
 /** The result of one expression, or why the file does not load. */
 export async function resultOf(context, file: string, source: string) {
-  const specimen = await openJavaScript(context, file);
+  const specimen = await openJavaScript(context, file, []);
   if (typeof specimen === "string") return specimen;
   const [[seen]] = await seenBy(specimen.original, [source]);
   await specimen.close();

@@ -44,6 +44,7 @@ const alike = {
   "two ways to exit": ["process.exit(2)", "process.exitCode = 2; process.exit()"],
   "two ways to write": ['fs.writeFile("a", "1", () => f())', 'fs.promises.writeFile("a", "1").then(() => f())'],
   "a microtask more": ["return Promise.resolve().then(() => f())", "return (async () => f())()"],
+  "standard input that is not read": ["return process.stdin.isTTY", ""],
   "two clocks": ["return process.hrtime()[0]", "return Math.floor(performance.now() / 1000)"],
   "nothing left behind": ["return [typeof leak, {}.polluted, Math.hypot(3, 4)]", 'return ["undefined", undefined, 5]'],
 };
@@ -58,7 +59,7 @@ describe("what a JavaScript call does to the world", async () => {
     "node_modules/saver/index.js": 'module.exports = (text) => require("fs").writeFileSync("a", text);',
     "node_modules/runner/index.js": 'module.exports = () => require("child_process").execSync("true");',
   });
-  const specimen = await openJavaScript(context, "m.js", { "m.js": moduleOf(1) });
+  const specimen = await openJavaScript(context, "m.js", [], { "m.js": moduleOf(1) });
   afterAll(() => specimen.close());
   const scenarios = all.map((_, index) => [`m.f${index}(world.callback("f"))`, "await world.pass(100)"]);
   const [before, after] = await Promise.all(
@@ -71,11 +72,15 @@ describe("what a JavaScript call does to the world", async () => {
     else expect(after[index]).not.toEqual(before[index]);
   });
 
-  it("takes no evidence from a package that starts a process", async () => {
-    const opened = await openJavaScript(context, "m.js", {
-      "m.js": 'exports.f = () => { try { require("runner")() } catch {} };',
+  it("takes no evidence from a package that starts a process, or from standard input", async () => {
+    const opened = await openJavaScript(context, "m.js", [], {
+      "m.js":
+        'exports.f = () => { try { require("runner")() } catch {} }; exports.g = () => process.stdin.on("data", () => {});',
     });
-    expect(await seenBy(opened.candidate, ["m.f()"])).toEqual([["starts another process"]]);
+    expect(await seenBy(opened.candidate, ["m.f()"], ["m.g()"])).toEqual([
+      ["starts another process"],
+      ["reads standard input, which is not varied"],
+    ]);
     await opened.close();
   });
 

@@ -14,6 +14,7 @@ import type { Patches } from "./patches.ts";
 import { type Host, World } from "./world.ts";
 
 const realSetImmediate = setImmediate;
+const READS_INPUT = /^(on|once|addListener|read|pipe|resume|set\w+|fd|iterator|toArray)$|asyncIterator/;
 const FILE_REQUEST = /^(FSReq|CloseReq|FileHandleClose)/;
 
 interface Setup {
@@ -112,7 +113,12 @@ class NodeHost implements Host {
     };
     patches.get(process, "stdout", () => streams().stdout);
     patches.get(process, "stderr", () => streams().stderr);
-    patches.get(process, "stdin", () => stop("reads standard input, which is not varied"));
+    // Many modules take hold of it, or ask whether it is a terminal, and never read it.
+    const input: ProxyHandler<object> = {
+      get: (_, name) =>
+        READS_INPUT.test(String(name)) ? stop("reads standard input, which is not varied") : undefined,
+    };
+    patches.set(process, "stdin", new Proxy({}, input));
     for (const method of Object.keys(Console.prototype) as "log"[])
       patches.set(console, method, (...args: unknown[]) => streams().console[method](...args));
   }

@@ -181,7 +181,7 @@ export class Resolver {
   }
 }
 
-export function foldersAbove(path: string): string[] {
+function foldersAbove(path: string): string[] {
   return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
