@@ -93,7 +93,7 @@ export class Search {
       // Running the project's tests takes a while, so it waits until the search alone has fallen short.
       if (
         !hasRealCalls &&
-        this.inputsTried >= REAL_CALLS_AFTER &&
+        (this.specimen.areRealCallsCheap || this.inputsTried >= REAL_CALLS_AFTER) &&
         this.grounds.some(({ unreached }) => unreached.length > 0)
       ) {
         hasRealCalls = true;

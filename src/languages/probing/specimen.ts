@@ -12,6 +12,8 @@ export interface Specimen {
   ranIn?(): "isolate" | "process";
   /** The calls that its doctests and the project's tests make. */
   realCalls(): Promise<SavedStep[][]>;
+  /** They are read rather than recorded, so there is no cause to put it off. */
+  areRealCallsCheap?: boolean;
   /** From now on, a step may take this many turns of loops before it counts as endless. */
   allowTurns(turns: number): void;
   /** Undefined when a step needs one that is not there. */

@@ -14,7 +14,7 @@ export function encodeSought(value: unknown): Value | undefined {
   if (!(value instanceof Keys)) return encode(value);
   const { table } = value;
   const keys = Array.isArray(table)
-    ? table
+    ? table.slice(0, 1000)
     : table instanceof Map || table instanceof Set
       ? [...table.keys()]
       : Object.keys(table);

@@ -1,6 +1,8 @@
 import type { Form, Shape } from "../../probing/inputs.ts";
 import { guessFromName } from "../../probing/usage/uses.ts";
 
+/** An object's own methods may be called what those of an array or a text are, which the usage tree renames. */
+const OWN_NAMES: Record<string, string> = { append: "push", index: "indexOf", strip: "trim" };
 const adapted = new WeakSet<Shape>();
 
 /**
@@ -12,12 +14,13 @@ export function inDialect(shape: Shape): Shape {
   adapted.add(shape);
   const isFit = ({ kind, doubtful, flavour }: Form): boolean =>
     !doubtful ||
-    kind === "none" ||
     kind === "float" ||
     (shape.isTypeTested === true && !/^(stream|tuple|decimal|date|duration|file)$/.test(kind)) ||
     (shape.unknown === true && kind === "int") ||
     flavour === "async";
-  const kept = shape.forms.filter(isFit);
+  const nones = shape.forms.filter(({ kind }) => kind === "none");
+  const none = nones.find(({ doubtful }) => !doubtful) ?? nones.toSorted((one, other) => other.weight - one.weight)[0];
+  const kept = shape.forms.filter((form) => (form.kind === "none" ? form === none : isFit(form)));
   shape.name = shape.name.replace(/^\$/, "");
   shape.forms = (kept.some(({ kind }) => kind !== "none") ? kept : [...shape.forms.slice(0, 1), ...kept]).flatMap(
     (form) => formsFor(form, shape),
@@ -34,7 +37,12 @@ function formsFor(form: Form, shape: Shape): Form[] {
   const fields = form.fields?.map(({ name, shape: inner, required }) => {
     if (isService) for (const member of inner.forms) member.isMethod = member.kind === "callback";
     const isOptional = !inner.declared && inner.forms.some(({ kind }) => kind === "none" || kind === "bool");
-    return { name: name.replace(/^\$/, ""), required: required && !isOptional, shape: inDialect(inner) };
+    return {
+      name:
+        Object.hasOwn(OWN_NAMES, name) && form.kind === "stub" ? (OWN_NAMES[name] ?? name) : name.replace(/^\$/, ""),
+      required: required && !isOptional,
+      shape: inDialect(inner),
+    };
   });
   if (form.kind === "none")
     return shape.unknown && form.weight < 0.15

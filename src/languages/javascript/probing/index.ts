@@ -92,6 +92,7 @@ export async function openJavaScript(
       catalog,
       hasUnorderedParts: false,
       ranIn: () => (probes.every(({ ranIn }) => ranIn === "isolate") ? "isolate" : "process"),
+      areRealCallsCheap: true,
       realCalls: async () =>
         callsInTests(
           tests.map((test) => parse(test, readSource(workspace, test))),

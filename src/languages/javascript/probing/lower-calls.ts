@@ -1,5 +1,5 @@
 import type { Py } from "../../probing/usage/tree.ts";
-import { attribute, call, constant, method, named } from "./usage-nodes.ts";
+import { attribute, call, constant, method, named, presence } from "./usage-nodes.ts";
 
 /** Methods that say the same of their receiver as the usage tree's method of that name. */
 const METHODS: Record<string, string> = {
@@ -110,7 +110,7 @@ export function builtinMethod(on: Py, name: string, args: Py[]): Py | undefined 
   if (/^(test|exec)$/.test(name) && args.length === 1)
     return call(named("re.match"), [attribute(on, "__regexp"), first]);
   if (/^((read|write)(U?Int|Float|Double|Big)\w*|subarray)$/.test(name)) return call(named("int.from_bytes"), [on]);
-  if (name === "hasOwnProperty") return { type: "Subscript", ctx: "Load", value: on, slice: first };
+  if (name === "hasOwnProperty") return presence(on, first);
   if (/^to(Fixed|Precision)$/.test(name)) return call(named("str"), [call(named("round"), [on, ...args])]);
   if (/^(toString|valueOf|toLocaleString)$/.test(name)) return call(named("str"), [on]);
   if (/^([gs]et(UTC)?(FullYear|Month|Date|Day|Hours|Minutes|Seconds|Time)|toISOString)$/.test(name))

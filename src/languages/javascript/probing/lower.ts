@@ -14,7 +14,18 @@ import {
 } from "./estree.ts";
 import { builtinMethod, globalCall } from "./lower-calls.ts";
 import { noteTypeVariables, type TypeTest, typeTestOf } from "./lower-tests.ts";
-import { assign, attribute, call, constant, isNothing, method, named, orElse, property } from "./usage-nodes.ts";
+import {
+  assign,
+  attribute,
+  call,
+  constant,
+  isNothing,
+  method,
+  named,
+  orElse,
+  presence,
+  property,
+} from "./usage-nodes.ts";
 
 const ARITHMETIC: Record<string, string> = {
   "+": "Add",
@@ -341,8 +352,7 @@ function invocation(node: Es): Py {
   const [callee, args] = [bare(child(node, "callee")), list(node, "arguments").map(expression)];
   const name = dotted(callee) ?? "";
   if (/^Math\.(min|max)\.apply$/.test(name)) return call(named("sum"), args.slice(1));
-  if (/has(Own\w*)?\.call$|^Object\.hasOwn$/.test(name) && args[0] && args[1])
-    return { type: "Subscript", ctx: "Load", value: args[0], slice: args[1] };
+  if (/has(Own\w*)?\.call$|^Object\.hasOwn$/.test(name) && args[0] && args[1]) return presence(args[0], args[1]);
   if (/(^|\.)slice\.call$/.test(name) && args[0]) return call(named("list"), [args[0]]);
   const isOwn = /^(this|self|that|exports)\.\w+$/.test(name);
   const known =
@@ -355,7 +365,7 @@ function invocation(node: Es): Py {
 
 function binary(node: Es): Py {
   const [left, right, operator = ""] = [bare(child(node, "left")), bare(child(node, "right")), node.operator];
-  if (operator === "in") return { type: "Subscript", ctx: "Load", value: expression(right), slice: expression(left) };
+  if (operator === "in") return presence(expression(right), expression(left));
   if (/^([<>]=?|[!=]==?)$/.test(operator))
     return {
       type: "Compare",

@@ -45,7 +45,9 @@ export function parameterReader({ nodes, walker, types, shapes }: Knowledge): (i
       return { name, shape: inDialect(shapes.of(slot, name, hint)), optional: isOptional, passed: "positional" };
     });
     const takesMore = use === "values" && listed.at(-1)?.passed !== "rest";
-    return takesMore ? [...listed, rest("args", slots?.get("arguments") ?? new Slot())] : listed;
+    const more = slots?.get("arguments") ?? new Slot();
+    const isByPosition = listed.length === 0 && more.parts.has("#0") && !more.parts.has("item");
+    return takesMore ? [...listed, rest("args", more, isByPosition ? { name: "tuple" } : null)] : listed;
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Form, Shape } from "../../probing/inputs.ts";
 import { Slot } from "../../probing/slots.ts";
 import type { Classes } from "../../probing/usage/classes.ts";
+import { bestGuess, hasEvidence } from "../../probing/usage/rank.ts";
 import { Shapes } from "../../probing/usage/shapes.ts";
 import type { Hint } from "../../probing/usage/survey.ts";
 import { type Guess, guessFromName } from "../../probing/usage/uses.ts";
@@ -35,6 +36,11 @@ export class JavaScriptShapes extends Shapes {
     if (shape.forms.length === 0 || this.finished.has(shape)) return shape;
     this.finished.add(shape);
     if (!shape.declared) shape.forms = this.refined(shape, root);
+    // Only where the code asks which indexes are there: to any other, `forEach` is as good as a loop.
+    const list = root.parts.has(".__asked")
+      ? shape.forms.find(({ kind, flavour }) => kind === "list" && !flavour)
+      : undefined;
+    if (list) shape.forms.push({ ...list, flavour: "sparse", weight: 0.3 });
     // A check that throws is there for the callers who break the declared type.
     if (root.parts.has(".__checked") && hint?.name !== "Literal") {
       shape.isTypeTested = true;
@@ -62,7 +68,8 @@ export class JavaScriptShapes extends Shapes {
       ];
     }
     const hunch = guessFromName(name);
-    const isOptions = slot.marks.has("may be empty") && (hunch === "map" || slot.marks.has("tested"));
+    const mayBeEmpty = slot.marks.has("may be empty") && (hunch === "map" || slot.marks.has("tested"));
+    const isOptions = mayBeEmpty || (/^opt(s|ions)?$/.test(name) && slot.marks.has("tested"));
     return super
       .formsOf("object", slot, name)
       .map((form) =>
@@ -107,6 +114,9 @@ export class JavaScriptShapes extends Shapes {
       form.kind === "none" && slot.marks.has("tested") ? { ...form, doubtful: false } : form,
     );
     if (!isTypeTested) return forms;
+    // What is done with it outside the tests tells what most callers pass.
+    const usual = hasEvidence(slot) ? forms.find(({ kind }) => kind === bestGuess(slot)) : undefined;
+    if (usual) forms[forms.indexOf(usual)] = { ...usual, weight: Math.max(usual.weight, forms.length / 2) };
     const added = this.newTypes.flatMap((type) => this.formsOfType(type, new Slot(), name));
     return [...forms, ...added.map((form) => ({ ...form, weight: 0.2, doubtful: true }))];
   }

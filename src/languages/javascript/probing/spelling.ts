@@ -68,6 +68,7 @@ function sourceOf(value: Value, around: Surroundings): string {
       return String(atom).replaceAll("{module}", around.module);
     case "list":
     case "tuple":
+      if (form?.flavour === "sparse") return `[${parts.join(", , ")}]`;
       return isTypedArray(form?.flavour ?? "") ? `new ${form?.flavour}(${list})` : list;
     case "set":
       return `new Set(${list})`;

@@ -37,6 +37,15 @@ export function isNothing(value: Py): Py {
   return { type: "Compare", left: value, ops: ["Is"], comparators: [constant(undefined)] };
 }
 
+/** Asks whether `value` has `key`, so a caller may leave that out. */
+export function presence(value: Py, key: Py): Py {
+  const found =
+    key.kind === "str"
+      ? isNothing(property(value, String(key.literal)))
+      : { type: "Subscript", ctx: "Load", value, slice: key };
+  return { type: "Unknown", values: [found, attribute(value, "__asked")] };
+}
+
 /** `value`, which may be missing, or else `fallback`. */
 export function orElse(value: Py, fallback: Py): Py {
   return { type: "IfExp", test: isNothing(value), left: fallback, right: value };
