@@ -124,6 +124,13 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
       "? 1",
       "? 2",
     ],
+    [
+      "a defined property",
+      "js",
+      "function A() {}\nObject.defineProperty(A.prototype, 'n', { get() { return 1; } });\nexports.A = A;",
+      /.*(?=exports)/s,
+      "class A { get n() { return 2; } }\n",
+    ],
   ])("finds a difference in %s", async (_, ending, before, old, fresh) => {
     expect((await attacked(before, [old, fresh], { file: `a.${ending}` })).verdict).toBe("differs");
   });
@@ -143,6 +150,7 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
       "",
       { "test_a.js": 'const a = require("./a");\n[["xq7" + "-zebra", 1]].forEach((row) => a.f(row[0]));' },
     ],
+    ["the README", "", { "package.json": '{ "name": "zoo" }', "README.md": '```js\nzoo.f("xq7-zebra");\n```\n' }],
   ])("takes inputs from %s", async (_, docs, others) => {
     const before = `${docs}exports.f = (s) => (${hidden} ? 1 : 0);`;
     expect((await attacked(before, ["? 1", "? 2"], { file: "a.js", others })).verdict).toBe("differs");

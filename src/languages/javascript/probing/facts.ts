@@ -80,6 +80,11 @@ export function hiddenMembers(original: Parsed, candidate: Parsed | undefined): 
   const known = new Set([
     ...fieldsOf(before),
     ...before.flatMap((node) => (node.type === "Property" ? nameOf(node) : [])),
+    // Older code builds objects under other names than `this`, or through `defineProperty`.
+    ...before.flatMap((node) => (node.type === "AssignmentExpression" ? (keyOf(child(node, "left")) ?? []) : [])),
+    ...before.flatMap((node) =>
+      keyOf(child(node, "callee")) === "defineProperty" ? String(list(node, "arguments")[1]?.value) : [],
+    ),
   ]);
   const added = fieldsOf(after).filter((name) => !known.has(name));
   return [...new Set([...before.filter(isPrivate).flatMap(nameOf), ...added])].filter((name) => !name.startsWith("_"));

@@ -11,7 +11,7 @@ import { parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
 import { instrument } from "./instrument.ts";
 import { JavaScriptProbe } from "./probe.ts";
-import { typeFilesOf } from "./related-files.ts";
+import { examplesOf, typeFilesOf } from "./related-files.ts";
 import { spelling } from "./spelling.ts";
 import { writeSuite } from "./suite.ts";
 import { callsInTests } from "./test-calls.ts";
@@ -93,11 +93,11 @@ export async function openJavaScript(
       hasUnorderedParts: false,
       ranIn: () => (probes.every(({ ranIn }) => ranIn === "isolate") ? "isolate" : "process"),
       areRealCallsCheap: true,
-      realCalls: async () =>
-        callsInTests(
-          tests.map((test) => parse(test, readSource(workspace, test))),
-          catalog.actions,
-        ),
+      async realCalls() {
+        const { examples, packageName } = examplesOf(workspace);
+        const written = tests.map((test) => parse(test, readSource(workspace, test)));
+        return callsInTests([...examples, ...written], catalog.actions, packageName);
+      },
       allowTurns(turns) {
         for (const probe of probes) probe.turns = Math.max(probe.turns, turns);
       },

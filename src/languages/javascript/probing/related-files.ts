@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSource } from "../../source.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
@@ -6,6 +6,7 @@ import { openResolver } from "../resolve/index.ts";
 import { child, list, type Parsed, parse } from "./estree.ts";
 
 const MOST_FILES = 40;
+const EXAMPLE = /^```(?:js|javascript|ts|typescript)\s*\n(.*?)^```/gms;
 
 /** The project's files in which a module's types may be declared, the nearest last: what it imports, and its own `.d.ts`. */
 export function typeFilesOf(
@@ -38,4 +39,16 @@ export function typeFilesOf(
     }
   }
   return { imported: [...files.values()].slice(1).reverse(), declarations };
+}
+
+/** The code in the project's README, and the name by which it imports the project. */
+export function examplesOf(workspace: Workspace): { examples: Parsed[]; packageName?: string } {
+  const [readme = "", manifest = ""] = [/^readme\.md$/i, /^package\.json$/].map((pattern) => {
+    const file = readdirSync(workspace.original).find((name) => pattern.test(name));
+    return file && readFileSync(join(workspace.original, file), "utf8");
+  });
+  return {
+    examples: [...readme.matchAll(EXAMPLE)].map(([, code = ""]) => parse("example.ts", code)),
+    packageName: /"name"\s*:\s*"(.*?)"/.exec(manifest)?.[1],
+  };
 }

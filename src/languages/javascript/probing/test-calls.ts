@@ -13,17 +13,17 @@ import {
 } from "./estree.ts";
 
 const MOST_CALLS = 1200;
-const MOST_ITEMS = 24;
+const MOST_ITEMS = 60;
 const LONGEST_TEXT = 1500;
 const DEEPEST = 8;
 
 type Scope = ReadonlyMap<string, Es>;
 
-/** The calls that tests make, as far as their arguments are written out. The tests are read, not run. */
-export function callsInTests(tests: Parsed[], actions: Action[]): SavedStep[][] {
+/** The calls that tests and examples make, as far as their arguments are written out. The tests are read, not run. */
+export function callsInTests(tests: Parsed[], actions: Action[], packageName = ""): SavedStep[][] {
   const found = new Map<string, SavedStep[]>();
   for (const { program } of tests) {
-    const imported = importedNames(program);
+    const imported = importedNames(program, packageName);
     const actionFor = (call: Es, scope: Scope, depth: number): SavedStep[] => {
       const callee = bare(child(call, "callee"));
       const name = keyOf(callee) ?? callee?.name;
@@ -66,10 +66,13 @@ export function callsInTests(tests: Parsed[], actions: Action[]): SavedStep[][] 
 }
 
 /** What a test gets from the project's own files. */
-function importedNames(program: Es): Set<string> {
-  const isOwn = (source: Es | undefined): boolean => /^[.#~]|^@\//.test(String(source?.value));
+function importedNames(program: Es, packageName: string): Set<string> {
+  const isOwn = (source: Es | undefined): boolean =>
+    /^[.#~]|^@\//.test(String(source?.value)) || source?.value === packageName;
   return new Set(
     descendants(program).flatMap((node) => {
+      // Examples seldom show the import.
+      if (node.name && node.name.toLowerCase() === packageName.replace(/^@.*\/|\W/g, "")) return node.name;
       if (node.type === "ImportDeclaration" && isOwn(child(node, "source")))
         return list(node, "specifiers").map((each) => child(each, "local")?.name ?? "");
       const init = child(node, "init");
@@ -154,10 +157,9 @@ function valueIn(written: Es | undefined, scope: Scope, depth: number): SavedVal
   const node = resolved(written, scope);
   if (!node || depth > DEEPEST) return undefined;
   const inner = (part: Es | undefined): SavedValue | undefined => valueIn(part, scope, depth + 1);
-  const whole = (kind: SavedValue["kind"], items: (SavedValue | undefined)[]): SavedValue => ({
-    kind,
-    items: items.filter((item) => item !== undefined).slice(0, MOST_ITEMS),
-  });
+  // With a part left out, it would no longer be what a caller passes.
+  const whole = (kind: SavedValue["kind"], items: (SavedValue | undefined)[]): SavedValue | undefined =>
+    items.every((item) => item !== undefined) && items.length <= MOST_ITEMS ? { kind, items } : undefined;
   if (node.elements) return whole("list", list(node, "elements").map(inner));
   if (node.properties) {
     const fields = list(node, "properties").map((each) => {
@@ -165,6 +167,10 @@ function valueIn(written: Es | undefined, scope: Scope, depth: number): SavedVal
       return name !== undefined && value ? { ...value, name } : undefined;
     });
     return whole("stub", fields);
+  }
+  if (dotted(child(node, "callee")) === "Date" && list(node, "arguments").length === 1) {
+    const time = new Date(inner(list(node, "arguments")[0])?.atom as string).getTime();
+    return Number.isNaN(time) ? undefined : { kind: "datetime", atom: time / 1000 };
   }
   if (node.regex) return { kind: "code", atom: String(node.raw) };
   if (node.name === "undefined" || (node.type === "Literal" && node.value === null))
