@@ -113,6 +113,7 @@ describe("module-var-to-let", () => {
       "a name of the loader": "var exports = module.exports = {};",
       "what a cycle of requires can reach early": 'exports.f = () => g;\nvar g = require("./g");',
       "what a cycle of imports can reach early": 'import "./g";\nvar n;\nexport function f() { return n; }',
+      "a name under `with`": 'var n;\nwith (require("./g")) { n = 1; }',
       "an export": "export var n = 1;",
     },
     whole,
@@ -213,6 +214,13 @@ describe("switch-to-table", () => {
   );
 });
 
+it("puts a table below a type, but not among a function's overloads", () => {
+  const cases = [1, 2, 3, 4].map((key) => `  case ${key}: return ${key};\n`).join("");
+  const after = (line) => `${line}\nexport ${fn(`switch (a) {\n${cases}}\nreturn 0;`)}`;
+  expect(isOffered(switchToTable, after("type T = 1;"), "module.ts")).toBe(true);
+  expect(isOffered(switchToTable, after("export function f(a: 1): 1;"), "module.ts")).toBe(false);
+});
+
 describe("optional-chain", () => {
   rewrites(
     optionalChain,
@@ -278,7 +286,10 @@ describe("the shared rules, with braces", () => {
   });
   const cases = (first, second) => `for (a of b) {\n  switch (a) {\n    case 1:${first}\n    case 2:${second}\n  }\n}`;
   rewrites(mergeBranches, { "like cases": [cases(" return b;", " return b;"), cases("", " return b;")] });
-  declines(mergeBranches, { "like cases that both run": cases(" use();", " use();") });
+  declines(mergeBranches, {
+    "like cases that both run": cases(" use();", " use();"),
+    "one-line guards": "if (a) return;\nif (b) return;",
+  });
   declines(removeDeadCode, { "a type below a return": "return a as T;\ntype T = 1;" }, fn, "module.ts");
 });
 

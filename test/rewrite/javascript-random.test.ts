@@ -5,7 +5,7 @@ import { behaviourOf, randomModule } from "./random-javascript.ts";
 const style = { quote: '"', format: async () => undefined };
 
 it("keeps what random functions do, and settles", async () => {
-  const modules = Array.from({ length: 60 }, (_, seed) => randomModule(seed)).filter(({ length }) => length < 1500);
+  const modules = Array.from({ length: 80 }, (_, seed) => randomModule(seed)).filter(({ length }) => length < 1500);
   const used = new Set();
   for (const before of modules) {
     const { text, steps } = await rewritten(before, { file: "module.js", style });

@@ -98,7 +98,7 @@ export function randomModule(seed) {
       () => `${lead}for (${keyword}${counter} = 0, ${variable()} = 2; fuel() && flip(); ${counter}++)${body(place)}`,
       () => `${lead}for (${keyword}${counter} ${pick("in { p: 1, q: 2 }", `of [${atom()}, 1]`)})${body(place)}`,
       () => `${lead}while (true)${braced(`if (!fuel()) break${stop}\n${statements(place)}`)}`,
-      () => `${lead}do${braced(statements(place))} while (fuel() && ${test()})${stop}`,
+      () => `${lead}do${braced(statements(place))} while (fuel() && (${test()}))${stop}`,
       () => {
         const item = `${list}[n]`;
         const work = pick(

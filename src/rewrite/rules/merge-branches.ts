@@ -37,6 +37,8 @@ function withNext(node: If, site: Site): Candidate | undefined {
   const isGuard = !node.otherwise && !isChained(node) && alwaysLeaves(node.body);
   const next = isGuard ? siblings(node).after[0] : node.otherwise;
   if (next?.kind !== "if" || !isSame(node.body, next.body, site) || speaksToTools(next.test, site)) return;
+  // A row of guards without braces is shorter as it is.
+  if (isGuard && node.body.isBare) return;
   // A comment on either case would seem to be about both.
   if (hasComments(node, next.body, site) || (isGuard && isIntroduced(node, site))) return;
   const { print } = site;

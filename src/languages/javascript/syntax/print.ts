@@ -12,7 +12,9 @@ import { functionPrinter } from "./print-functions.ts";
 export function printer(source: Source, scopes: Scopes, file: Source = source): Printer {
   const { text } = source;
   const habits = habitsOf(file);
-  const { newline, unit, stop } = habits;
+  const { newline, unit } = habits;
+  // A line that opens with a bracket would continue a new statement above it.
+  const stop = habits.stop || (/;\s*\n\s*[([`]/.test(text) ? ";" : "");
 
   function spell(passage: Passage, indent: string): string {
     return indented(passage, indent)

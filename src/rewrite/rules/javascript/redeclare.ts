@@ -74,7 +74,10 @@ export function redeclare(moves: Moves, site: Site): Edit[] {
       const [previous, next] = [declarators[index - 1], declarators[index + 1]];
       const gap = { start: previous?.end ?? statement.start, end: part.node.start };
       const beside = remarks({ start: part.node.end, end: next?.start ?? end }, false);
-      const line = [...(isKept(part) ? [spelt(part) + stop] : []), ...beside].join(" ");
+      const line = [
+        ...(isKept(part) ? [spelt(part) + (text[statement.end - 1] === ";" ? ";" : stop)] : []),
+        ...beside,
+      ].join(" ");
       const own = [...(previous ? [] : remarks(gap, false)), ...remarks(gap, true), ...(line ? [line] : [])];
       const isApart = /\n\s*\n/.test(textOf(source, gap));
       return own.map((each, row) => (isApart && row === 0 ? newline : "") + indent + each);

@@ -170,7 +170,9 @@ function placeFor(node: Node, site: Site): Statement | undefined {
   const place = step && block.statements.find((each) => contains(each, step));
   if (!place || !standsAlone(source, place) || enclosing(node).at(-1)?.kind !== "function") return;
   // Nothing may come between a function and its overloads, or before the line that names the interpreter.
-  const isOverloaded = place.kind === "function" && siblings(place).before.at(-1)?.kind === "statement";
+  const isOverloaded =
+    place.kind === "function" &&
+    site.scopes.bindingOf(place.name)?.references.some((name) => name.declares && name !== place.name);
   return isOverloaded || commentsAbove(source, place).some(({ start }) => source.text[start] === "#")
     ? undefined
     : place;

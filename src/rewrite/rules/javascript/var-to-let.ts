@@ -1,6 +1,6 @@
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { Block, Name, Node, Source } from "../../../languages/syntax/tree.ts";
-import { contains, findAll, siblings, textOf, walk } from "../../../languages/syntax/walk.ts";
+import { contains, enclosing, findAll, siblings, textOf, walk } from "../../../languages/syntax/walk.ts";
 import { piecesOf } from "../../pieces.ts";
 import type { Candidate, Rule, Site } from "../../rule.ts";
 import { isBareDeclaration } from "../branches.ts";
@@ -135,16 +135,16 @@ function isMovable({ name, references, within }: Binding, body: Block, site: Sit
   if (queries > references.filter(({ start }) => source.text.endsWith("typeof ", start)).length) return false;
   return references.every((each, index) => {
     if (!contains(body, each) || each.use === "delete") return false;
+    // Under `with`, or in a namespace, the name may mean something else.
+    if (enclosing(each).some((node) => node.kind === "with" && node.head.length > 0)) return false;
     if (!each.declares) return true;
     if (each.declares !== "var" && (each.declares !== "let" || index > 0)) return false;
     return source.text[each.end] !== "!" && isPlain(holderOf(each), site);
   });
 }
 
-/** Not exported, ambient or in a namespace, and safe to take out from between its neighbours. */
+/** Not exported or ambient, and safe to take out from between its neighbours. */
 function isPlain(holder: Node, { source }: Site): boolean {
-  for (let node = holder.parent; node && node.kind !== "function"; node = node.parent)
-    if (node.kind === "with" && node.head.length > 0) return false;
   if (holder.kind !== "variables") return true;
   const [next] = siblings(holder).after;
   const isNeeded = holder.parent?.kind === "block" ? holder.parent.isBare : true;
