@@ -18,6 +18,8 @@ export interface Layout {
   isInert(file: ProjectPath, versions: () => string[]): boolean;
   /** Whether an added file runs, or is loaded, for code that was there before and has not changed. */
   affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean;
+  /** Whether the project's test runner would pick up a copy of the file, even from a run's own folder. */
+  isFoundAnywhere?(file: ProjectPath): boolean;
   /** Whether a link to the file loads as a copy of it would. */
   mayBeLinked?(file: ProjectPath): boolean;
   /** For each line, from 0, the whole statement or header that it is a part of. */

@@ -7,7 +7,9 @@ import {
   unmatched,
 } from "../languages/javascript/types/index.ts";
 import type { Language } from "../languages/syntax/language.ts";
+import { lineFinder } from "../languages/syntax/lines.ts";
 import type { Source } from "../languages/syntax/tree.ts";
+import { functionsIn, only } from "../languages/syntax/walk.ts";
 import type { Workspace } from "../languages/types.ts";
 import { applyEdits, foldAll } from "./edits.ts";
 import type { RewriteRequest, Step } from "./types.ts";
@@ -36,7 +38,8 @@ export async function withTypes(first: Plan, job: Job): Promise<Plan> {
     if (steps.length === 0) return { source, steps };
     const { text, untyped } = addTypes(source.text, steps, job);
     const [before, after] = [{ [request.file]: request.text }, { [request.file]: text }];
-    const faulty = untyped.length > 0 ? untyped : culprits(job, steps, await newTypeErrors(workspace, before, after));
+    const faulty =
+      untyped.length > 0 ? untyped : culprits(job, steps, text, await newTypeErrors(workspace, before, after));
     if (faulty.length === 0) return { source: job.language.parse(text), steps };
     excluded = [...excluded, ...faulty.map(({ id }) => id)];
     const firstFault = steps.findIndex((step) => faulty.includes(step));
@@ -64,8 +67,22 @@ function addTypes(after: string, steps: Step[], { workspace, request, quote }: J
   return { text: typed, untyped: unreadable.flatMap((name) => makerOf(name) ?? []) };
 }
 
+/** Each check of a large file takes seconds, so a function that only one step changed spares the search. */
+function culprits(job: Job, steps: Step[], typed: string, errors: NewError[]): Step[] {
+  if (errors.length === 0) return [];
+  const [functions, lineOf] = [functionsIn(job.language.parse(typed).root), lineFinder(typed)];
+  const plain = errors.map(({ file, line }) => {
+    const home = functions.findLast(({ node }) => lineOf(node.start) <= line && line <= lineOf(node.end));
+    return file === job.request.file
+      ? only(steps.filter(({ touches }) => home && touches.includes(home.scope)))
+      : undefined;
+  });
+  const known = plain.filter((step) => step !== undefined);
+  return known.length > 0 ? known : bisected(job, steps, errors);
+}
+
 /** The step with which each error came. Where it shows says little, since later steps move code. */
-function culprits({ workspace, request: { file, text } }: Job, steps: Step[], errors: NewError[]): Step[] {
+function bisected({ workspace, request: { file, text } }: Job, steps: Step[], errors: NewError[]): Step[] {
   const texts = [text];
   for (const { edits } of steps) texts.push(applyEdits(texts.at(-1) ?? "", edits));
   const project = openProject(workspace);

@@ -6,6 +6,7 @@ const files = {
   "broken.py": "x = 1\ndef f(:\n",
   "old.py": 'import os\nprint "hello"\n',
   "notes.txt": "",
+  "cart.test.js": "test('adds', () => {});\n",
   "docs/README.md": "mine",
   "out/code/lib.py": grades,
 };
@@ -15,6 +16,7 @@ describe.concurrent("a user's mistake", () => {
     [["refactor", "missing.py"], /missing.py does not exist. Check.*Example: xiyou refactor/s],
     [["refactor"], /Name a file or a folder.*Example/s],
     [["refactor", "notes.txt"], /not a source file/],
+    [["refactor", "cart.test.js"], /tests judge a refactor/],
     [["refactor", "docs"], /holds no source files/],
     [["refactor", "broken.py"], /broken.py, line 2: /],
     [["refactor", "old.py"], /old.py, line 2: this is Python 2/],

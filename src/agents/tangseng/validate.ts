@@ -37,6 +37,7 @@ export async function findTargets(paths: string[], cwd: string, command: string,
   if (!root) throw new UsageError("These paths lie in different projects. Give each project a run of its own.");
 
   const files = new Set<ProjectPath>();
+  const suites: ProjectPath[] = [];
   for (const { given, stats, path } of found) {
     const file = pathWithin(root, path) || ".";
     if (stats.isDirectory()) {
@@ -57,8 +58,14 @@ export async function findTargets(paths: string[], cwd: string, command: string,
       for (const source of sources) files.add(source);
     } else {
       if (!stats.isFile() || !isSourceFile(file)) throw new UsageError(`${given} ${notASource}\n${example}`);
-      files.add(file);
+      if (command === "refactor" && layoutOf(file).isFoundAnywhere?.(file)) suites.push(file);
+      else files.add(file);
     }
+  }
+  if (suites.length > 0) {
+    const message = `Left out ${someOf(suites)}: tests judge a refactor, and take no part in it.`;
+    if (files.size === 0) throw new UsageError(`${message} Name the code that they test.`);
+    events.emit({ type: "notice", message });
   }
   const unpinnable = command === "pin" ? withoutProbe([...files]) : [];
   if (unpinnable.length > 0)

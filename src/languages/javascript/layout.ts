@@ -26,6 +26,7 @@ const loadingFields: string[] = [
 
 export const javascriptLayout: Layout = {
   isSource: isJavaScript,
+  isFoundAnywhere: (file) => /\.(test|spec)\.\w+$|(^|\/)(__tests__|test)\//.test(file),
   isTestCode: isJavaScriptTest,
   isProductCode: (folder, path) =>
     !isJavaScriptTest(path) &&

@@ -82,12 +82,25 @@ function waitsFor(addition: Addition, other: Addition, stageOf: (addition: Addit
   const mayFeed = (value: TS.Node, use: TS.Expression): boolean =>
     value.pos < (callOf(use) ?? use).end &&
     !(value.pos < use.pos && ts.isReturnStatement(value.parent)) &&
+    !ancestorsOf(value).some((branch) => isBranch(branch) && !isIn(use, branch) && isInOtherBranch(use, branch)) &&
     ancestorsOf(value).some((home) => ts.isFunctionLike(home) && isIn(use, home));
   return addition.uses.some(
     (use) =>
       (isIn(use, other.node) && (stageOf(other) === "parameters" || !other.helper)) ||
       values.some((value) => mayFeed(value, use)),
   );
+}
+
+function isBranch(node: TS.Node): boolean {
+  return (
+    ts.isCaseOrDefaultClause(node) ||
+    (node.parent !== undefined && ts.isIfStatement(node.parent) && node.parent.thenStatement === node)
+  );
+}
+
+/** In the `else` of this branch, or in another case. */
+function isInOtherBranch(use: TS.Node, branch: TS.Node): boolean {
+  return use.pos >= branch.end && use.end <= branch.parent.end;
 }
 
 function advance(addition: Addition, stage: Stage, all: Addition[], spell: Speller): [Annotation[] | undefined, Stage] {
