@@ -131,6 +131,13 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
       /.*(?=exports)/s,
       "class A { get n() { return 2; } }\n",
     ],
+    [
+      "a check for NaN",
+      "js",
+      "/** @param {number} n */\nexports.f = (n) => (Number.isFinite(n) ? n > 1 << 10 : 1);",
+      ": 1)",
+      ": 2)",
+    ],
   ])("finds a difference in %s", async (_, ending, before, old, fresh) => {
     expect((await attacked(before, [old, fresh], { file: `a.${ending}` })).verdict).toBe("differs");
   });

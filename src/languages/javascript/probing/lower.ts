@@ -149,6 +149,12 @@ function operandsOf(node: Es | undefined, operator = /&&|\|\|/): (Es | undefined
   return isChain ? [child(node, "left"), child(node, "right")].flatMap((side) => operandsOf(side, operator)) : [node];
 }
 
+/** In `(options && options.unit) || ""`, the first operand stands for the member. */
+function operand(node: Es | undefined): Py {
+  const last = node?.operator === "&&" ? child(node, "right") : undefined;
+  return dotted(last) ? { type: "IfExp", test: expression(node), left: expression(last) } : expression(node);
+}
+
 function asked({ value, type, isNegated }: TypeTest): Py {
   const test = type ? call(named("isinstance"), [expression(value), named(type)]) : isNothing(expression(value));
   return isNegated ? { type: "UnaryOp", op: "Not", operand: test } : test;
@@ -321,7 +327,7 @@ function expression(wrapped: Es | undefined): Py {
         : {
             type: "BoolOp",
             op: node.operator === "&&" ? "And" : "Or",
-            values: operandsOf(node, node.operator === "&&" ? /&&/ : /\|\|/).map(expression),
+            values: operandsOf(node, node.operator === "&&" ? /&&/ : /\|\|/).map(operand),
           };
     case "UnaryExpression":
       return /^[!-]$/.test(node.operator ?? "")

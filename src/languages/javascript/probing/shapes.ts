@@ -36,6 +36,17 @@ export class JavaScriptShapes extends Shapes {
     if (shape.forms.length === 0 || this.finished.has(shape)) return shape;
     this.finished.add(shape);
     if (!shape.declared) shape.forms = this.refined(shape, root);
+    const has = (kind: Form["kind"]): boolean => shape.forms.some((form) => form.kind === kind);
+    // There is one type of number, so being compared with a whole one does not make it whole.
+    if (
+      root.marks.has("fractional") &&
+      shape.forms.some(({ kind, flavour }) => kind === "int" && !flavour) &&
+      !has("float") &&
+      hint?.name !== "int"
+    )
+      shape.forms.push({ kind: "float", weight: 0.5, doubtful: true });
+    if (shape.isTypeTested && !has("bool") && shape.constants.some(({ kind }) => kind === "bool"))
+      shape.forms.push({ kind: "bool", weight: 0.3, doubtful: true });
     // Only where the code asks which indexes are there: to any other, `forEach` is as good as a loop.
     const list = root.parts.has(".__asked")
       ? shape.forms.find(({ kind, flavour }) => kind === "list" && !flavour)
@@ -45,7 +56,7 @@ export class JavaScriptShapes extends Shapes {
     if (root.parts.has(".__checked") && hint?.name !== "Literal") {
       shape.isTypeTested = true;
       for (const kind of ["int", "text", "none"] as const)
-        if (!shape.forms.some((form) => form.kind === kind)) shape.forms.push({ kind, weight: 0.05, doubtful: true });
+        if (!has(kind)) shape.forms.push({ kind, weight: 0.05, doubtful: true });
     }
     return shape;
   }
