@@ -11,7 +11,7 @@ import { mergeNestedIfs } from "../../src/rewrite/rules/merge-nested-ifs.ts";
 import { removeDeadCode } from "../../src/rewrite/rules/remove-dead-code.ts";
 import { removeFlag } from "../../src/rewrite/rules/remove-flag.ts";
 import { removeUnusedLocal } from "../../src/rewrite/rules/remove-unused-local.ts";
-import { expectRewrite, isOffered } from "./expectations.ts";
+import { expectRewrite, isOffered, rewritten } from "./expectations.ts";
 
 const fn = (body) => `function f(a, b) {\n${body.replace(/^(?=.)/gm, "  ")}\n}\n`;
 const whole = (text) => `${text}\n`;
@@ -214,11 +214,11 @@ describe("switch-to-table", () => {
   );
 });
 
-it("puts a table below a type, but not among a function's overloads", () => {
+it("puts a table below a type, and above a function's overloads", async () => {
   const cases = [1, 2, 3, 4].map((key) => `  case ${key}: return ${key};\n`).join("");
-  const after = (line) => `${line}\nexport ${fn(`switch (a) {\n${cases}}\nreturn 0;`)}`;
-  expect(isOffered(switchToTable, after("type T = 1;"), "module.ts")).toBe(true);
-  expect(isOffered(switchToTable, after("export function f(a: 1): 1;"), "module.ts")).toBe(false);
+  const before = `type T = 1;\nexport function f(a: T): T;\nexport ${fn(`switch (a) {\n${cases}}\nreturn 0;`)}`;
+  const { text } = await rewritten(before, { rules: [switchToTable.name], file: "module.ts" });
+  expect(text).toMatch(/^type T = 1;\nconst F_TABLE = .*\);\n\nexport function f\(a: T\): T;\nexport function/s);
 });
 
 describe("optional-chain", () => {

@@ -169,13 +169,8 @@ function placeFor(node: Node, site: Site): Statement | undefined {
   const step = isEarly ? first : own;
   const place = step && block.statements.find((each) => contains(each, step));
   if (!place || !standsAlone(source, place) || enclosing(node).at(-1)?.kind !== "function") return;
-  // Nothing may come between a function and its overloads, or before the line that names the interpreter.
-  const isOverloaded =
-    place.kind === "function" &&
-    site.scopes.bindingOf(place.name)?.references.some((name) => name.declares && name !== place.name);
-  return isOverloaded || commentsAbove(source, place).some(({ start }) => source.text[start] === "#")
-    ? undefined
-    : place;
+  // Nothing may come before the line that names the interpreter.
+  return commentsAbove(source, place).some(({ start }) => source.text[start] === "#") ? undefined : place;
 }
 
 function tableName(node: Node, { subject, fallback }: Choice, { source }: Site): string | undefined {
