@@ -37,9 +37,11 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
   if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
   try {
     const failure = specimen.candidate?.failure;
+    const found = failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context.signal);
     return {
       ...blank,
-      ...(failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context.signal)),
+      ...found,
+      doubts: [...(found.doubts ?? []), ...(specimen.doubts ?? [])],
       ranIn: specimen.ranIn?.(),
     };
   } finally {

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { learn } from "../../src/explore/index.ts";
 import { openJavaScript } from "../../src/languages/javascript/probing/index.ts";
+import { loadDoubts } from "../../src/languages/javascript/probing/load-doubts.ts";
 import { openResolver } from "../../src/languages/javascript/resolve/index.ts";
 import { findRoot } from "../../src/run/workspace/index.ts";
 import { passes, projectOf, resultOf, seenBy } from "./probes.ts";
@@ -194,4 +195,14 @@ describe.concurrent("loading JavaScript", () => {
     expect(await seenBy(specimen.original, ["m.a"])).toEqual([[{ result: "1" }]]);
     await specimen.close();
   });
+});
+
+it("doubts a candidate that only the probe's loader would take", async () => {
+  const before = "export const value = 1;";
+  const { workspace } = await projectOf({ "m.mjs": before, "a.mjs": "export const one = 1;" });
+  const doubts = (after) => loadDoubts(workspace, "m.mjs", before, { "m.mjs": after }).join();
+  expect(doubts('import { one } from "./a"; export const value = one;')).toMatch(/must name the whole file/);
+  expect(doubts('import { one, two } from "./a.mjs"; export const value = one;')).toMatch(/does not export two/);
+  expect(doubts("export const value = one ?? 1; export const one = 1;")).toMatch(/one is read before/);
+  expect(doubts('import { one } from "./a.mjs"; export { value }; const value = one;')).toBe("");
 });

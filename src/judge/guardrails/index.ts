@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { inventedModules } from "../../languages/javascript/invented-modules.ts";
 import { isJavaScript } from "../../languages/javascript/toolchain.ts";
 import { isTypeChecked } from "../../languages/javascript/types/is-checked.ts";
 import { comments, undefinedNames } from "../../languages/questions.ts";
@@ -11,7 +12,6 @@ import { added, type Change } from "./change.ts";
 import { hasKnownComments, lostComments, newPlaceholders } from "./comments.ts";
 import { missedGoal } from "./goal.ts";
 import { inventedImports } from "./invented-imports.ts";
-import { inventedModules } from "./invented-modules.ts";
 import { newerSyntax } from "./requires-python.ts";
 import { secretsIn, sensitiveWordsIn } from "./secrets.ts";
 

@@ -3,6 +3,8 @@ import type { Catalog, SavedStep, Scenario, Value, ValueKind } from "./inputs.ts
 
 /** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
 export interface Specimen {
+  /** Reasons, seen without running it, why the candidate cannot be called the same. */
+  doubts?: string[];
   original: Probe;
   candidate?: Probe;
   catalog: Catalog;

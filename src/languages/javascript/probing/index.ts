@@ -10,6 +10,7 @@ import { catalogOf } from "./catalog.ts";
 import { parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
 import { instrument } from "./instrument.ts";
+import { loadDoubts } from "./load-doubts.ts";
 import { JavaScriptProbe } from "./probe.ts";
 import { examplesOf, typeFilesOf } from "./related-files.ts";
 import { spelling } from "./spelling.ts";
@@ -90,6 +91,7 @@ export async function openJavaScript(
       original: before.probe,
       candidate: after?.probe,
       catalog,
+      doubts: candidate && !changed?.error ? loadDoubts(workspace, file, original.text, candidate) : [],
       hasUnorderedParts: false,
       ranIn: () => (probes.every(({ ranIn }) => ranIn === "isolate") ? "isolate" : "process"),
       areRealCallsCheap: true,

@@ -7,6 +7,7 @@ import { checkAskedBy, isTypeScript } from "./is-checked.ts";
 import { callsReaching, parameterTypes, type Typed, typeParametersFor, wordsOf } from "./parameters.ts";
 import type { Project } from "./project.ts";
 import { emptyResult, resultType } from "./results.ts";
+import type { Spellings } from "./shorten.ts";
 import { isReadable, type Speller, spellerOf } from "./spell.ts";
 import { tableType } from "./tables.ts";
 import { withImports } from "./type-imports.ts";
@@ -43,6 +44,7 @@ export function annotate(project: Project, { file, before, after, quote, insert 
   const stages = new Map(additionsIn(parsed(after), old).map((each) => [each.key, firstStage(each)]));
   const stageOf = ({ key }: Addition): Stage => stages.get(key) ?? "done";
   const [unreadable, imported] = [new Set<string>(), new Map<string, string>()];
+  const spellings: Spellings = {};
 
   for (let text = after; [...stages.values()].some((stage) => stage !== "done"); ) {
     const { service, path } = project(file, { [file]: text });
@@ -50,7 +52,7 @@ export function annotate(project: Project, { file, before, after, quote, insert 
     const [source, checker] = [program.getSourceFile(path) as TS.SourceFile, program.getTypeChecker()];
     const { checkJs, strict, noImplicitAny = strict } = program.getCompilerOptions();
     if (!isTypeScript(file) && !(noImplicitAny && (checkAskedBy(text) ?? checkJs))) break;
-    const [all, spell] = [additionsIn(source, old), spellerOf(source, checker, quote)];
+    const [all, spell] = [additionsIn(source, old), spellerOf(source, checker, quote, spellings)];
     const open = all.filter((each) => stageOf(each) !== "done");
     const ready = open.filter((each) => !open.some((other) => other !== each && waitsFor(each, other, stageOf)));
     // Helpers that call each other all wait.

@@ -1,6 +1,11 @@
 import type TS from "typescript";
 import { nodesIn, ts } from "./compiler.ts";
 
+/** Kept from one version of a file to the next, since the survey resolves every type in it. */
+export interface Spellings {
+  pairs?: [printed: string, written: string][];
+}
+
 /**
  * The compiler spells out default type arguments, and reaches a type through any namespace that has it.
  * This puts the file's own spelling in their place.
@@ -9,9 +14,8 @@ export function shortener(
   source: TS.SourceFile,
   checker: TS.TypeChecker,
   print: (type: TS.Type, at: TS.Node) => string,
+  known: Spellings,
 ): (type: string) => string {
-  let spellings: [printed: string, written: string][] | undefined;
-
   function survey(): [string, string][] {
     const references = new Map(nodesIn(source, ts.isTypeReferenceNode).map((node) => [node.getText(), node]));
     const isKnownThroughout = (text: string): boolean =>
@@ -29,8 +33,8 @@ export function shortener(
 
   return (type) => {
     if (!/[.<]/.test(type)) return type;
-    spellings ??= survey();
-    return spellings.reduce(
+    known.pairs ??= survey();
+    return known.pairs.reduce(
       (sofar, [printed, written]) =>
         sofar.replaceAll(printed, (_, at: number) =>
           /[\w$.]/.test(sofar.charAt(at - 1)) || /[\w$.<]/.test(sofar.charAt(at + printed.length)) ? printed : written,

@@ -1,6 +1,6 @@
 import type TS from "typescript";
 import { membersOf, ts } from "./compiler.ts";
-import { shortener } from "./shorten.ts";
+import { type Spellings, shortener } from "./shorten.ts";
 
 /** Writes types as the file's author would. */
 export interface Speller {
@@ -15,13 +15,13 @@ export interface Speller {
 
 const NULLISH: TS.TypeFlags = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
 
-export function spellerOf(source: TS.SourceFile, checker: TS.TypeChecker, quote: string): Speller {
+export function spellerOf(source: TS.SourceFile, checker: TS.TypeChecker, quote: string, known: Spellings): Speller {
   const flags =
     ts.TypeFormatFlags.NoTruncation |
     (quote === "'" ? ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType : ts.TypeFormatFlags.None);
 
   const print = (each: TS.Type, at: TS.Node): string => checker.typeToString(each, at, flags).replace(/; }/g, " }");
-  const shorten = shortener(source, checker, print);
+  const shorten = shortener(source, checker, print, known);
   const type = (each: TS.Type, at: TS.Node): string => shorten(print(each, at));
 
   function annotation(node: TS.TypeNode): string {

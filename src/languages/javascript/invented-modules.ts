@@ -1,10 +1,15 @@
 import { join } from "node:path";
-import { exportsOf, type Request, requestsIn } from "../../languages/javascript/module-links.ts";
-import { openResolver, type Resolve } from "../../languages/javascript/resolve/index.ts";
-import { isTypeScript } from "../../languages/javascript/types/is-checked.ts";
-import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { readIfPresent } from "../../run/files.ts";
-import type { Change } from "./change.ts";
+import type { ProjectPath, Sources, Workspace } from "../types.ts";
+import { exportsOf, type Request, requestsIn } from "./module-links.ts";
+import { openResolver, type Resolve } from "./resolve/index.ts";
+import { isTypeScript } from "./types/is-checked.ts";
+
+interface Change {
+  file: ProjectPath;
+  before: string;
+  after: string;
+}
 
 /** JavaScript's new imports and `require` calls that lead nowhere, or ask a module for a name that it lacks. */
 export function inventedModules(workspace: Workspace, changes: Change[], candidate: Sources): string[] {
