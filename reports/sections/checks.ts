@@ -80,7 +80,7 @@ export function setting(record: RunRecord): Block[] {
   ];
   if (record.workflow === "refactor") {
     rows.push(["Rewritten by", record.mind === "agent" ? "an outside agent" : "the built-in rules"]);
-    rows.push(["Rules", record.rules.join(", ")]);
+    if (record.rules.length > 0) rows.push(["Rules", record.rules.join(", ")]);
   }
   return [...sandboxCallout(record), ...table(["Setting", "Value"], rows)];
 }

@@ -68,7 +68,7 @@ function step(source: Source, bench: Bench, memory: Memory): { source: Source; i
   const functions = functionsIn(source.root, site.prefix);
   const outOfBounds = [
     ...protectedRanges(source, site.prefix, bench.barred),
-    ...(site.language.offLimits?.(source) ?? []),
+    ...(site.language.offLimits?.(source, site.file.source) ?? []),
   ];
   const units = functions.map((each) => unitOf(each, source, memory));
   let current: number | undefined;

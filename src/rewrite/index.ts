@@ -8,7 +8,7 @@ import type { Workspace } from "../languages/types.ts";
 import { applyEdits, foldAll } from "./edits.ts";
 import { leftovers } from "./leftovers.ts";
 import { planWithin } from "./plan-within.ts";
-import { rules } from "./rules/index.ts";
+import { rulesIn } from "./select-rules.ts";
 import type { Plan } from "./typed.ts";
 import type { RewriteRequest, Rewritten } from "./types.ts";
 
@@ -46,9 +46,7 @@ export async function rewrite(
 
   const own = projectStyle ?? language.defaultStyle;
   const style = { ...own, lineLength: own.lineLength ?? habitualLength(language, request.text) };
-  const chosen = rules.filter(
-    ({ name, languages = ["python"] }) => request.rules.includes(name) && languages.includes(language.name),
-  );
+  const chosen = rulesIn(request.rules, [language.name]);
   const plan = (terms: RewriteRequest): Plan =>
     planWithin(original, { request: terms, language, rules: chosen, style });
   let planned = plan(request);

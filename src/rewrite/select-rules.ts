@@ -1,3 +1,4 @@
+import type { Language } from "../languages/syntax/language.ts";
 import { UsageError } from "../run/errors.ts";
 import { nearest } from "../run/nearest.ts";
 import type { Rule } from "./rule.ts";
@@ -76,6 +77,13 @@ export function selectRules(words: string[] | undefined, warn: (message: string)
     warn(`${message} Going on with the rest.`);
   }
   return rules.filter((rule) => picked.has(rule)).map(({ name }) => name);
+}
+
+/** Those of the named rules that are written for one of these languages. */
+export function rulesIn(names: string[], wanted: (Language["name"] | undefined)[]): Rule[] {
+  return rules.filter(
+    ({ name, languages = ["python"] }) => names.includes(name) && languages.some((each) => wanted.includes(each)),
+  );
 }
 
 /** None for a wish that only a model can meet. */

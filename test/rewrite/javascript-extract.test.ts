@@ -6,7 +6,8 @@ import { languageOf } from "../../src/languages/syntax-of.ts";
 import { cutOf } from "../../src/rewrite/extract/cut.ts";
 import { extraction } from "../../src/rewrite/extract/write.ts";
 import { applyEdits, rewrite } from "../../src/rewrite/index.ts";
-import { python as code, rewritten } from "./expectations.ts";
+import { mergeDuplicates } from "../../src/rewrite/rules/merge-duplicates.ts";
+import { python as code, isOffered, rewritten } from "./expectations.ts";
 
 /** Moves the statements between the two marker comments, whatever the planner would think of it. */
 function extracted(marked, { placement, file = "a.js" } = {}) {
@@ -81,6 +82,15 @@ describe("a cut keeps what the code does", () => {
       "the same early call twice",
       "/*<*/if (a === 1) return String(b);\nif (a === 2) return String(b);/*>*/\nreturn 0;",
     ],
+    ["a function that its variable names", "/*<*/String(a);\nconst get = () => 1;/*>*/\nreturn get.name;"],
+    [
+      "a static method that a subclass inherits",
+      "class A {\n  #n;\n  static m() {\n    /*<*/if (this.k) this.k++;/*>*/\n  }\n}\nclass B extends A {}\nreturn B.m();",
+    ],
+    [
+      "an inherited method of the new one's name",
+      "class A {\n  _part() {\n    return 1;\n  }\n}\nclass B extends A {\n  m() {\n    /*<*/if (this.k) this.k++;/*>*/\n  }\n}\nreturn new B()._part();",
+    ],
     ["an assignment behind ??", "var x = 1;\n/*<*/a ?? (x = 2);/*>*/\nreturn x;"],
   ])("%s", (_, body) => {
     const text = inFunction(body);
@@ -100,6 +110,12 @@ describe("no cut beside the function", () => {
     [
       "closures that share one var",
       "const fs = [];\nwhile (a--) {\n  /*<*/var n = a;\n  fs.push(() => n);/*>*/\n}\nreturn fs;",
+    ],
+    ["a directive", '/*<*/"use strict";\nif (a) b();/*>*/\nreturn this;'],
+    ["a React hook", "/*<*/const [n] = useState(a);/*>*/\nreturn n;"],
+    [
+      "this before super()",
+      "class B extends a {\n  constructor() {\n    /*<*/b.get = () => this.n;/*>*/\n    super();\n  }\n}",
     ],
     ["a hoisted function", "g();\n/*<*/function g() {}/*>*/"],
     ["a variable that the handler reads", "let x;\ntry {\n  /*<*/x = 1;\n  b();/*>*/\n} catch {\n  return x;\n}"],
@@ -172,4 +188,39 @@ it("reaches a function that --only picks inside a wrapper", async () => {
   const text = `(function () {\n  function evens${body}  function odds${body}})();\n`;
   const { steps } = await rewrite({ file: "a.js", text, rules: ["merge-nested-ifs"], excluded: [], only: ["evens"] });
   expect(steps.map(({ scope }) => scope)).toEqual(["evens"]);
+});
+
+it.each([
+  ["page.evaluate(FUNCTION);", false],
+  ["const work = FUNCTION;\nnew Worker(work.toString(), { eval: true });", false],
+  ["const work = FUNCTION;\nrun('(' + work + ')()');", false],
+  ["const work = FUNCTION;\nrun(work);", true],
+])("leaves a function alone if its text is taken: %s", async (use, isChanged) => {
+  const text = use.replace("FUNCTION", "function (a) {\n  if (a) {\n    if (a.ok) {\n      a.run();\n    }\n  }\n}");
+  const { steps } = await rewrite({ file: "a.js", text, rules: ["merge-nested-ifs"], excluded: [] });
+  expect(steps.length > 0).toBe(isChanged);
+});
+
+it.each([
+  ["the same code", "<b>{row} {row}</b>", "<b>{row} {row}</b>", true],
+  ["other constants", "{ host: 'a' }", "{ host: 'b' }", true],
+  ["other spaces in JSX", "<b>{row} {row}</b>", "<b>{row}{row}</b>", false],
+  ["other spaces in a key", "{ 'a b': row }", "{ 'ab': row }", false],
+  ["a global that may be missing", "{ host: window }", "{ host: global }", false],
+])("merges copies only where one function can stand for both: %s", (_, one, other, isMerged) => {
+  const copy = (name, value) => code`
+    function ${name}(rows, out) {
+      const names = [];
+      for (const row of rows) {
+        if (row.isShown) {
+          const entry = ${value};
+          if (!names.includes(entry)) {
+            names.push(entry);
+          }
+        }
+      }
+      out.${name}(names);
+    }
+  `;
+  expect(isOffered(mergeDuplicates, copy("first", one) + copy("second", other), "a.jsx")).toBe(isMerged);
 });

@@ -67,7 +67,10 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
     explore.attack(job, { ...request, candidate, polish: defaults.refactorPolish }),
   );
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
-  const summary = `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
+  const isUntried = inputsOf(all) === 0 && !all.some((findings) => findings.counterexample);
+  const summary = isUntried
+    ? `Could try no input on ${someOf(files)}.`
+    : `Attacked ${someOf(files)} with ${count(inputsOf(all), "input")}, and ${found}.`;
   return { status: "done", summary: unlessIdle(all, summary), paths: await saveTrial(agent, card.name, all) };
 }
 

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import type { Coverage, Tally } from "../../explore/types.ts";
 import type { GuardrailResult } from "../../judge/types.ts";
 import { excess } from "../../languages/syntax/complexity.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
+import { rulesIn } from "../../rewrite/select-rules.ts";
 import type { Leftover } from "../../rewrite/types.ts";
 import { pathWithin } from "../../run/files.ts";
 import type { Manifest } from "../../run/manifest.ts";
@@ -36,6 +38,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     (history) => (delivers ? history.kept : history.status !== "unchanged" && history.telling) || [],
   );
   const judgements = telling.flatMap((round) => round.judgement ?? []);
+  const languages = Object.keys(manifest.hashes).map((file) => languageOf(file)?.name);
   const steps = histories.flatMap(stepsOf);
   const attempts = histories.flatMap((history) => attemptRecords(history, histories.length === 1));
   return {
@@ -49,7 +52,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     root,
     workDir,
     mind: options.agentCommand ? "agent" : "embedded",
-    rules,
+    rules: rulesIn(rules, languages).map(({ name }) => name),
     seed: options.seed ?? defaults.seed,
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
     ...toolchainsOf(workspace, Object.keys(manifest.hashes)),

@@ -44,8 +44,7 @@ export function shapeNumbering(source: Source, isBlank: (node: Node) => boolean 
     if (node.kind === "name") return textOf(source, node);
     // `f"{a + b=}"` prints its own spelling.
     if (node.kind === "literal" && /=\s*[}!:]/.test(node.text)) return node.text;
-    // Inside a string, spaces count.
-    const between = node.kind === "literal" ? (start: number, end: number) => source.text.slice(start, end) : tokens;
+    const between = spacesCount(node, source) ? (start: number, end: number) => source.text.slice(start, end) : tokens;
     let [text, at] = [node.kind as string, node.start];
     for (const child of node.children.toSorted((a, b) => a.start - b.start)) {
       text += `${between(at, child.start)}\0${shapeOf(child)}\0`;
@@ -64,4 +63,10 @@ export function shapeNumbering(source: Source, isBlank: (node: Node) => boolean 
     return shape;
   }
   return shapeOf;
+}
+
+/** They do inside a string, in the text of JSX, and in a quoted key. */
+function spacesCount(node: Node, { text }: Source): boolean {
+  if (node.kind === "keyword") return /["']/.test(text.charAt(node.start));
+  return node.kind === "literal" || (node.kind === "expression" && node.operator === "JSXText");
 }

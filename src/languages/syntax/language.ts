@@ -14,7 +14,7 @@ export interface Language {
   parsePiece(text: string): Source;
   scopeRules: ScopeRules;
   /** Code that no rule may touch, since the analyses cannot vouch for it. */
-  offLimits?(source: Source): Range[];
+  offLimits?(source: Source, file: Source): Range[];
   /** `file` is the text that the source was cut from. */
   printer(source: Source, scopes: Scopes, file?: Source): Printer;
   /** The style of a project that sets none. */

@@ -3,7 +3,7 @@ import type { Helper } from "../../languages/syntax/language.ts";
 import { indentAt, lineStart } from "../../languages/syntax/lines.ts";
 import { cut as cutLines, fullEnd, type Passage } from "../../languages/syntax/passage.ts";
 import type { Jump, Node, Range, Statement } from "../../languages/syntax/tree.ts";
-import { enclosing, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
+import { enclosing, only, siblings, some, textOf, ungrouped } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
 import type { Cut } from "./cut.ts";
@@ -145,6 +145,7 @@ function bodyOf(cut: Cut, start: number, site: Site, respellings: Respelling[]):
     value &&
     target &&
     textOf(source, target) === handed &&
+    !(cut.seat && isNamedByItsVariable(ungrouped(value))) &&
     !textOf(source, last).includes("\n") &&
     (setter === last || isFirstMention);
   if (isReturned) {
@@ -170,6 +171,10 @@ function bodyOf(cut: Cut, start: number, site: Site, respellings: Respelling[]):
       ? source.text.slice(from, statements[0]?.start).split("\n").length - 1
       : 0;
   return [...passage.slice(0, heading), ...declarations, ...passage.slice(heading), ...(needsEnding ? [ending] : [])];
+}
+
+function isNamedByItsVariable(value: Node): boolean {
+  return value.kind === "lambda" || (value.kind === "expression" && value.operator === "=>");
 }
 
 /** Counted from the end of each line, since the passage has lost its indentation. */

@@ -54,6 +54,8 @@ function valueIn(leaf: Leaf, scopes: Scopes, isOuter: (variable: Binding) => boo
 function isConstant(leaf: Leaf, scopes: Scopes): boolean {
   if (leaf.kind === "literal") return true;
   const binding = scopes.bindingOf(leaf);
+  // In JavaScript `window` may not exist, and an import follows the variable that it names.
+  if (scopes.rules.declaresNames && !binding?.references.some(({ declares }) => declares === "function")) return false;
   if (!binding) return scopes.isBuiltin(leaf.name, leaf) && !/^(_|WindowsError)/.test(leaf.name);
   const [birth, ...rebirths] = binding.references.filter(({ use }) => use !== "read");
   if (!birth || rebirths.length > 0 || (birth.parent?.end ?? 0) > leaf.start) return false;

@@ -142,9 +142,14 @@ function needsItsClass({ statements, receiver }: Cut, { scopes }: Site): boolean
   return statements.some((statement) => some(statement, isTied));
 }
 
-/** `f"{x=}"` prints its own spelling. */
+/** `f"{x=}"` prints its own spelling, and `{ x }` and `<X />` mean something by theirs. */
 function isRespellable({ places }: Column): boolean {
-  return !places.some(([leaf]) =>
-    enclosing(leaf as Leaf).some((outer) => outer.kind === "literal" && /=\s*[}!:]/.test(outer.text)),
+  const isSpeltOut = ({ parent, start }: Leaf): boolean =>
+    (parent?.kind === "keyword" && parent.start === start) ||
+    (parent?.kind === "expression" && /^JSX\w+Element$/.test(parent.operator ?? ""));
+  return !places.some(
+    ([leaf]) =>
+      isSpeltOut(leaf as Leaf) ||
+      enclosing(leaf as Leaf).some((outer) => outer.kind === "literal" && /=\s*[}!:]/.test(outer.text)),
   );
 }

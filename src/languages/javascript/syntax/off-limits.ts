@@ -1,9 +1,11 @@
 import type { FunctionNode, Range, Source, Statement } from "../../syntax/tree.ts";
 import { contains, findAll, functionsIn, some, walk } from "../../syntax/walk.ts";
+import { shippedFunctions } from "./shipped.ts";
 
 /** Functions in which moving a statement could change what the code means. */
-export function offLimits(source: Source): Range[] {
-  return functionsIn(source.root).flatMap(({ node }) => (isFragile(node, source) ? node : []));
+export function offLimits(source: Source, file: Source): Range[] {
+  const fragile = functionsIn(source.root).flatMap(({ node }) => (isFragile(node, source) ? node : []));
+  return [...fragile, ...shippedFunctions(source, file)];
 }
 
 function isFragile(home: FunctionNode, { text }: Source): boolean {

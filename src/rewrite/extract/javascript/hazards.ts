@@ -13,10 +13,25 @@ export function isTiedDown(statements: Statement[], home: FunctionNode, assigned
   // A function is hoisted above the cut, and a `using` lasts beyond it.
   if (statements.some((each) => each.kind === "function" || (each.kind === "variables" && each.keyword === "using")))
     return true;
+  if (statements.some(belongsToItsFunction)) return true;
+  // A closure may mention `this` before `super()` has made it, but the call would need it at once.
+  const { end } = statements.at(-1) as Statement;
+  if (ownNames(statements).includes("this") && superCalls(home).some(({ start }) => start > end)) return true;
   // Outside strict mode, `arguments[0]` follows the first parameter.
   const setsParameter = assigned.some(({ references }) => references.some(({ declares }) => declares === "parameter"));
   return setsParameter && ownNames(home.body.statements).includes("arguments");
 }
+
+/** A directive such as "use strict" speaks of its function, and React allows a hook only in a component or another hook. */
+const belongsToItsFunction = remembered(
+  (statement: Statement): boolean =>
+    (statement.kind === "evaluate" && statement.value.kind === "literal") ||
+    findAll(statement, "call").some(({ callee }) => "name" in callee && /^use[A-Z]/.test(`${callee.name}`)),
+);
+
+const superCalls = remembered((home: FunctionNode): Node[] =>
+  findAll(home, "call").filter(({ callee }) => callee.kind === "name" && callee.name === "super"),
+);
 
 /** Which of `this`, `arguments`, `super` and `new.target` this code takes from its function. */
 export function ownNames(statements: Statement[]): string[] {

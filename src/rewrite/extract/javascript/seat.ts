@@ -29,10 +29,12 @@ export function seatOutside(
 ): Seat | undefined {
   const usesThis = ownNames(statements).includes("this");
   const member = memberAround(home);
-  if (member && usesThis) return outer.every((each) => isSeenFrom(each, member)) ? asMethod(member, site) : undefined;
-  const needsItsClass =
-    site.source.text.includes("#") &&
-    statements.some((each) => some(each, (node) => "name" in node && `${node.name}`.startsWith("#")));
+  if (member && usesThis) {
+    if (!standsAlone(site.source, member) || !outer.every((each) => isSeenFrom(each, member))) return undefined;
+    const method = asMethod(member, site);
+    if (method) return method;
+  }
+  const needsItsClass = site.source.text.includes("#") && statements.some((each) => some(each, isPrivateName));
   let beside: Statement | undefined;
   for (const node of [home, ...ancestors(home)]) {
     if (node.kind === "function" && isWrapper(node) && !ancestors(node).some(({ kind }) => kind === "function")) break;
@@ -66,16 +68,23 @@ function memberAround(home: FunctionNode): Statement | undefined {
   return holder?.parent?.parent?.kind === "class" ? (holder as Statement) : undefined;
 }
 
+/** Undefined where the new method might override an inherited one, and no type checker would say so. */
 function asMethod(member: Statement, { source, language }: Site): Seat | undefined {
-  if (!standsAlone(source, member)) return undefined;
+  const body = member.parent as Block;
   const isStatic = /^(@\S+\s+|(public|private|protected|override)\s+)*static\b/.test(textOf(source, member));
-  const hidesByHash = (member.parent as Block).statements.some((each) =>
-    /^((static|readonly|async) )*#/.test(textOf(source, each)),
-  );
+  // A subclass does not inherit a static `#name`, though it may be the `this` of a static method.
+  const hidesByHash =
+    !isStatic && body.statements.some((each) => /^((static|readonly|async) )*#/.test(textOf(source, each)));
+  if (!hidesByHash && !language.isTyped && /\bextends\b/.test(textOf(source, body.header))) return undefined;
   const isPrivate = language.isTyped && !hidesByHash;
   const modifiers = `${isPrivate ? "private " : ""}${isStatic ? "static " : ""}`;
   const mark = hidesByHash ? "#" : isPrivate ? "" : "_";
   return { beside: member, member: { modifiers, mark }, borrowsReceiver: false, isStrict: false };
+}
+
+function isPrivateName(node: Node): boolean {
+  if (node.kind === "expression") return node.operator === "PrivateIdentifier";
+  return node.kind === "member" && node.name.startsWith("#");
 }
 
 function isSeenFrom({ within, scope }: Binding, statement: Node): boolean {
