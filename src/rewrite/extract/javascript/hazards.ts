@@ -13,7 +13,7 @@ export function isTiedDown(statements: Statement[], home: FunctionNode, assigned
   // A function is hoisted above the cut, and a `using` lasts beyond it.
   if (statements.some((each) => each.kind === "function" || (each.kind === "variables" && each.keyword === "using")))
     return true;
-  if (statements.some(belongsToItsFunction)) return true;
+  if (statements.some((each) => belongsToItsFunction(each) || redeclaresError(each))) return true;
   // A closure may mention `this` before `super()` has made it, but the call would need it at once.
   const { end } = statements.at(-1) as Statement;
   if (ownNames(statements).includes("this") && superCalls(home).some(({ start }) => start > end)) return true;
@@ -27,6 +27,18 @@ const belongsToItsFunction = remembered(
   (statement: Statement): boolean =>
     (statement.kind === "evaluate" && statement.value.kind === "literal") ||
     findAll(statement, "call").some(({ callee }) => "name" in callee && /^use[A-Z]/.test(`${callee.name}`)),
+);
+
+/** In `catch (e) { var e = 1 }` the value goes to the handler's `e`, and the declaration to the function's. */
+const redeclaresError = remembered((statement: Statement): boolean =>
+  findAll(statement, "name").some(
+    (name) =>
+      name.declares === "var" &&
+      enclosing(name).some(
+        (outer) =>
+          outer.kind === "handler" && outer.head.some((each) => each.kind === "name" && each.name === name.name),
+      ),
+  ),
 );
 
 const superCalls = remembered((home: FunctionNode): Node[] =>
@@ -46,6 +58,22 @@ const implicitIn = remembered((statement: Statement): string[] => {
   });
   return names;
 });
+
+/** Whether a copy would differ from the variable: it throws when used too early or set again, or `arguments` may set it. */
+export function resistsCopying({ references, isCaptured }: Binding, home: FunctionNode, range: Range): boolean {
+  const declaration = references.find(({ declares }) => declares);
+  const keyword = declaration?.declares;
+  if (keyword !== "var" && keyword !== "function" && (declaration?.start ?? 0) >= range.end) return true;
+  if (keyword === "const") return references.filter(changes).length > 1;
+  const isAliased = ({ parent }: Name): boolean => parent?.kind === "assign" || parent?.kind === "bind";
+  return keyword === "parameter" && argumentsIn(home).some((name) => isCaptured || isAliased(name));
+}
+
+const argumentsIn = remembered((home: FunctionNode): Name[] =>
+  ownNames(home.body.statements).includes("arguments")
+    ? findAll(home, "name").filter(({ name }) => name === "arguments")
+    : [],
+);
 
 /** Whether a closure and the moved code would stop seeing one and the same variable. */
 export function sharesWithClosure(local: Binding, statements: Statement[], range: Range): boolean {

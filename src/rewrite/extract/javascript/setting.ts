@@ -6,7 +6,7 @@ import type { Site } from "../../rule.ts";
 import type { Setting, Stock } from "../cut.ts";
 import { landingsOf } from "../exits.ts";
 import { declarationsOf, isVar } from "./declarations.ts";
-import { isTiedDown, isUnsetBefore, sharesWithClosure, suspensionIn } from "./hazards.ts";
+import { isTiedDown, isUnsetBefore, resistsCopying, sharesWithClosure, suspensionIn } from "./hazards.ts";
 import { seatInside, seatOutside } from "./seat.ts";
 
 const MOST_SHOWN = 4;
@@ -43,7 +43,8 @@ export function javascriptSetting(stock: Stock, site: Site, isNested: boolean): 
       !ownCopies.includes(local) && !assigned.includes(local) && !local.isCaptured && changesBetweenCalls(local, first),
   );
   const locals = changing.length <= MOST_SHOWN ? [...ownCopies, ...changing] : ownCopies;
-  if (locals.some((local) => sharesWithClosure(local, statements, range))) return undefined;
+  if (locals.some((local) => sharesWithClosure(local, statements, range) || resistsCopying(local, home, range)))
+    return undefined;
   // While the new function waits, other code runs, and a function is better called than handed over.
   if (
     locals.some(
