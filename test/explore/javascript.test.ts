@@ -94,6 +94,7 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
       "mailer.send(1)",
       "const { send } = mailer; send(1)",
     ],
+    ["an unbound method of any object", "js", "exports.f = (o) => o.scale(1);", "o.scale(1)", "(0, o.scale)(1)"],
     ["a result that is not frozen", "js", "exports.f = () => Object.freeze({ a: 1 });", "Object.freeze", ""],
     ["events", "js", "exports.A = class extends require('events') { go() { this.emit('done', 1); } };", "1", "2"],
     [

@@ -3,6 +3,8 @@ import { guessFromName } from "../../probing/usage/uses.ts";
 
 /** An object's own methods may be called what those of an array or a text are, which the usage tree renames. */
 const OWN_NAMES: Record<string, string> = { append: "push", index: "indexOf", strip: "trim" };
+const BAG = /(opt(ion)?s?|conf(ig)?|cfg|settings|props|params|args|deps|dependencies|hooks|handlers|callbacks)\d*$/i;
+const CALLBACK = /^on[A-Z]|(^cb|^fn|Fn|[cC]allback|[hH]andler|[lL]istener)$/;
 const adapted = new WeakSet<Shape>();
 
 /**
@@ -32,10 +34,11 @@ export function inDialect(shape: Shape): Shape {
 
 function formsFor(form: Form, shape: Shape): Form[] {
   for (const part of [form.item, form.key, ...(form.positions ?? [])]) if (part) inDialect(part);
-  // A service is as a rule an instance of a class, whose methods fail when they are called by themselves.
+  // A method fails when it is called by itself. Only the names tell it from a callback that is kept in an object.
   const isService = guessFromName(shape.name) === "object";
+  const isMethod = (name: string): boolean => isService || !(BAG.test(shape.name) || CALLBACK.test(name));
   const fields = form.fields?.map(({ name, shape: inner, required }) => {
-    if (isService) for (const member of inner.forms) member.isMethod = member.kind === "callback";
+    if (isMethod(name)) for (const member of inner.forms) member.isMethod = member.kind === "callback";
     const isOptional = !inner.declared && inner.forms.some(({ kind }) => kind === "none" || kind === "bool");
     return {
       name:
