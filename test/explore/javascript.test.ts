@@ -19,6 +19,13 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
       "Math.round(v * 2) / 2",
       "+v.toFixed(1)",
     ],
+    [
+      "NaN in a search",
+      "ts",
+      "export const f = (xs: number[]) => xs.filter((x, i) => xs.indexOf(x) === i);",
+      "xs.filter((x, i) => xs.indexOf(x) === i)",
+      "[...new Set(xs)]",
+    ],
     ["BigInts", "js", "exports.f = (a) => (a < 0n ? -a : a * 2n);", "-a", "a"],
     ["a view for a copy", "ts", "export const f = (data: Uint8Array) => data.slice(0, 4);", "slice", "subarray"],
     ["a Buffer", "js", "exports.f = (b) => (b.length > 1 ? b.readUInt16BE(0) : 0);", "UInt", "Int"],

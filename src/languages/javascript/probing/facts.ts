@@ -53,8 +53,10 @@ export function patternsOf({ program }: Parsed): string[] {
 }
 
 export function oddNumbersOf(text: string): Value[] {
+  // `indexOf` never finds NaN, and the others do.
+  const searchesBothWays = /\.indexOf\(/.test(text) && /\.includes\(|new (Set|Map)\b/.test(text);
   const sources = [
-    ...(/NaN|isFinite|parseFloat/.test(text) ? ["NaN"] : []),
+    ...(/NaN|isFinite|parseFloat/.test(text) || searchesBothWays ? ["NaN"] : []),
     ...(/Infinity|isFinite/.test(text) ? ["Infinity"] : []),
     ...(/Object\.is\b/.test(text) ? ["-0"] : []),
   ];
