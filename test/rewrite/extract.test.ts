@@ -20,6 +20,7 @@ function marked(code) {
   const source = language.parse(text);
   const scopes = resolveScopes(source, language.scopeRules);
   const site = {
+    language,
     source,
     scopes,
     print: language.printer(source, scopes),
