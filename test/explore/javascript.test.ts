@@ -171,6 +171,11 @@ describe.concurrent("inputs for JavaScript", { timeout: 60_000 }, () => {
     expect((await attacked(before, ["? 1", "? 2"], { file: "a.js", others })).verdict).toBe("differs");
   });
 
+  it("sees no difference in a part of the working folder's path", async () => {
+    const before = 'exports.f = (a) => [a + 1, process.cwd().slice(1), process.cwd().split("/").pop()];';
+    expect((await attacked(before, ["a + 1", "(a + 1)"], { file: "a.js", ...briefly })).counterexample).toBeUndefined();
+  });
+
   it("passes a real Map, which cannot tell how often it is asked", async () => {
     const before = "exports.f = (counts, key) => (counts.has(key) ? counts.get(key) + 1 : 1);";
     const change = ["counts.has(key) ? counts.get(key) + 1 : 1", "(counts.get(key) ?? 0) + 1"];

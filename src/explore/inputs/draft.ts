@@ -265,6 +265,8 @@ export class Draft {
       )
     )
       return random.pick(constants);
+    const isNumber = kind === "float" || (kind === "int" && !form.flavour);
+    if (isNumber && vocabulary.anyNumbers.length > 0 && random.chance(0.15)) return random.pick(vocabulary.anyNumbers);
     switch (kind) {
       case "bool":
         return { kind, atom: random.chance(0.5) };

@@ -8,6 +8,7 @@ const MOST_LEARNT = 200;
 export class Vocabulary {
   readonly patterns: Pattern[] = [];
   readonly oddNumbers: Value[];
+  readonly anyNumbers: Value[];
   /** Whole inputs and outputs: from the docs, from real calls, from results. */
   readonly samples: string[];
   /** Results and real arguments that have parts. */
@@ -23,6 +24,7 @@ export class Vocabulary {
     private readonly random: Random,
   ) {
     this.oddNumbers = catalog.oddNumbers;
+    this.anyNumbers = catalog.anyNumbers ?? [];
     this.samples = [...catalog.samples];
     const near = new Set(
       catalog.literals.filter(({ scope }) => scope && isNearTheChange(scope)).map(({ value }) => value),

@@ -194,6 +194,8 @@ export interface Catalog {
   samples: string[];
   /** The source speaks of NaN, infinity or a signed zero, so callers may pass them. */
   oddNumbers: Value[];
+  /** Odd ones that the change itself is about, which even a number that looks whole may be. */
+  anyNumbers?: Value[];
   /** Actions on a type that only showed itself at run time, such as a closure. */
   actionsOn(type: string): Action[];
   /** The actions that answer something that the code asked of its surroundings, such as "clock" or "env:HOME". */

@@ -22,12 +22,18 @@ export class Folder {
   private current = "";
 
   open(patches: Patches): void {
-    const [before, folder] = [process.cwd(), realpathSync(mkdtempSync(join(tmpdir(), "xiyou-")))];
-    patches.later(() => rmSync(folder, { recursive: true, force: true }));
+    const [before, top] = [process.cwd(), realpathSync(mkdtempSync(join(tmpdir(), "xiyou-")))];
+    // Code that takes paths apart then meets the same names in every run.
+    const folder = join(top, "home", "user", "work");
+    mkdirSync(folder, { recursive: true });
+    patches.later(() => rmSync(top, { recursive: true, force: true }));
     patches.later(() => process.chdir(before));
     patches.set(process.getBuiltinModule("node:os"), "tmpdir", () => folder);
     fence.folder = folder;
-    view.places.unshift([folder, "<cwd>"]);
+    view.places.unshift([folder, "<cwd>"], [top, "<top>"], [top.slice(1), "<top less root>"]);
+    // Each probe has a temporary folder of its own.
+    for (let above = dirname(top); above.split("/").length > 3; above = dirname(above))
+      view.places.push([above, "<above>"], [above.slice(1), "<above less root>"]);
   }
 
   reset(): void {

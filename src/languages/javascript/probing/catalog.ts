@@ -7,7 +7,7 @@ import { only } from "../../probing/usage/parameters.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
 import { inDialect } from "./dialect.ts";
 import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
-import { literalsOf, oddNumbersOf } from "./facts.ts";
+import { literalsOf, oddNumbersOf, searchesDifferently } from "./facts.ts";
 import { failuresOf } from "./failures.ts";
 import { lower } from "./lower.ts";
 import { typeTestOf } from "./lower-tests.ts";
@@ -160,6 +160,7 @@ export function catalogOf({ members, original, candidate, imported, declarations
     samples: versions
       .flatMap(({ comments }) => comments)
       .flatMap(({ value }) => [...value.matchAll(/(?<!\w)(["'`])(.{1,80}?)\1(?!\w)/g)].map((match) => match[2] ?? "")),
+    anyNumbers: searchesDifferently(versions) ? [{ kind: "code", atom: "NaN" }] : [],
     oddNumbers: oddNumbersOf(versions.map((version) => version.text).join("\n")),
     actionsOn(type) {
       const [head = "", ...rest] = type.split(" ");

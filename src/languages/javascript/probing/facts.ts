@@ -53,14 +53,19 @@ export function patternsOf({ program }: Parsed): string[] {
 }
 
 export function oddNumbersOf(text: string): Value[] {
-  // `indexOf` never finds NaN, and the others do.
-  const searchesBothWays = /\.indexOf\(/.test(text) && /\.includes\(|new (Set|Map)\b/.test(text);
   const sources = [
-    ...(/NaN|isFinite|parseFloat/.test(text) || searchesBothWays ? ["NaN"] : []),
+    ...(/NaN|isFinite|parseFloat/.test(text) ? ["NaN"] : []),
     ...(/Infinity|isFinite/.test(text) ? ["Infinity"] : []),
     ...(/Object\.is\b/.test(text) ? ["-0"] : []),
   ];
   return sources.map((atom) => ({ kind: "code", atom }));
+}
+
+/** Whether one version searches with `indexOf`, which never finds NaN, where the other uses what does. */
+export function searchesDifferently([before, after]: Parsed[]): boolean {
+  const growth = (pattern: RegExp): number =>
+    (after?.text.match(pattern)?.length ?? 0) - (before?.text.match(pattern)?.length ?? 0);
+  return after !== undefined && growth(/\.(lastI|i)ndexOf\(/g) * growth(/\.includes\(|new (Set|Map)\b/g) < 0;
 }
 
 /** Members of instances that are no behaviour: those declared private, and those that only the candidate has. */
