@@ -26,6 +26,8 @@ export function writeSuite({ file, framework, alias, hidden, variables, isAsync,
   files: TestFile[];
   names: string[];
 } {
+  // jest and vitest fail a file that holds no test.
+  if (pins.length === 0) return { files: [], names: [] };
   const taken = new Set<string>();
   const names = pins.map((pin) =>
     claim(taken, testName(pin, JAVASCRIPT_WORDS))
