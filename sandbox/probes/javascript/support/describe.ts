@@ -29,7 +29,7 @@ export function show(value: unknown, mutables?: [string, object][]): string {
 
 export function tidy(raw: string): string {
   let result = raw.includes("  at ") ? raw.replace(/(\n|\\n) +at .*?(?=\n|\\n|$)/g, "") : raw;
-  for (const [path, name] of view.places) result = result.replaceAll(path, name);
+  if (result.includes("/")) for (const [path, name] of view.places) result = result.replaceAll(path, name);
   if (result.length <= LONGEST) return result;
   return `${result.slice(0, 200).toWellFormed()}<${result.length} characters, checksum ${checksumOf(result).toString(16)}>`;
 }
@@ -95,18 +95,27 @@ function text(value: unknown, path: string, inside: unknown[], mutables: [string
   if (opaque) return opaque;
   if (!Object.isFrozen(value)) mutables?.push([path, value]);
   const deeper = [...inside, value];
-  const part = (item: unknown, step: string): string => text(item, path + step, deeper, mutables);
+  const part = (item: unknown, step: string): string => text(item, mutables ? path + step : "", deeper, mutables);
   if (value instanceof Date) return `Date(${Number.isNaN(value.getTime()) ? "invalid" : value.toISOString()})`;
   if (Array.isArray(value)) {
     if (value.length > 100_000) return `<${value.length} items>`;
-    return `[${Array.from(value, (item, index) => (index in value ? part(item, `[${index}]`) : "<empty>")).join(", ")}]`;
+    let items = "";
+    for (let index = 0; index < value.length; index++) {
+      const item: unknown = value[index];
+      const step = typeof item === "object" ? `[${index}]` : "";
+      items += (index > 0 ? ", " : "") + (item !== undefined || index in value ? part(item, step) : "<empty>");
+    }
+    return `[${items}]`;
   }
   if (value instanceof Set) return `Set {${[...value].map((item) => part(item, ".values()")).join(", ")}}`;
   if (value instanceof Map) {
     return `Map {${[...value].map(([key, item]) => `${part(key, ".keys()")} => ${part(item, `.get(${text(key, "", deeper, undefined)})`)}`).join(", ")}}`;
   }
   const prototype = Object.getPrototypeOf(value);
-  const members = Object.entries(Object.getOwnPropertyDescriptors(value)).filter(([, { enumerable }]) => enumerable);
+  const members = Object.keys(value).map((key): [string, PropertyDescriptor] => [
+    key,
+    Object.getOwnPropertyDescriptor(value, key) ?? {},
+  ]);
   const isData =
     (prototype === Object.prototype || prototype === null) && !members.some(([, member]) => isMethod(member));
   // Whether a method is the object's own or its class's, and the order of its fields, are how it is built.
@@ -121,10 +130,9 @@ function text(value: unknown, path: string, inside: unknown[], mutables: [string
       ? "[no prototype] "
       : "";
   const listed = shown.map(([key, member]) => {
+    if (PLAIN_KEY.test(key)) return `${key}: ${part(member.value, `.${key}`)}`;
     const quoted = JSON.stringify(key);
-    return PLAIN_KEY.test(key)
-      ? `${key}: ${part(member.value, `.${key}`)}`
-      : `${quoted}: ${part(member.value, `[${quoted}]`)}`;
+    return `${quoted}: ${part(member.value, `[${quoted}]`)}`;
   });
   return listed.length > 0 ? `${name}{ ${listed.join(", ")} }` : `${name}{}`;
 }
@@ -135,6 +143,7 @@ function isMethod({ value, get }: PropertyDescriptor): boolean {
 
 function opaqueText(value: object): string | undefined {
   if (doubles.has(value)) return `<${doubles.get(value)}>`;
+  if (Array.isArray(value)) return undefined;
   if (value instanceof Promise) return "<promise>";
   if (value instanceof Error) return `${errorName(value)}(${JSON.stringify(errorMessage(value))})`;
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)

@@ -88,7 +88,12 @@ export class JavaScriptProbe {
     return new Channel(
       sandbox.start({
         purpose: "probe",
-        command: [process.execPath, ...(library ? ["--no-node-snapshot", probe, library.entry] : [probe])],
+        // A scenario makes much garbage and keeps none, which suits a larger young generation.
+        command: [
+          process.execPath,
+          "--min-semi-space-size=16",
+          ...(library ? ["--no-node-snapshot", probe, library.entry] : [probe]),
+        ],
         cwd: this.folder,
         read: [workspace.original, ...nodeReadPaths(workspace.root)],
         write: [this.folder],
