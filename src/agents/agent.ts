@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { Launch, Sandbox } from "../../sandbox/types.ts";
 import type { JobContext, Workspace } from "../languages/types.ts";
 import type { EventLog, RoleName } from "../run/events.ts";
@@ -15,6 +16,8 @@ export interface Stage {
   work: WorkFolder;
   events: EventLog;
   signal?: AbortSignal;
+  /** The chat models that the caller gave. They are never part of a checkpoint or the manifest. */
+  models?: { wukong?: BaseChatModel };
   /** Calls under way. A run that is stopped waits for them before it removes their folders. */
   pending: Set<Promise<unknown>>;
 }
