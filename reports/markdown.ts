@@ -12,7 +12,7 @@ export function toMarkdown({ title, subject, verdict, opening, sections }: Repor
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function block(item: Block): string {
+export function block(item: Block): string {
   switch (item.kind) {
     case "paragraph":
       return inline(item.text);

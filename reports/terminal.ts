@@ -3,10 +3,10 @@ import { styleText } from "node:util";
 import type { Counterexample } from "../src/explore/types.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import * as facts from "./facts.ts";
-import { clip, count, oneLine, place, visible } from "./text.ts";
+import { clip, count, inertInLogs, oneLine, place, visible } from "./text.ts";
 
 type Look = facts.Tone | "dim";
-type Paint = (look: Look, text: string) => string;
+export type Paint = (look: Look, text: string) => string;
 
 const styles: Record<Look, Parameters<typeof styleText>[0]> = {
   good: ["bold", "green"],
@@ -18,7 +18,7 @@ const styles: Record<Look, Parameters<typeof styleText>[0]> = {
 
 /** The closing text of a run. It ends with a line feed. */
 export function renderSummary(record: RunRecord, { color }: { color: boolean }): string {
-  const paint: Paint = (look, text) => (color ? styleText(styles[look], text, { validateStream: false }) : text);
+  const paint = painter(color);
   const listed = (look: Look, title: string, items: string[]): string[] =>
     items.length === 0 ? [] : [paint(look, title), ...firstOf(items, 8).map((item) => `  ${clip(oneLine(item), 400)}`)];
   const { title, tone, meaning } = facts.verdicts[record.status];
@@ -36,13 +36,25 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
     aligned(facts.figures(record), paint),
     aligned(whatNext(record), paint),
   ];
-  return `${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+  return joined(paragraphs);
+}
+
+export function painter(color: boolean): Paint {
+  return (look, text) => (color ? styleText(styles[look], text, { validateStream: false }) : text);
+}
+
+export function joined(paragraphs: string[][]): string {
+  return inertInLogs(`${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`);
 }
 
 function counterexample({ file, call, aspect, before, after }: Counterexample, paint: Paint): string {
+  const heading = paint("plain", `${oneLine(file)}: a difference in ${oneLine(aspect)}`);
+  return `${heading}\n${shownCall(call, before, after, paint)}`;
+}
+
+export function shownCall(call: string, before: string, after: string, paint: Paint): string {
   const outcome = (text: string): string => clip(visible(text), 600).replaceAll("\n", `\n${" ".repeat(10)}`);
   return [
-    paint("plain", `${oneLine(file)}: a difference in ${oneLine(aspect)}`),
     // Indented statements could not be pasted into Python.
     call.includes("\n") ? visible(call.trimEnd()) : `  ${visible(call)}`,
     `  ${paint("dim", "before:")} ${outcome(before)}`,
@@ -96,7 +108,7 @@ function aligned(rows: facts.Figure[], paint: Paint): string[] {
   return rows.map(({ label, value }) => `  ${paint("dim", label.padEnd(21))} ${value}`);
 }
 
-function firstOf(items: string[], limit: number): string[] {
+export function firstOf(items: string[], limit: number, where: string = "in the report"): string[] {
   if (items.length <= limit + 1) return items;
-  return [...items.slice(0, limit), `and ${items.length - limit} more in the report`];
+  return [...items.slice(0, limit), `and ${items.length - limit} more ${where}`];
 }
