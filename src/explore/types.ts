@@ -26,6 +26,10 @@ export interface Gap {
 /** The smallest input found on which the versions part. */
 export interface Counterexample {
   file: ProjectPath;
+  /** The dotted public name that shows it, or "(module)" for importing or running the file. */
+  name?: string;
+  /** Of that name in the candidate, or in the original if it is gone. */
+  line?: number;
   /** Source that one can paste. */
   call: string;
   /** What differs, in words: "the result", "stdout", "`items` after the call". */
@@ -57,6 +61,10 @@ export interface LearnRequest extends SearchOptions {
 export interface AttackRequest extends LearnRequest {
   /** Every changed file of the candidate, `file` among them. */
   candidate: Sources;
+  /** By new path, the old path of each file that was renamed. */
+  renames?: Record<ProjectPath, ProjectPath>;
+  /** Goes on past a difference, and lets the interface grow. */
+  isGate?: boolean;
 }
 
 /** What Bajie found out about one file. A counterexample is a claim until the judge has run its test. */
@@ -65,6 +73,10 @@ export interface Findings {
   /** Set when the original cannot be loaded, so that nothing could be tried. */
   loadFailure?: string;
   counterexample?: Counterexample;
+  /** For a gate: those of the other public names that differ. */
+  further?: Counterexample[];
+  /** For a gate: the original's changed functions, each with the lines of its statements. */
+  changedFunctions?: Record<string, number[]>;
   /** Differences that were seen but could not be turned into a test. They rule out `same`. */
   doubts: string[];
   /** The suite, and the support files that it imports, which are the same for every suite. */

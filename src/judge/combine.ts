@@ -15,6 +15,7 @@ export function combine(all: Judgement[]): Judgement {
     summary: worst?.summary ?? all.map(({ summary }) => summary).join(" "),
     counterexamples: all.flatMap(({ counterexamples }) => counterexamples),
     failures: all.flatMap(({ failures }) => failures),
+    verdicts: all.flatMap(({ verdicts }) => verdicts ?? []),
     setAside: all.flatMap(({ setAside }) => setAside),
     gaps: all.flatMap(({ gaps }) => gaps),
     lacksOnlyReach: worst !== undefined && all.every((each) => each.status === "same" || each.lacksOnlyReach),

@@ -6,6 +6,19 @@ export interface TestFailure {
   /** Bajie's, or the project's own. */
   origin: "generated" | "project";
   message: string;
+  /** Set if every changed function that the test runs is one that these differences run through. */
+  explainedBy?: { file: ProjectPath; name: string }[];
+}
+
+export interface FileVerdict {
+  file: ProjectPath;
+  status: "same" | "differs" | "unverified";
+  /** Confirmed, and one for each public name. */
+  differences: Counterexample[];
+  /** These two say what would keep the file from `same` even without its differences. */
+  gaps: Gap[];
+  doubts: string[];
+  changed: Coverage;
 }
 
 /** A test that does not count: it fails or flickers on the original, or only names a removed private name. */
@@ -24,6 +37,8 @@ export interface JudgeRequest {
   projectTests: ProjectPath[];
   /** The user's own `--test-command`. */
   testCommand?: string;
+  /** A difference may be intended, so it does not end the judging. */
+  isGate?: boolean;
 }
 
 export interface Judgement {
@@ -33,6 +48,8 @@ export interface Judgement {
   /** Only those whose test passed on the original and failed on the candidate. */
   counterexamples: Counterexample[];
   failures: TestFailure[];
+  /** For the files of a language that Bajie searches. */
+  verdicts?: FileVerdict[];
   setAside: SetAside[];
   /** Changed code that neither Bajie nor the project's tests reached. */
   gaps: Gap[];

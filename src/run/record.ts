@@ -1,7 +1,7 @@
 import type { BackendName, Widening } from "../../sandbox/types.ts";
 import type { Counterexample, Coverage, Findings, Gap } from "../explore/types.ts";
 import type { Strength } from "../judge/strength/index.ts";
-import type { GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
+import type { FileVerdict, GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
 import type { Metrics, ProjectPath, TestFramework } from "../languages/types.ts";
 import type { Leftover, Step } from "../rewrite/types.ts";
 
@@ -74,6 +74,8 @@ export interface RunRecord {
   tests: { generated: number; project: number; setAside: SetAside[] };
   /** Tests that pass on the original and fail on the candidate. A refactor lists them by attempt. */
   failures?: TestFailure[];
+  /** Of a `verify`: one for each of `files`. */
+  verdicts?: FileVerdict[];
   strength?: Strength;
   guardrails: GuardrailResult[];
   notes: string[];

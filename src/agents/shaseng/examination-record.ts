@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Findings } from "../../explore/types.ts";
 import type { Strength } from "../../judge/strength/index.ts";
-import type { Judgement } from "../../judge/types.ts";
+import type { FileVerdict, Judgement } from "../../judge/types.ts";
 import type { Sources } from "../../languages/types.ts";
 import { pathWithin, sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
@@ -61,6 +61,7 @@ export function examinationRecord(
     inputsTried: findings.reduce((total, { inputsTried }) => total + inputsTried, 0),
     tests: { generated: 0, project: 0, ...judgement?.passed, setAside: judgement?.setAside ?? [] },
     failures: judgement?.failures ?? [],
+    verdicts: candidate && card.files.map((file) => verdictOn(file, card, evidence)),
     strength,
     guardrails: [],
     notes: notes.filter((note) => note !== verdict.summary),
@@ -74,6 +75,15 @@ function verifyVerdict({ doubts: [doubt], cosmetic }: ReportCard, judgement: Jud
   const unchanged =
     cosmetic.length > 0 ? "The code is the same, but for any comments and layout." : "No existing source file changed.";
   return { status: "same", summary: judgement?.summary ?? unchanged };
+}
+
+/** Where a test command is the only judge, its files share one verdict. */
+function verdictOn(file: string, { cosmetic }: ReportCard, { judgement }: Evidence): FileVerdict {
+  const blank: FileVerdict = { file, status: "same", differences: [], gaps: [], doubts: [], changed: noCoverage };
+  if (!judgement || cosmetic.includes(file)) return blank;
+  const { status, summary, verdicts = [] } = judgement;
+  const doubts = status === "unverified" ? [summary] : [];
+  return verdicts.find((each) => each.file === file) ?? { ...blank, status, doubts };
 }
 
 function pinVerdict({ findings, judgement }: Evidence): Verdict {

@@ -11,6 +11,8 @@ export interface Subject {
   files: ProjectPath[];
   /** Absent when the original is only pinned. */
   change?: Change;
+  /** Every differing name is wanted, the interface may grow, and only the nearest of the project's tests run. */
+  isGate?: boolean;
 }
 
 export interface Change {
@@ -18,6 +20,12 @@ export interface Change {
   candidate: Sources;
   /** Added files that are not source: where to copy each from. */
   addedData: Record<ProjectPath, string>;
+  /** By new path, the old path of each renamed file. It is examined under the new one. */
+  renames?: Record<ProjectPath, ProjectPath>;
+  /** What lays the original out as the new version is: texts to write into the snapshot, and null for a file to remove. */
+  rearranged?: Record<ProjectPath, string | null>;
+  /** The changed files that `doubts` are about. */
+  unchecked?: ProjectPath[];
   /** Where the new version is kept. It is no part of the original, even if it lies in the same project. */
   location: string;
   /** Changes that cannot be checked and could matter. They rule out `same`. */
