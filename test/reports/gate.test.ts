@@ -51,7 +51,32 @@ const results = (...findings: Finding[]) => JSON.parse(gateSarif(gate(findings))
 
 describe("the gate's outputs", () => {
   it("shows the worst first in a terminal, with the call and what to do", () => {
-    expect(renderGate(gate([changed, accepted, unreached]), { color: false })).toMatchInlineSnapshot();
+    expect(renderGate(gate([changed, accepted, unreached]), { color: false })).toMatchInlineSnapshot(`
+      "Differs: 1 function behaves differently.
+      Compared the working tree with 0123456789, the merge base with origin/main.
+
+      src/orders.py:12: Behaviour changed
+        \`total\` differs in the result.
+        total([], {})
+        before: 0
+        after:  0.0
+
+      src/mail.py: Not verified
+        It did not load.
+
+      src/orders.py:12: Behaviour changed (accepted)
+        \`total\` differs in the result. Accepted by --accept tax.
+        total([], {})
+        before: 0
+        after:  0.0
+
+        differs     src/orders.py
+        same        src/old.py → src/new.py (20 of 22 changed lines ran, cached)
+        not source  README.md
+
+      Restore the old behaviour. If the change is intended, accept it by name with --accept.
+      "
+    `);
   });
 
   it.each([gateMarkdown, gateAnnotations, gateSarif, gateJunit])("carries the call in %o", (render) => {
