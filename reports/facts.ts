@@ -54,6 +54,15 @@ export function counterexamples({ counterexamples, status, attempts }: RunRecord
   return attempts.at(-1)?.counterexamples ?? [];
 }
 
+/** Failing tests that no counterexample explains, each with the first line of its message. */
+export function failures(record: RunRecord): { id: string; message: string }[] {
+  if (verdicts[record.status].tone !== "bad") return [];
+  const explained = counterexamples(record).length > 0;
+  return (record.failures ?? record.attempts.at(-1)?.failures ?? [])
+    .filter(({ origin }) => origin === "project" || !explained)
+    .map(({ id, message }) => ({ id, message: message.trim().split("\n")[0] ?? "" }));
+}
+
 /** What the names in a call stand for, where the language alone would not know them. */
 export function callLegend(call: string): string | undefined {
   if (!/(?<![\w.])world\./.test(call)) return undefined;

@@ -24,11 +24,12 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
   const { title, tone, meaning } = facts.verdicts[record.status];
   const warning = facts.sandboxWarning(record);
   const shown = facts.counterexamples(record).map((example) => counterexample(example, paint));
+  const failures = facts.failures(record).map(({ id, message }) => `${id}: ${message}`);
   const paragraphs = [
     [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`, ...(tone === "warn" ? [paint(tone, meaning)] : [])],
     warning ? [paint("warn", oneLine(warning))] : [],
     ...firstOf(shown, 20).map((text) => [text]),
-    listed("bad", "Failing tests", failures(record)),
+    listed("bad", "Failing tests", failures),
     listed("bad", "Guardrails broken", violations(record)),
     listed("warn", record.workflow === "pin" ? "Not pinned" : "Not verified", unverified(record)),
     listed("warn", "Seeded faults that the saved tests missed", facts.survivors(record)),
@@ -61,14 +62,6 @@ export function shownCall(call: string, before: string, after: string, paint: Pa
     `  ${paint("dim", "after: ")} ${outcome(after)}`,
     ...[facts.callLegend(call) ?? []].flat().map((legend) => `  ${paint("dim", legend)}`),
   ].join("\n");
-}
-
-function failures(record: RunRecord): string[] {
-  if (facts.verdicts[record.status].tone !== "bad") return [];
-  const explained = facts.counterexamples(record).length > 0;
-  return (record.failures ?? record.attempts.at(-1)?.failures ?? [])
-    .filter(({ origin }) => origin === "project" || !explained)
-    .map(({ id, message }) => `${id}: ${message.trim().split("\n")[0]}`);
 }
 
 function violations({ guardrails }: RunRecord): string[] {

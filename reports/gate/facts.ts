@@ -18,16 +18,16 @@ export function title({ rule, acceptedBy }: Finding): string {
   return rules[rule].title + (acceptedBy ? " (accepted)" : "");
 }
 
-export function where({ file, line }: Finding): string {
+export function where({ file, line }: Pick<Finding, "file" | "line">): string {
   return line ? place(file, line) : file;
 }
 
-export function sentence({ message, acceptedBy }: Finding): string {
+export function sentence({ message, acceptedBy }: Pick<Finding, "message" | "acceptedBy">): string {
   return acceptedBy ? `${message} Accepted by ${acceptedBy}.` : message;
 }
 
 /** The finding and its call as plain text. */
-export function explained(finding: Finding): string {
+export function explained(finding: Pick<Finding, "message" | "acceptedBy" | "call">): string {
   const message = clip(oneLine(sentence(finding)), 1000);
   return finding.call ? `${message}\n${callText(finding.call)}` : message;
 }
