@@ -1,6 +1,7 @@
 import { adapterOf } from "../languages/adapter.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
+import { examplesIn } from "./inputs/examples.ts";
 import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
 import { aspectInWords, Search } from "./search/search.ts";
@@ -37,7 +38,7 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
   if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
   try {
     const failure = specimen.candidate?.failure;
-    const found = failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context.signal);
+    const found = failure ? failureToLoad(specimen, file, failure) : await search(specimen, request, context);
     return {
       ...blank,
       ...found,
@@ -52,12 +53,14 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
 async function search(
   specimen: Specimen,
   request: LearnRequest,
-  signal: AbortSignal | undefined,
+  { workspace, signal }: JobContext,
 ): Promise<Partial<Findings>> {
-  const { file, seed, budgetMs, lessonPath } = request;
+  const { file, seed, budgetMs, lessonPath, newTests = {} } = request;
   const searching = new Search(specimen, seed);
-  const { experience } = searching.tools;
-  await searching.run(specimen.candidate ? loadLesson(lessonPath) : [], budgetMs, signal);
+  const { experience, vocabulary } = searching.tools;
+  vocabulary.learnExamples(examplesIn(newTests, workspace));
+  const known = [...(specimen.newCallsIn?.(newTests) ?? []), ...(specimen.candidate ? loadLesson(lessonPath) : [])];
+  await searching.run(known, budgetMs, signal);
   const pins = await pinsOf(specimen, searching, request.polish ?? 0);
   if (lessonPath && !specimen.candidate)
     await saveLesson(

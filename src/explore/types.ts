@@ -52,6 +52,8 @@ export interface LearnRequest extends SearchOptions {
   file: ProjectPath;
   /** The project's tests that touch the file. Their calls seed the search. */
   projectTests: ProjectPath[];
+  /** The tests that the change adds or edits. They are read for inputs, and never run. */
+  newTests?: Sources;
   /** How many rounds to spend on making the saved tests smaller. */
   polish?: number;
   /** Where what was learnt is saved, for `attack` to start from. */

@@ -36,6 +36,7 @@ export interface ExamineCard extends TaskCard, SearchOptions {
   targets: Record<ProjectPath, ProjectPath[]>;
   /** Without one, the originals are pinned. */
   candidate?: Note<Sources>;
+  newTests?: Note<Sources>;
   polish: number;
   /** How many files to search side by side. */
   atOnce: number;
@@ -78,11 +79,12 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
 async function examine(card: ExamineCard, agent: Agent): Promise<Announcement<Trial>> {
   const { files, seed, budgetMs, polish } = card;
   const candidate = card.candidate && (await readNote(agent, card.candidate));
+  const newTests = card.newTests && (await readNote(agent, card.newTests));
   const inPool = pLimit(card.atOnce);
   const searchOne = (file: ProjectPath): Promise<Findings> => {
     const request = { file, seed, budgetMs, polish, projectTests: card.targets[file] ?? [] };
     return useTool(agent, candidate ? "attack" : "learn", readingOriginals(agent, [file]), ({ job }) =>
-      candidate ? explore.attack(job, { ...request, candidate }) : explore.learn(job, request),
+      candidate ? explore.attack(job, { ...request, candidate, newTests }) : explore.learn(job, request),
     );
   };
   const all = await Promise.all(files.map((file) => inPool(searchOne, file)));

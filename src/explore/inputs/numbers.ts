@@ -129,6 +129,8 @@ export class Numbers {
   }
 
   private constant(shape?: Shape): number {
+    const { numbers } = this.vocabulary.examples;
+    if (numbers.length > 0 && this.random.chance(0.3)) return this.random.pick(numbers);
     const own = shape?.constants.filter(({ atom }) => typeof atom === "number") ?? [];
     return own.length > 0 && this.random.chance(0.6)
       ? Number(this.random.pick(own).atom)

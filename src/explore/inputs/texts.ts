@@ -42,6 +42,7 @@ export class Texts {
 
   make(shape: Shape, { look, kind }: Form): string {
     const { random, vocabulary } = this;
+    if (vocabulary.examples.texts.length > 0 && random.chance(0.25)) return random.pick(vocabulary.examples.texts);
     if (kind === "bytes" && random.chance(0.4))
       return (
         random.times(this.numbers.length(300), () => this.byte()).join("") + "\0".repeat(random.pick([0, 0, 0, 8, 40]))

@@ -13,6 +13,8 @@ export class Vocabulary {
   readonly samples: string[];
   /** Results and real arguments that have parts. */
   readonly structures: Value[] = [];
+  /** From the tests that came with the change. */
+  readonly examples: Stock = { texts: [], numbers: [] };
   private readonly near: Stock = { texts: [], numbers: [] };
   private readonly all: Stock = { texts: [], numbers: [] };
   private readonly patternsBySource = new Map<string, Pattern>();
@@ -30,6 +32,13 @@ export class Vocabulary {
       catalog.literals.filter(({ scope }) => scope && isNearTheChange(scope)).map(({ value }) => value),
     );
     for (const { value } of catalog.literals) this.add(value, near.has(value));
+  }
+
+  learnExamples(values: (string | number)[]): void {
+    for (const value of values) {
+      if (typeof value === "string") this.examples.texts.push(value);
+      else this.examples.numbers.push(value);
+    }
   }
 
   /** A regular expression that the code was seen to use. */

@@ -1,4 +1,4 @@
-import type { TestFile } from "../types.ts";
+import type { Sources, TestFile } from "../types.ts";
 import type { Catalog, SavedStep, Scenario, Value, ValueKind } from "./inputs.ts";
 
 /** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
@@ -14,6 +14,8 @@ export interface Specimen {
   ranIn?(): "isolate" | "process";
   /** The calls that its doctests and the project's tests make. */
   realCalls(): Promise<SavedStep[][]>;
+  /** The calls that these versions of the tests make, and that the original's do not. */
+  newCallsIn?(tests: Sources): SavedStep[][];
   /** They are read rather than recorded, so there is no cause to put it off. */
   areRealCallsCheap?: boolean;
   /** From now on, a step may take this many turns of loops before it counts as endless. */

@@ -3,6 +3,7 @@ import { type Layout, layoutOf, layouts } from "../../../languages/layout.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { someOf } from "../../../run/words.ts";
+import { newTestsIn } from "./new-tests.ts";
 import { candidateText, mostBytes } from "./source-text.ts";
 import type { Change, Subject } from "./types.ts";
 
@@ -47,7 +48,7 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     ...those("removed").map((file) => [file, layoutOf(file).modules?.removed ?? ""]),
   ]);
   const addedData = Object.fromEntries(data.map((file) => [file, after.pathOf(file)]));
-  const change: Change = { candidate, addedData, location, doubts: [], notes: [] };
+  const change: Change = { candidate, addedData, newTests: newTestsIn(before, after), location, doubts: [], notes: [] };
 
   const reshaped = those("removed").filter((file) => layoutOf(file).modules?.livesOn(file, [...after.hashes.keys()]));
   if (reshaped.length > 0) {

@@ -58,7 +58,7 @@ export async function plan({ master, files, change }: Examination): Update {
 }
 
 export async function search(
-  { master, judge, options }: Examination,
+  { master, judge, options, change }: Examination,
   { targets, candidate }: ExaminationState,
 ): Update {
   const { seed = defaults.seed, budget: budgetMs = defaults.budget } = options;
@@ -66,7 +66,8 @@ export async function search(
   // The project's tests run on the original meanwhile. The judge picks up the result.
   if (candidate) void judge.baseline(testsOf(targets), options.testCommand);
   const polish = candidate ? 0 : defaults.pinPolish;
-  const card = { files, targets, candidate, seed, budgetMs, polish, atOnce: poolSize };
+  const newTests = change?.newTests && (await writeNote(master, "new-tests", change.newTests));
+  const card = { files, targets, candidate, newTests, seed, budgetMs, polish, atOnce: poolSize };
   const { status, paths } = await master.call(bajie.examine, card);
   // An original that does not parse is the user's mistake, and no verdict on the change.
   if (status === "failed") await unreadableFiles(master.job, files);

@@ -26,6 +26,8 @@ export interface Change {
   rearranged?: Record<ProjectPath, string | null>;
   /** The changed files that `doubts` are about. */
   unchecked?: ProjectPath[];
+  /** The tests that it adds or edits. They are read for inputs, and never run. */
+  newTests?: Sources;
   /** Where the new version is kept. It is no part of the original, even if it lies in the same project. */
   location: string;
   /** Changes that cannot be checked and could matter. They rule out `same`. */

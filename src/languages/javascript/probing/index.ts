@@ -1,11 +1,13 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { Opened } from "../../../../sandbox/probes/javascript/probe/main.ts";
-import type { Scenario } from "../../probing/inputs.ts";
+import { readIfPresent } from "../../../run/files.ts";
+import type { SavedStep, Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { frameworkOf } from "../testing/saved-suites.ts";
+import { isJavaScript } from "../toolchain.ts";
 import { catalogOf } from "./catalog.ts";
 import { parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
@@ -99,6 +101,16 @@ export async function openJavaScript(
         const { examples, packageName } = examplesOf(workspace);
         const written = tests.map((test) => parse(test, readSource(workspace, test)));
         return callsInTests([...examples, ...written], catalog.actions, packageName);
+      },
+      newCallsIn(newTests) {
+        const callsIn = (test: ProjectPath, text: string): SavedStep[][] =>
+          callsInTests([parse(test, text)], catalog.actions, examplesOf(workspace).packageName);
+        return Object.entries(newTests).flatMap(([test, text]) => {
+          if (!isJavaScript(test)) return [];
+          const old = callsIn(test, readIfPresent(join(workspace.original, test)));
+          const known = new Set(old.map((steps) => JSON.stringify(steps)));
+          return callsIn(test, text).filter((steps) => !known.has(JSON.stringify(steps)));
+        });
       },
       allowTurns(turns) {
         for (const probe of probes) probe.turns = Math.max(probe.turns, turns);
