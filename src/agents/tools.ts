@@ -1,10 +1,12 @@
-import { readFile as readBytes } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readFile as readBytes } from "node:fs/promises";
 import { join } from "node:path";
+import type { Finished } from "../../sandbox/types.ts";
 import { readSource } from "../languages/source.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
 import { filesUnder, pathWithin, readJson, writeAtomically } from "../run/files.ts";
 import type { Agent } from "./agent.ts";
-import type { Access } from "./permissions.ts";
+import type { Access, Places } from "./permissions.ts";
 
 /** Does some work as a named tool: only if the role may call it and has these rights, and on the record. */
 export function useTool<T>(
@@ -40,8 +42,41 @@ export function listFiles(agent: Agent, folder: string): Promise<string[]> {
 
 export function writeFile(agent: Agent, path: string, data: string | Uint8Array): Promise<void> {
   return useTool(agent, "write_file", [{ kind: "write", target: path }], ({ stage: { work } }) =>
-    pathWithin(work.state, path) === undefined ? work.write(path, data) : writeAtomically(path, data),
+    pathWithin(work.path, path) !== undefined && pathWithin(work.state, path) === undefined
+      ? work.write(path, data)
+      : writeAtomically(path, data),
   );
+}
+
+/** Runs a program in the sandbox, which sees the folders that the role's matrix grants whole. */
+export function runCommand(agent: Agent, [program = "", ...args]: string[]): Promise<Finished> {
+  return useTool(agent, "run_command", [{ kind: "exec", target: "command" }], async (caller) => {
+    const { workspace, sandbox } = caller.job;
+    const { original, scratch, python } = workspace;
+    const read = await foldersFor(caller, "read");
+    const known = program === "node" ? process.execPath : /^python3?$/.test(program) ? python?.executable : undefined;
+    return sandbox.run({
+      purpose: "command",
+      command: known ? [known, ...args] : ["/usr/bin/env", "--", program, ...args],
+      cwd: read.includes(original) ? original : scratch,
+      read,
+      write: [...new Set([scratch, ...(await foldersFor(caller, "write"))])],
+      env: python?.env,
+      limits: { seconds: 120 },
+    });
+  });
+}
+
+/** The folders that the matrix grants whole. A sandbox cannot follow a finer pattern, so those are left out. */
+async function foldersFor(agent: Agent, kind: "read" | "write"): Promise<string[]> {
+  const { role, stage } = agent;
+  const folders = role.own[kind].flatMap((pattern) => {
+    const [, place, under = ""] = /^\{(\w+)\}((?:\/[^*?[\]{}()!]+)?)\/\*\*$/.exec(pattern) ?? [];
+    return place ? stage.places[place as keyof Places].map((top) => join(top, under)) : [];
+  });
+  const granted = folders.filter((target) => !agent.refusal({ kind, target }));
+  if (kind === "write") for (const folder of granted) await mkdir(folder, { recursive: true });
+  return granted.filter((folder) => existsSync(folder));
 }
 
 /** The path of a JSON file that one role saved for another, typed by what it holds. */

@@ -12,8 +12,18 @@ export type RunEvent =
   | { type: "tool"; role: RoleName; stack: string[]; tool: string; paths: string[] }
   | { type: "launch"; role: RoleName; stack: string[]; purpose: string; program: string }
   | { type: "refusal"; role: RoleName; stack: string[]; reason: string }
+  | ({ type: "model"; role: string; stack: string[] } & Tokens)
   | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
   | { type: "end"; status: string; summary: string };
+
+export interface Tokens {
+  input: number;
+  /** The part of `input` that the provider had cached. */
+  cached: number;
+  output: number;
+  /** The model gave no count, so four characters were taken for a token. */
+  isEstimate: boolean;
+}
 
 export type Listener = (event: RunEvent) => void;
 

@@ -4,6 +4,7 @@ import type { Strength } from "../judge/strength/index.ts";
 import type { FileVerdict, GuardrailResult, SetAside, TestFailure } from "../judge/types.ts";
 import type { Metrics, ProjectPath, TestFramework } from "../languages/types.ts";
 import type { Leftover, Step } from "../rewrite/types.ts";
+import type { Tokens } from "./events.ts";
 
 export type Status =
   "same" | "delivered" | "unchanged" | "passed" | "differs" | "needs-human" | "failed" | "error" | "unverified";
@@ -55,7 +56,9 @@ export interface RunRecord {
   seconds: number;
   root: string;
   workDir: string;
-  mind: "embedded" | "agent";
+  mind: "embedded" | "agent" | "model";
+  /** By role, in a run that asked a model. */
+  tokens?: Record<string, Tokens & { calls: number }>;
   rules: string[];
   seed: number;
   sandbox: { backend: BackendName; widening: Widening };

@@ -42,6 +42,12 @@ export function missedGoal(changes: Change[]): string[] {
   return improved ? [] : [`${files}: complexity, duplication, nesting and length are all no lower than before`];
 }
 
+/** For a change whose aim no measure shows, such as a better name: it must only do no harm. */
+export function worsened(changes: Change[]): boolean {
+  const rise = ({ file, before, after }: Change): number => burden(read(file, after)) - burden(read(file, before));
+  return changes.reduce((sum, change) => sum + rise(change), 0) > 0;
+}
+
 function burden({ complexity, excess, duplicatedLines }: Reading): number {
   return complexity + excess + duplicatedLines / 2;
 }

@@ -1,0 +1,46 @@
+import { lstat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { isSecretFile } from "../../../sandbox/secrets.ts";
+import { filesUnder, pathWithin, realPath } from "../../run/files.ts";
+import { type Agent, Refusal } from "../agent.ts";
+import { type Places, refusalOf } from "../permissions.ts";
+
+const named: (keyof Places)[] = ["state", "work", "scratch", "original"];
+
+/** The real path of one that a model wrote: from the project's root, or from a place such as `{work}/`. */
+export function locate({ stage: { places, workspace } }: Agent, path: string): string {
+  const place = named.find((name) => path.startsWith(`{${name}}`));
+  const [top = "", rest] = place ? [places[place][0], `./${path.slice(place.length + 2)}`] : [workspace.original, path];
+  return realPath(resolve(top, rest));
+}
+
+/** As a model is to write it. Undefined outside the run's own folders. */
+export function spell({ stage: { places } }: Agent, path: string): string | undefined {
+  for (const place of named) {
+    const way = places[place][0] === undefined ? undefined : pathWithin(places[place][0], path);
+    if (way !== undefined) return place === "original" ? way || "." : join(`{${place}}`, way);
+  }
+  return undefined;
+}
+
+export function refuseSecret(agent: Agent, path: string): void {
+  if (isSecretFile(spell(agent, path) ?? path)) refuse(agent, "Files that hold secrets are never shown to a model.");
+}
+
+export function refuse({ stage, role, stack }: Agent, reason: string): never {
+  stage.events.emit({ type: "refusal", role: role.name, stack, reason });
+  throw new Refusal(reason);
+}
+
+/** The plain files at or under a path that the role may read, less secrets. */
+export async function readableUnder(agent: Agent, path: string): Promise<string[]> {
+  if (spell(agent, path) === undefined) refuse(agent, "Only the project, {work} and {scratch} can be listed.");
+  const found: string[] = [];
+  for (const target of await filesUnder(path)) {
+    const access = { kind: "read", target } as const;
+    // The role's own matrix first, so that files it never asked for are not logged as refusals.
+    if (refusalOf(access, [agent.role], agent.stage.places) || isSecretFile(spell(agent, target) ?? target)) continue;
+    if (!agent.refusal(access) && (await lstat(target)).isFile()) found.push(target);
+  }
+  return found;
+}

@@ -1,0 +1,20 @@
+import type { RunEvent } from "../../run/events.ts";
+import { readIfPresent } from "../../run/files.ts";
+import type { RunRecord } from "../../run/record.ts";
+
+/** By role. Summed from the run's events, so that the calls made before a resume count too. */
+export function tokensSpent(eventsPath: string): RunRecord["tokens"] {
+  const spent: RunRecord["tokens"] = {};
+  for (const [line] of readIfPresent(eventsPath).matchAll(/^\{"time":"[^"]*","type":"model",[^{]*\}$/gm)) {
+    const { role, input, cached, output, isEstimate } = JSON.parse(line) as Extract<RunEvent, { type: "model" }>;
+    const sum = spent[role] ?? { calls: 0, input: 0, cached: 0, output: 0, isEstimate };
+    spent[role] = {
+      calls: sum.calls + 1,
+      input: sum.input + input,
+      cached: sum.cached + cached,
+      output: sum.output + output,
+      isEstimate: sum.isEstimate || isEstimate,
+    };
+  }
+  return Object.keys(spent).length > 0 ? spent : undefined;
+}
