@@ -19,6 +19,7 @@ from .timers import Timers
 MOST_SCENARIOS = 400
 MOST_PER_FUNCTION = 60
 MOST_STEPS = 8
+MOST_NOVEL = 200
 Step = dict[str, Any]
 
 
@@ -26,6 +27,9 @@ class Recorder:
     def __init__(self, module: ModuleType, project: str, timers: Timers) -> None:
         self._module, self._project, self._timers = module, project, timers
         self._calls: dict[str, Step] = {}
+        # Past a function's share, a call is kept only if it turns out to reach new code.
+        self._on_trial: tuple[Step, int] | None = None
+        self._novel: list[Step] = []
         self._counts: dict[str, int] = {}
         # By id: the object, which must stay alive to keep its id, and what was done to it.
         self._histories: dict[int, tuple[object, list[Step]]] = {}
@@ -41,7 +45,9 @@ class Recorder:
                 _run_tests(tests, has_pytest)
         sys.setprofile(None)
         self._timers.stop()
-        scenarios = [[call] for call in self._calls.values()] + [steps for _, steps in self._histories.values()]
+        self._end_trial()
+        calls = [*self._novel, *self._calls.values()]
+        scenarios = [[call] for call in calls] + [steps for _, steps in self._histories.values()]
         return list({json.dumps(scenario): scenario for scenario in scenarios}.values())
 
     def _run_doctests(self) -> None:
@@ -60,7 +66,13 @@ class Recorder:
         if not code.co_flags & inspect.CO_NESTED and frame.f_lasti < 8:
             self._note(frame)
 
+    def _end_trial(self) -> None:
+        if self._on_trial and len(trace.hits) > self._on_trial[1] and len(self._novel) < MOST_NOVEL:
+            self._novel.append(self._on_trial[0])
+        self._on_trial = None
+
     def _note(self, frame: FrameType) -> None:
+        self._end_trial()
         names, rest, keywords, values = inspect.getargvalues(frame)
         given = {name: values[name] for name in [*names, rest, keywords] if name in values}
         name = frame.f_code.co_name
@@ -69,9 +81,11 @@ class Recorder:
         args = self._arguments(given, rest)
         if receiver is None:
             action = f"{type_key(owner)}.{name}" if isinstance(owner, type) else name
+            step = {"id": 0, "action": action, "args": args}
             if self._is_wanted(action):
-                step = {"id": 0, "action": action, "args": args}
                 self._calls[json.dumps(step)] = step
+            else:
+                self._on_trial = (step, len(trace.hits))
         elif name == "__init__":
             if self._is_wanted(type_key(type(receiver))):
                 self._histories[id(receiver)] = (

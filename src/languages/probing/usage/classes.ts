@@ -12,6 +12,8 @@ export class Classes {
   constructor(
     private readonly survey: Survey,
     private readonly instances: Map<string, Slot>,
+    /** Whether callers may use this name from the top of the module. */
+    private readonly isOpen: (name: string) => boolean = () => true,
   ) {
     this.all = Object.entries(survey.classes);
   }
@@ -25,7 +27,9 @@ export class Classes {
   }
 
   isReachable(key: string): boolean {
-    return !(key.split(":")[1] ?? "").split(".").some((part) => isPrivate(part) || part === "<locals>");
+    const parts = (key.split(":")[1] ?? "").split(".");
+    if (this.survey.classes[key]?.own && !this.isOpen(parts[0] ?? "")) return false;
+    return !parts.some((part) => isPrivate(part) || part === "<locals>");
   }
 
   forms(key: string, slot?: Slot): Form[] | undefined {

@@ -40,6 +40,7 @@ export function outline({ tree, points = [] }: Opened, usedElsewhere: ReadonlySe
   if (!tree) return { statements: [], points: [] };
   const statements: Statement[] = [];
   const indexAt = new Map<string, number>();
+  const impossible = new Set<string>();
   const unused = unusedPrivateFunctions(tree, usedElsewhere);
 
   const addBlock = (block: Py[], place: Place): void => {
@@ -48,6 +49,7 @@ export function outline({ tree, points = [] }: Opened, usedElsewhere: ReadonlySe
       if (node.type === "Expr" && node.value?.type === "Constant") continue;
       indexAt.set(`${node.line}:${node.column}`, statements.length);
       statements.push(statementOf(node, { ...place, dead }));
+      if (node.type === "If" && neverRuns(node, "If")) impossible.add(`${statements.length - 1} true`);
       for (const [branch, inner] of blocksOf(node)) {
         const unreachable = dead || neverRuns(node, branch) || (!place.scope && unused.has(node));
         addBlock(inner, { ...placeInside(node, place), branch, dead: unreachable });
@@ -60,7 +62,8 @@ export function outline({ tree, points = [] }: Opened, usedElsewhere: ReadonlySe
     statements,
     points: points.map(([kind, line, ...start]) => {
       const statement = indexAt.get(start.join(":"));
-      return statement === undefined ? { kind: "hint", line, statement: -1 } : { kind, line, statement };
+      if (statement === undefined) return { kind: "hint", line, statement: -1 };
+      return { kind: impossible.has(`${statement} ${kind}`) ? "hint" : kind, line, statement };
     }),
   };
 }

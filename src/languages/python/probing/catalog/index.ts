@@ -52,11 +52,11 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
   const { survey, original, candidate, text } = request;
   const trees = candidate ? [original, candidate] : [original];
   const walker = inferUses(original, candidate);
-  const classes = new Classes(survey, walker.instances);
+  const names = publicNames(request);
+  const classes = new Classes(survey, walker.instances, (name) => names.some((member) => member.name === name));
   const shapes = new Shapes(classes, errorsOf(trees, classes.errors()), /timezone|tzinfo|utcoffset/.test(text), [
     ...walker.testedTypes,
   ]);
-  const names = publicNames(request);
   const literals = trees.flatMap((tree) => literalsOf(tree));
   const [attributes, state] = [attributesOf(original), stateAttributes(original)];
 
