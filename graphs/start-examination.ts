@@ -11,7 +11,6 @@ import { readJson, realPath } from "../src/run/files.ts";
 import type { ExamineOptions, PinOptions, RunHooks, VerifyOptions } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import { runsFolder } from "../src/run/runs.ts";
-import { forbidTracing } from "../src/run/tracing.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
 
@@ -46,7 +45,6 @@ export async function examine(
     try {
       await work.claim([...files.map((file) => join(root, file)), ...(change ? [change.location] : [])], events);
       events.emit({ type: "start", id, workDir: work.path });
-      forbidTracing();
       const { examineGraph } = await import("./examine.ts");
       const graph = examineGraph({ ...subject, id, startedAt, began, options, master, judge });
       const state = await graph.compile({ name: change ? "verify" : "pin" }).invoke({ cosmetic: [] });

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { durationAdvice, millisecondsIn } from "../run/duration.ts";
 
 /** The flags that every kind of run takes. They fill `RunOptions`. */
 export function withRunFlags(command: Command): Command {
@@ -28,13 +29,9 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-/** "500ms", "10s", "20m" or "1h", in milliseconds. A bare number is seconds. */
 export function duration(text: string): number {
-  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
-  const milliseconds = Number(amount) * ({ ms: 1, s: 1000, m: 60_000, h: 3_600_000 }[unit] ?? 0);
-  if (!(milliseconds > 0 && milliseconds <= 24 * 3_600_000)) {
-    throw new InvalidArgumentError("Give a time of up to a day, such as 10s or 2m.");
-  }
+  const milliseconds = millisecondsIn(text);
+  if (milliseconds === undefined) throw new InvalidArgumentError(durationAdvice);
   return milliseconds;
 }
 

@@ -1,3 +1,4 @@
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { Step } from "../rewrite/types.ts";
 import type { Listener } from "./events.ts";
 
@@ -26,6 +27,8 @@ export interface RefactorOptions extends RunOptions {
   interactive?: boolean;
   maxRetries?: number;
   agentCommand?: string;
+  /** Set by the run, so that it is resumed with the mind that it began with. */
+  hasModel?: boolean;
   /** The longest that one attempt of the outside agent may take, in milliseconds. */
   agentTimeout?: number;
   /** The longest that Bajie attacks one file, in milliseconds. */
@@ -53,6 +56,8 @@ export interface PinOptions extends ExamineOptions {
 export interface RunHooks {
   signal?: AbortSignal;
   onEvent?: Listener;
+  /** Wukong's mind in a refactor. */
+  model?: BaseChatModel;
   /** Needed for an interactive run. */
   ask?(question: StepQuestion): Promise<Reply>;
 }

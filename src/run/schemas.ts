@@ -1,0 +1,79 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { durationAdvice, millisecondsIn } from "./duration.ts";
+import { UsageError } from "./errors.ts";
+import { nearest } from "./nearest.ts";
+
+const text = z.string().min(1);
+const texts = z.array(text);
+const wholeNumber = z.int().min(0);
+
+const duration = z
+  .union([z.string(), z.number()], durationAdvice)
+  .transform((given) => millisecondsIn(String(given)))
+  .pipe(z.number(durationAdvice));
+
+const folder = text
+  .refine((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory(), "no such folder")
+  .optional()
+  .transform((path) => resolve(path ?? "."));
+
+/** The options that let a run do more on this machine. They come from a program's own code, never from a graph's input. */
+export const grants = {
+  python: true,
+  env: true,
+  allowRead: true,
+  allowNetwork: true,
+  sandbox: true,
+  agentCommand: true,
+} as const;
+
+/** The flags that every kind of run takes, as options. */
+export const runOptions = z.strictObject({
+  cwd: folder,
+  workDir: text.optional(),
+  python: text.optional(),
+  testFramework: text.optional(),
+  testCommand: text.optional(),
+  seed: wholeNumber.optional(),
+  env: texts.optional(),
+  allowRead: texts.optional(),
+  allowNetwork: z.boolean().optional(),
+  sandbox: z.boolean().optional(),
+  budget: duration.optional(),
+});
+
+export const refactorOptions = runOptions.extend({
+  paths: texts,
+  rules: texts.optional(),
+  only: texts.optional(),
+  interactive: z.boolean().optional(),
+  maxRetries: wholeNumber.optional(),
+  agentCommand: text.optional(),
+  agentTimeout: duration.optional(),
+});
+
+const examineOptions = runOptions.extend({ strength: z.boolean().optional() });
+export const verifyOptions = examineOptions.extend({ before: text, after: text });
+export const pinOptions = examineOptions.extend({ paths: texts });
+
+/** Names a run for `apply` and `resume`. */
+export const runChoice = z.strictObject({ cwd: folder, run: text.optional() });
+
+/** The options as a run takes them, or an error that names each one at fault. */
+export function checked<Schema extends z.ZodObject>(schema: Schema, given: unknown, door: string): z.output<Schema> {
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const names = Object.keys(schema.shape);
+  const faults = parsed.error.issues.flatMap((issue) => {
+    if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownOption(key, names));
+    return `${issue.path.join(".") || "the options"}: ${issue.message.replace(/\.$/, "")}.`;
+  });
+  throw new UsageError(`${door}: ${faults.join(" ")}`);
+}
+
+function unknownOption(key: string, names: string[]): string {
+  const meant = nearest(key, names);
+  return `No option is called "${key}". ${meant ? `Did you mean "${meant}"?` : `Choose from: ${names.join(", ")}.`}`;
+}
