@@ -22,7 +22,7 @@ export function untraced<Config extends RunnableConfig, T>(config: Config, call:
     const given = config.callbacks ?? [];
     const callbacks = Array.isArray(given) ? (CallbackManager.configure(given) ?? new CallbackManager()) : given.copy();
     for (const silent of [silentTracer(), silentLogger()]) {
-      callbacks.removeHandlers(callbacks.handlers.filter(({ name }) => name === silent.name));
+      for (const loud of callbacks.handlers.filter(({ name }) => name === silent.name)) callbacks.removeHandler(loud);
       callbacks.addHandler(silent, true);
     }
     return call({ ...config, callbacks });

@@ -74,6 +74,6 @@ export function checked<Schema extends z.ZodObject>(schema: Schema, given: unkno
 }
 
 function unknownOption(key: string, names: string[]): string {
-  const meant = nearest(key, names);
+  const [meant] = nearest(key, names);
   return `No option is called "${key}". ${meant ? `Did you mean "${meant}"?` : `Choose from: ${names.join(", ")}.`}`;
 }
