@@ -1,5 +1,5 @@
-import { mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Settings } from "../../../../sandbox/probes/javascript/journal/record.ts";
 import { asset } from "../../../run/assets.ts";
 import { readJournal } from "../../journal.ts";
@@ -30,7 +30,8 @@ export async function launch(
     test: judgesWholeFiles(runner) ? files[0] : undefined,
   };
   const paths = files.map((file) => join(settings.testRoot, file));
-  const args = argumentsOf(plan, { reporter: reporterFor(plan, own), pattern: patternFor(plan, request), paths });
+  const reporter = reporterFor(plan, own, suite.kind === "generated" ? generated : join(root, plan.folder));
+  const args = argumentsOf(plan, { reporter, pattern: patternFor(plan, request), paths });
   const preload = `--require ${JSON.stringify(asset("dist", "javascript-journal.cjs"))}`;
   const watch = new JournalWatch(settings.journal, request.patienceSeconds);
   const { exitCode, stoppedBy, stdout, stderr } = await sandbox
@@ -50,7 +51,10 @@ export async function launch(
       limits: { seconds: LIMIT_SECONDS },
       signal: signal ? AbortSignal.any([signal, watch.signal]) : watch.signal,
     })
-    .finally(() => watch.stop());
+    .finally(() => {
+      watch.stop();
+      rmSync(reporter, { force: true });
+    });
   signal?.throwIfAborted();
   const hung = stoppedBy === "time" || watch.signal.aborted;
   const { journal } = watch;
@@ -87,9 +91,12 @@ function asWholeFile({ runner, files: [file, another] }: Launch, run: TestRun, j
 }
 
 /** Runners take a reporter by its path. The class itself is in the preloaded journal, whose state it shares. */
-function reporterFor({ runner }: Launch, folder: string): string {
-  const [ending, exported] = runner === "vitest" ? ["mjs", "export default"] : ["cjs", "module.exports ="];
-  const path = join(folder, `reporter.${ending}`);
+function reporterFor({ runner }: Launch, own: string, runnersRoot: string): string {
+  // Vite refuses to load a file from outside its root.
+  const [path, exported] =
+    runner === "vitest"
+      ? [join(runnersRoot, `xiyou-${basename(own)}.mjs`), "export default"]
+      : [join(own, "reporter.cjs"), "module.exports ="];
   writeFileSync(path, `${exported} globalThis[Symbol.for("xiyou.reporters")]["${runner}"];\n`);
   return path;
 }
