@@ -8,8 +8,15 @@ import { openProgress } from "./progress.ts";
 
 const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
-/** Shows a run's progress on stderr and its result on stdout. The first Ctrl-C stops it in good order. */
+/** Shows a run's progress on stderr and its result on stdout. */
 export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => Promise<RunRecord>): Promise<void> {
+  const record = await withProgress(start);
+  const { renderSummary } = await import("../../reports/terminal.ts");
+  printResult(record, renderSummary(record, { color: process.stdout.hasColors?.() ?? false }), flags);
+}
+
+/** Shows a run's progress on stderr. The first Ctrl-C stops it in good order. */
+export async function withProgress<T>(start: (hooks: RunHooks) => Promise<T>): Promise<T> {
   // LangGraph adds an abort listener at every step of a graph, which Node would report as a leak.
   setMaxListeners(0);
   const progress = await openProgress();
@@ -27,11 +34,9 @@ export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => 
 
   const asker = openAsker(controller.signal);
   const ask: RunHooks["ask"] = asker && ((question) => progress.aside(() => asker.ask(question)));
-  const record = await start({ signal: controller.signal, onEvent: progress.show, ask }).finally(() => {
+  return start({ signal: controller.signal, onEvent: progress.show, ask }).finally(() => {
     asker?.close();
     progress.close();
     release();
   });
-  const { renderSummary } = await import("../../reports/terminal.ts");
-  printResult(record, renderSummary(record, { color: process.stdout.hasColors?.() ?? false }), flags);
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { asset } from "../run/assets.ts";
 import { applyCommand } from "./apply.ts";
 import { doctorCommand } from "./doctor.ts";
+import { gateCommand } from "./gate.ts";
 import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
@@ -13,6 +14,7 @@ import { verifyCommand } from "./verify.ts";
 const commands: ((program: Command) => Command)[] = [
   refactorCommand,
   verifyCommand,
+  gateCommand,
   pinCommand,
   applyCommand,
   resumeCommand,

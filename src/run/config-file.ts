@@ -1,28 +1,46 @@
-import { readFile } from "node:fs/promises";
 import { parseDocument } from "yaml";
 import * as z from "zod";
 import type { ProjectConfig } from "./config.ts";
 import { UsageError } from "./errors.ts";
+import { nearest } from "./nearest.ts";
 
-const schema = z.strictObject({
-  version: z.literal(1, "this xiyou reads version 1").default(1),
-  rules: z.array(z.string()).optional(),
-  max_retries: z.int().min(0).optional(),
-  sensitive_words: z.array(z.string().min(1)).optional(),
-  test_framework: z.string().optional(),
-  test_command: z.string().optional(),
-  seed: z.int().min(0).optional(),
-});
+const limit = z.union([z.int().min(0), z.literal(false)], "give a whole number, or false to turn the check off");
+const percentage = z.number("give a percentage, such as 80").min(0).max(100);
+
+const policy = z
+  .strictObject({
+    allow_unverified: z.boolean().describe("Pass a change that could not be fully checked. Default: false."),
+    ignore: z.array(z.string().min(1)).describe("Paths that are not checked, as in .gitignore."),
+    complexity: limit.describe("A changed function may not grow more complex beyond this. Default: 15."),
+    duplication: limit.describe("How many more repeated lines the changed code may hold. Default: 0."),
+    coverage: percentage.describe("The least percentage of a file's changed lines that must have run."),
+    mutation_score: percentage.describe("The least percentage of faults in changed lines that tests must catch."),
+  })
+  .partial();
+
+const schema = z
+  .strictObject({
+    version: z.literal(1, "this xiyou reads version 1").describe("The version of this file's format."),
+    rules: z.array(z.string()).describe("The rules that `refactor` applies."),
+    max_retries: z.int().min(0).describe("How often a rejected rewrite is tried again."),
+    sensitive_words: z.array(z.string().min(1)).describe("Words that a rewrite may not add."),
+    test_framework: z.string().describe("pytest, unittest, jest, vitest or node:test."),
+    test_command: z.string().describe("The project's own test command, run in the sandbox."),
+    seed: z.int().min(0).describe("The seed of the search for inputs."),
+    gate: policy.nullable().describe("The policy of `xiyou gate`, which reads it from the base."),
+  })
+  .partial();
 
 /** Whoever can commit to a project must not be able to send its code away or loosen the sandbox. */
-const usersOwn: RegExp = /^(agent|agent[_-]command|model|base[_-]url|env|allow[_-].*|(no[_-])?sandbox|python)$/;
+const usersOwn: RegExp = /^(agent|agent[_-]command|model|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
 
-export async function parseConfigFile(path: string): Promise<ProjectConfig> {
-  const document = parseDocument(await readFile(path, "utf8"));
-  if (document.errors[0]) throw new UsageError(`${path} is not valid YAML: ${document.errors[0].message.trim()}`);
+export function parseConfigFile(text: string, name: string): ProjectConfig {
+  const document = parseDocument(text);
+  if (document.errors[0]) throw new UsageError(`${name} is not valid YAML: ${document.errors[0].message.trim()}`);
   const parsed = schema.safeParse(document.toJS() ?? {});
-  if (!parsed.success) throw new UsageError(`${path}: ${parsed.error.issues.flatMap(explain).join(" ")}`);
+  if (!parsed.success) throw new UsageError(`${name}: ${parsed.error.issues.flatMap(explain).join(" ")}`);
   const { data } = parsed;
+  const { allow_unverified: allowUnverified, mutation_score: mutationScore, ...thresholds } = data.gate ?? {};
   return {
     rules: data.rules,
     maxRetries: data.max_retries,
@@ -30,14 +48,25 @@ export async function parseConfigFile(path: string): Promise<ProjectConfig> {
     testFramework: data.test_framework,
     testCommand: data.test_command,
     seed: data.seed,
+    gate: data.gate ? { ...thresholds, allowUnverified, mutationScore } : undefined,
   };
+}
+
+/** What xiyou.schema.json holds. */
+export function publishedSchema(): object {
+  return { title: "xiyou.yaml", ...z.toJSONSchema(schema, { target: "draft-7" }) };
 }
 
 function explain(issue: z.core.$ZodIssue): string[] {
   if (issue.code !== "unrecognized_keys") return [`${issue.path.join(".") || "the file"}: ${issue.message}.`];
-  return issue.keys.map((key) =>
-    usersOwn.test(key)
-      ? `A project cannot set "${key}": agents, models, interpreters and the sandbox are chosen by flags.`
-      : `No setting is called "${key}". Choose from: ${Object.keys(schema.shape).join(", ")}.`,
-  );
+  const [own, other] = issue.path.length > 0 ? [policy, schema] : [schema, policy];
+  const names = Object.keys(own.shape);
+  return issue.keys.map((key) => {
+    if (usersOwn.test(key)) {
+      return `A project cannot set "${key}": agents, models, interpreters and the sandbox are chosen by flags.`;
+    }
+    if (key in other.shape) return `"${key}" belongs ${other === policy ? 'under "gate:"' : "at the top of the file"}.`;
+    const guess = nearest(key, names, 1).map((name) => ` Did you mean "${name}"?`);
+    return `No setting is called "${[...issue.path, key].join(".")}".${guess.join("")} Choose from: ${names.join(", ")}.`;
+  });
 }

@@ -1,20 +1,29 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Policy } from "../gate/policy.ts";
 import type { RefactorOptions } from "./options.ts";
 
 export type ProjectConfig = Pick<
   RefactorOptions,
   "rules" | "maxRetries" | "sensitiveWords" | "testFramework" | "testCommand" | "seed"
->;
+> & { gate?: Partial<Policy> };
 
-/** The settings in the project's xiyou.yaml. Most projects have none, and do not pay for the parser. */
+/** The settings in the project's xiyou.yaml. */
 export async function readConfig(root: string): Promise<ProjectConfig> {
   const path = join(root, "xiyou.yaml");
-  return existsSync(path) ? (await import("./config-file.ts")).parseConfigFile(path) : {};
+  return existsSync(path) ? parseConfig(readFileSync(path, "utf8"), path) : {};
+}
+
+/** `name` is what to call the file in an error. Most projects have none, and do not pay for the parser. */
+export async function parseConfig(text: string, name: string): Promise<ProjectConfig> {
+  return (await import("./config-file.ts")).parseConfigFile(text, name);
 }
 
 /** Flags win over the file. */
-export function withConfig<Options extends object>(options: Options, config: ProjectConfig): Options & ProjectConfig {
+export function withConfig<Options extends object>(
+  options: Options,
+  { gate: _policy, ...config }: ProjectConfig,
+): Options & ProjectConfig {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...config, ...(Object.fromEntries(given) as Options) };
 }
