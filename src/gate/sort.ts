@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { isSecretFile } from "../../sandbox/secrets.ts";
+import { candidateText, mostBytes } from "../agents/tangseng/examine/source-text.ts";
+import { withoutProbe } from "../languages/adapter.ts";
+import { isSourceFile } from "../languages/layout.ts";
+import type { ProjectPath } from "../languages/types.ts";
+import { UsageError } from "../run/errors.ts";
+import { isCosmetic } from "./cosmetic.ts";
+import { doubt, type Evidence } from "./evidence.ts";
+import type { Reader } from "./git/contents.ts";
+import { changedPaths, isRegular, type Version } from "./git/versions.ts";
+import { belongsToTests, isTestSetting, type Scope } from "./scope.ts";
+import type { Span, Survey } from "./survey.ts";
+import type { GatedFile } from "./types.ts";
+
+/** A gate under way. */
+export interface Inquiry extends Survey, Scope {
+  read: Reader;
+}
+
+export interface Sorted extends Pick<Evidence, "files" | "observations"> {
+  /** The source that is left for the engine. */
+  open: ProjectPath[];
+  /** New data that this source names, and may need in order to run. */
+  data: ProjectPath[];
+}
+
+/** Settles the changed files that need no run. */
+export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promise<Sorted> {
+  const sorted: Sorted = { files: [], observations: [], open: [], data: [] };
+  const changed = changedPaths(before, after);
+  for (const path of changed) {
+    const settle = (status: GatedFile["status"], why?: string): void => {
+      sorted.files.push({ path, status });
+      if (why) sorted.observations.push(doubt(path, why));
+    };
+    const entries = [before.get(path), after.get(path)].filter((entry) => entry !== undefined);
+    const isTest = belongsToTests(path);
+    if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule")) settle(isTest ? "test" : "not source");
+    else if (!entries.every(isRegular) && !isTest && !inquiry.isIgnored(path)) {
+      settle("unverified", `${path} is a link, and what it leads to cannot be checked.`);
+    } else if (!entries.every(isRegular)) settle(isTest ? "test" : "skipped");
+    else if (withoutProbe([path]).length > 0 && !inquiry.options.testCommand) {
+      if (isTest || inquiry.isIgnored(path)) settle(isTest ? "test" : "skipped");
+      else if (!before.has(path)) settle("added");
+      else settle("unverified", `Only a test command can check ${path}. Set test_command in xiyou.yaml, or give --test-command.`);
+    } else {
+      const [old, fresh] = [textOf(inquiry, before, path), textOf(inquiry, after, path)];
+      if (old !== undefined && fresh !== undefined && (await isCosmetic(path, old, fresh))) settle(isTest ? "test" : "same");
+      else sorted.open.push(path);
+    }
+  }
+  const code = sorted.open.filter((path) => !belongsToTests(path)).map((path) => textOf(inquiry, after, path) ?? "");
+  sorted.data = changed.filter(
+    (path) =>
+      !before.has(path) &&
+      isRegular(after.get(path)) &&
+      ![isSourceFile, isSecretFile, isTestSetting, isSetting].some((is) => is(path)) &&
+      code.some((text) => text.includes(posix.parse(path).name)),
+  );
+  return sorted;
+}
+
+/** Undefined for a file that is absent, or no text that xiyou can read. */
+export function textOf({ read }: Inquiry, version: Version, path: ProjectPath): string | undefined {
+  if (!isRegular(version.get(path))) return undefined;
+  const bytes = read(version, path);
+  try {
+    return bytes.length <= mostBytes ? candidateText(path, bytes) : undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+/** A test runner would read these, so new ones could turn the base's tests off. */
+function isSetting(path: ProjectPath): boolean {
+  return /(^|\/)(\.[^/]*|pyproject\.toml|setup\.cfg|tox\.ini|package\.json)$/.test(path);
+}
