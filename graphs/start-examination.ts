@@ -34,12 +34,13 @@ export async function examine(
 ): Promise<RunRecord> {
   const [began, startedAt, id] = [performance.now(), new Date().toISOString(), newRunId()];
   const { root, files, change } = subject;
-  const options = withConfig(asked, await readConfig(root));
+  const options = withConfig(asked, subject.config ?? (await readConfig(root)));
   // An original may be an unpacked release or an installed package, which is no place for results.
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
 
-  return withSession({ id, root, files, options, work, events, signal }, async (master) => {
+  return withSession({ id, root, files, options, work, events, signal, restore: subject.restore }, async (master) => {
+    subject.onToolchain?.(master.stage.places.toolchain);
     if (change) placeChange(root, master.stage.workspace.original, change, files);
     const judge = warmUp(master, files, change ? 2 : 1);
     try {

@@ -24,7 +24,9 @@ export async function gate(options: GateOptions, { signal, onEvent }: RunHooks =
   const change = await survey(options);
   const scope = scopeOf(change);
   const cache = await openCache(change);
-  const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(change.repository.root), id))));
+  const work = new WorkFolder(
+    realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(change.repository.root), id))),
+  );
   try {
     await work.claim([], events);
     events.emit({ type: "start", id, workDir: work.path });

@@ -21,6 +21,8 @@ export interface SessionRequest {
   work: WorkFolder;
   events: EventLog;
   signal?: AbortSignal;
+  /** Turns the copy of the project into another version of it, which holds `files`. */
+  restore?(copy: string): void;
 }
 
 type Toolchains = Pick<Workspace, "testFrameworks"> & Omit<Toolchain, "testFramework">;
@@ -55,7 +57,7 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
     network: options.allowNetwork ?? false,
   };
   const opening = openSandbox({ widening, disabled: options.sandbox === false, hidden: [root] });
-  const copying = snapshot(root, original, files);
+  const copying = snapshot(root, original, request.restore ? [] : files).then(() => request.restore?.(original));
   // Both must have ended before a failure of either removes the folder.
   await Promise.allSettled([opening, copying]);
   const [sandbox] = await Promise.all([opening, copying]);

@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { inertInLogs } from "../../reports/text.ts";
 import { UsageError } from "../run/errors.ts";
 import type { Status } from "../run/record.ts";
 
@@ -36,7 +37,7 @@ export function printError(error: unknown, json: boolean): void {
 
 /** Names and messages come from users' code, and must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+  return inertInLogs(text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD"));
 }
 
 function explain(error: unknown): string | undefined {

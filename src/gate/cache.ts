@@ -52,7 +52,7 @@ export async function openCache(survey: Survey): Promise<Cache> {
 async function keyOf(survey: Survey): Promise<string> {
   const { before, after, disk, spans, options, policy, repository } = survey;
   // Acceptances are applied afterwards, and the rest say only where things are.
-  const { accept, base, staged, workDir, cache, ...settings } = options;
+  const { accept, base, staged, workDir, outputs, cache, ...settings } = options;
   const versions = [before, after, disk, ...spans.flatMap((span) => [span.before, span.after])];
   const hashes = new Map([...new Set(versions)].map((version) => [version, hashOf(version)]));
   const contents = versions.map((version) => hashes.get(version));
@@ -60,7 +60,6 @@ async function keyOf(survey: Survey): Promise<string> {
   return sha256(JSON.stringify([repository.root, contents, given.sort(), policy, await environmentOf(survey)]));
 }
 
-/** The gate's own reports often lie in the working tree, untracked, and differ from run to run. */
 function hashOf(version: Version): string {
   return sha256(JSON.stringify([...version].map(([path, { kind, id }]) => `${path}\0${kind}\0${id}`).sort()));
 }

@@ -45,7 +45,10 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
   const others = sorted.open
     .filter((path) => !all.includes(path) && !renamed.includes(path))
     .map((path): GatedFile => ({ path, status: statusWithoutRun(path, span, change, all) }));
-  const listed = [...others, ...all.filter((path) => !isWanted(path)).map((path): GatedFile => ({ path, status: "skipped" }))];
+  const listed = [
+    ...others,
+    ...all.filter((path) => !isWanted(path)).map((path): GatedFile => ({ path, status: "skipped" })),
+  ];
   const doubted = others.filter(({ status }) => status === "unverified").map(({ path }) => path);
   const observations = [...new Set([...doubted, ...(change.unchecked ?? [])])].map((path) =>
     doubt(path, change.doubts.find((each) => each.includes(path)) ?? `${path} changed, but cannot be checked.`),

@@ -20,8 +20,11 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
     .map((observation): Observation => {
       const acceptors = acceptorsOf(observation, acceptances);
       for (const each of acceptors) used.add(each);
-      if (acceptors.length > 0) return { ...observation, level: "note", acceptedBy: someOf(acceptors.map(({ by }) => by)) };
-      return observation.rule === "unverified" && policy.allowUnverified ? { ...observation, level: "note" } : observation;
+      if (acceptors.length > 0)
+        return { ...observation, level: "note", acceptedBy: someOf(acceptors.map(({ by }) => by)) };
+      return observation.rule === "unverified" && policy.allowUnverified
+        ? { ...observation, level: "note" }
+        : observation;
     });
   const files = [...new Set([...survey.changed, ...evidence.files.map(({ path }) => path)])]
     .filter((path) => !evidence.files.some(({ from }) => from === path))
@@ -33,9 +36,13 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
     });
   const findings = weighed.map(({ followsFrom, blames, ...finding }): Finding => finding);
   const notes = [
-    ...acceptances.filter((each) => !used.has(each)).map(({ by }) => `${by} matches no difference that this run found.`),
+    ...acceptances
+      .filter((each) => !used.has(each))
+      .map(({ by }) => `${by} matches no difference that this run found.`),
     ...(options.refactorOnly && spans.length === 0 ? [`No commit since ${base.ref} starts with "refactor:".`] : []),
-    ...new Set(evidence.runs.flatMap((run) => run.notes.filter((note) => !findings.some(({ message }) => message === note)))),
+    ...new Set(
+      evidence.runs.flatMap((run) => run.notes.filter((note) => !findings.some(({ message }) => message === note))),
+    ),
   ];
   const head = options.staged ? "index" : "working tree";
   return { ...verdict(files, findings), notes, gate: { base, head, shard: options.shard, files, findings } };
@@ -77,6 +84,7 @@ function verdict(files: GatedFile[], findings: Finding[]): Pick<Conclusion, "sta
   const idle = files.some(({ status }) => status === "skipped") ? "was left to check" : "changed";
   return {
     status: "same",
-    summary: same > 0 ? `No difference was found in ${count(same, "changed file")}.` : `No existing source file ${idle}.`,
+    summary:
+      same > 0 ? `No difference was found in ${count(same, "changed file")}.` : `No existing source file ${idle}.`,
   };
 }

@@ -33,7 +33,8 @@ function pythonTokens(text: string): string | undefined {
   for (const [token] of `\n${text.replace(/\r\n?/g, "\n")}\n`.matchAll(pythonToken)) {
     // f"{row["#"]}" goes on past the quote that seems to end it.
     const isFormatted = /^\w?[ft]\w?["']/i.test(token);
-    if (isFormatted && !/^(?:[^{]|\{\{|\{[^{}"'#]*\}|\{[^{}"'#]*(?:'\w*'|"\w*")[^{}"'#]*\})*$/.test(token)) return undefined;
+    if (isFormatted && !/^(?:[^{]|\{\{|\{[^{}"'#]*\}|\{[^{}"'#]*(?:'\w*'|"\w*")[^{}"'#]*\})*$/.test(token))
+      return undefined;
     if (/^["'\\\f]$/.test(token) || token.includes("\0")) return undefined;
     if (/^[([{]$/.test(token)) depth++;
     if (/^[)\]}]$/.test(token)) depth--;

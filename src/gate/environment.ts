@@ -15,13 +15,23 @@ const litter: RegExp = /^(\.git|\.xiyou|__pycache__|\.\w*_?cache|\.vite(-temp)?|
 /** What can change a verdict, though git does not hold it: xiyou itself, variables, and ignored files. */
 export async function environmentOf({ repository, options, disk }: Survey): Promise<string> {
   const { root } = repository;
-  const variables = Object.entries(process.env).filter(([name]) => choosesTools.test(name) || options.env?.includes(name));
-  const listing = await git(repository, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const variables = Object.entries(process.env).filter(
+    ([name]) => choosesTools.test(name) || options.env?.includes(name),
+  );
+  const listing = await git(repository, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
   const submodules = [...disk].filter(([, { kind }]) => kind === "submodule").map(([path]) => path);
+  const written = [options.workDir ?? [], options.outputs ?? []].flat().map((path) => resolve(options.cwd, path));
   const outsideGit = [...listing.split("\0").filter(Boolean), ...submodules]
     .filter((path) => !path.split("/").some((name) => litter.test(name)))
     .map((path) => resolve(root, path))
-    .filter((path) => !options.workDir || !isWithin(resolve(options.cwd, options.workDir), path));
+    .filter((path) => !written.some((each) => isWithin(each, path)));
   const opened = (options.allowRead ?? []).map((path) => resolve(options.cwd, path));
   const own = [asset("dist"), asset("sandbox", "probes"), asset("prompts")];
   const stamps = [...own, ...outsideGit, ...opened].flatMap((path) => stampsUnder(path));
@@ -46,7 +56,8 @@ function stampsUnder(path: string, depth: number = Number.POSITIVE_INFINITY): st
   const left = /^(node_modules|(site|dist)-packages)$/.test(name) ? Math.min(depth, 2) : depth;
   return children.flatMap((child) => {
     const isAside = isStandardLibrary ? !child.name.endsWith("-packages") : isPrefix && child.name !== "lib";
-    const isSystem = name === "lib" && children.some((each) => /^python\d/.test(each.name)) && !/^python\d/.test(child.name);
+    const isSystem =
+      name === "lib" && children.some((each) => /^python\d/.test(each.name)) && !/^python\d/.test(child.name);
     if (isAside || isSystem) return [];
     // A link may lead in a circle.
     const below = child.isSymbolicLink() ? Math.min(left - 1, 1) : child.name.startsWith("@") ? left : left - 1;

@@ -8,7 +8,12 @@ import type { Version } from "./git/versions.ts";
 import type { Policy } from "./policy.ts";
 
 /** The engine's record, as the gate's evidence. */
-export function observe(run: RunRecord, renames: Record<ProjectPath, ProjectPath>, base: Version, policy: Policy): Evidence {
+export function observe(
+  run: RunRecord,
+  renames: Record<ProjectPath, ProjectPath>,
+  base: Version,
+  policy: Policy,
+): Evidence {
   const { verdicts = [], failures = [] } = run;
   const failed = failures.filter(({ origin }) => origin === "project").map((each) => failedTest(each, verdicts, base));
   const observations = [
@@ -60,7 +65,9 @@ function doubts({ file, doubts, gaps }: FileVerdict): Observation[] {
 
 function failedTest({ id, message, explainedBy }: TestFailure, verdicts: FileVerdict[], base: Version): Observation {
   const differing = verdicts.filter(({ status }) => status === "differs");
-  const blames = (explainedBy?.length ? explainedBy : differing.length > 0 ? differing : verdicts).map(({ file }) => file);
+  const blames = (explainedBy?.length ? explainedBy : differing.length > 0 ? differing : verdicts).map(
+    ({ file }) => file,
+  );
   const [path = ""] = id.split("::");
   return {
     rule: "test-failed",

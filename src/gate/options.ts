@@ -12,6 +12,10 @@ export interface GateOptions extends ExamineOptions {
   refactorOnly?: boolean;
   /** Check only this share of the changed files. `index` counts from 1. */
   shard?: { index: number; count: number };
+  /** Check only the changed files at or under these paths, from `cwd`. */
+  paths?: string[];
+  /** Files that the caller will write reports to. They are no part of the change. */
+  outputs?: string[];
   /** False for `--no-cache`. */
   cache?: boolean;
 }

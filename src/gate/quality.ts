@@ -42,7 +42,9 @@ function moreComplex(before: Measured, after: Measured, policy: Policy): Observa
     if (complexity <= was) return [];
     const isNew = namesakes.length === 0;
     const isAsked = policy.complexity !== undefined;
-    const change = isNew ? `is new, with a complexity of ${complexity}` : `grew in complexity from ${was} to ${complexity}`;
+    const change = isNew
+      ? `is new, with a complexity of ${complexity}`
+      : `grew in complexity from ${was} to ${complexity}`;
     return [
       {
         rule: "complexity",
@@ -65,7 +67,9 @@ function moreRepetitive(before: Measured, after: Measured, { duplication }: Poli
     const was = before.get(file)?.duplicatedLines ?? 0;
     const message = `The lines of ${file} that repeat one another grew from ${was} to ${now}.`;
     // Two constructors that set the same four fields are ordinary code, so only a project can forbid them.
-    return now > was ? [{ rule: "duplication", level: duplication === undefined ? "warning" : "error", file, message }] : [];
+    return now > was
+      ? [{ rule: "duplication", level: duplication === undefined ? "warning" : "error", file, message }]
+      : [];
   });
 }
 

@@ -16,7 +16,9 @@ export async function editsToTheGate(inquiry: Inquiry): Promise<Observation[]> {
   const tests = changed.filter(belongsToTests);
   return [
     ...(changed.includes(policyFile) ? [await policyEdit(inquiry)] : []),
-    ...changed.filter((file) => changesRunner(inquiry, file)).map((file) => report("test-edited", file, "sets up the tests, and was edited")),
+    ...changed
+      .filter((file) => changesRunner(inquiry, file))
+      .map((file) => report("test-edited", file, "sets up the tests, and was edited")),
     ...(tests.length > 0 ? await testEdits(inquiry, tests) : []),
   ];
 }
@@ -44,7 +46,9 @@ function changesRunner(inquiry: Inquiry, file: ProjectPath): boolean {
 async function testEdits(inquiry: Inquiry, files: ProjectPath[]): Promise<Observation[]> {
   const { readTests } = await import("./test-cases.ts");
   const read = (version: Version): Map<ProjectPath, TestFile> =>
-    new Map(files.filter((file) => version.has(file)).map((file) => [file, readTests(file, textOf(inquiry, version, file))]));
+    new Map(
+      files.filter((file) => version.has(file)).map((file) => [file, readTests(file, textOf(inquiry, version, file))]),
+    );
   const [before, after] = [read(inquiry.before), read(inquiry.after)];
   const isIn = (version: TestFile | undefined, name: string): boolean =>
     version?.cases.some((each) => each.name === name) ?? false;

@@ -16,7 +16,7 @@ export interface Scope {
 
 export function scopeOf({ repository, options, policy, changed }: Survey): Scope {
   const { shard: { index, count } = { index: 1, count: 1 }, paths = [], cwd } = options;
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(policy.ignore);
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(policy.ignore ?? []);
   const folders = paths.map((path) => {
     const folder = pathWithin(repository.root, realPath(resolve(cwd, path)));
     if (folder === undefined) throw new UsageError(`${path} lies outside the repository ${repository.root}.`);
@@ -35,7 +35,8 @@ export function scopeOf({ repository, options, policy, changed }: Survey): Scope
 }
 
 const amongTests: RegExp = /(^|\/)(tests?|__tests__|__snapshots__|__mocks__|testdata)\//;
-const setsUpTests: RegExp = /(^|\/)(conftest\.py|\.?pytest\.(ini|toml)|(jest|vitest)\.(config|setup|workspace)\.\w+|\.mocharc\.\w+)$/;
+const setsUpTests: RegExp =
+  /(^|\/)(conftest\.py|\.?pytest\.(ini|toml)|(jest|vitest)\.(config|setup|workspace)\.\w+|\.mocharc\.\w+)$/;
 
 /** A test, its data or its runner's settings. */
 export function belongsToTests(file: ProjectPath): boolean {

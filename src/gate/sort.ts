@@ -36,17 +36,23 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
     };
     const entries = [before.get(path), after.get(path)].filter((entry) => entry !== undefined);
     const isTest = belongsToTests(path);
-    if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule")) settle(isTest ? "test" : "not source");
+    if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule"))
+      settle(isTest ? "test" : "not source");
     else if (!entries.every(isRegular) && !isTest && !inquiry.isIgnored(path)) {
       settle("unverified", `${path} is a link, and what it leads to cannot be checked.`);
     } else if (!entries.every(isRegular)) settle(isTest ? "test" : "skipped");
     else if (withoutProbe([path]).length > 0 && !inquiry.options.testCommand) {
       if (isTest || inquiry.isIgnored(path)) settle(isTest ? "test" : "skipped");
       else if (!before.has(path)) settle("added");
-      else settle("unverified", `Only a test command can check ${path}. Set test_command in xiyou.yaml, or give --test-command.`);
+      else
+        settle(
+          "unverified",
+          `Only a test command can check ${path}. Set test_command in xiyou.yaml, or give --test-command.`,
+        );
     } else {
       const [old, fresh] = [textOf(inquiry, before, path), textOf(inquiry, after, path)];
-      if (old !== undefined && fresh !== undefined && (await isCosmetic(path, old, fresh))) settle(isTest ? "test" : "same");
+      if (old !== undefined && fresh !== undefined && (await isCosmetic(path, old, fresh)))
+        settle(isTest ? "test" : "same");
       else sorted.open.push(path);
     }
   }

@@ -1,6 +1,8 @@
+import { relative, resolve } from "node:path";
 import type { ProjectPath } from "../languages/types.ts";
 import { type ProjectConfig, parseConfig, withConfig } from "../run/config.ts";
 import { UsageError } from "../run/errors.ts";
+import { realPath } from "../run/files.ts";
 import { someOf } from "../run/words.ts";
 import { findBase } from "./git/base.ts";
 import { type Commit, commitsSince, refactorRuns } from "./git/commits.ts";
@@ -8,7 +10,7 @@ import { readBlobs } from "./git/contents.ts";
 import { openRepository, type Repository } from "./git/repository.ts";
 import { changedPaths, uncommitted, type Version, versionAt } from "./git/versions.ts";
 import type { GateOptions } from "./options.ts";
-import { type Policy, policyFrom } from "./policy.ts";
+import type { Policy } from "./policy.ts";
 import type { GateFacts } from "./types.ts";
 
 /** Two versions to compare. */
@@ -40,19 +42,27 @@ export async function survey(asked: GateOptions): Promise<Survey> {
   const repository = await openRepository(asked.cwd);
   const [base, { index, disk, conflicts }] = await Promise.all([findBase(repository, asked), uncommitted(repository)]);
   if (asked.staged && conflicts.length > 0) {
-    throw new UsageError(`The index has conflicts in ${someOf([...new Set(conflicts)])}. Resolve and \`git add\` them.`);
+    throw new UsageError(
+      `The index has conflicts in ${someOf([...new Set(conflicts)])}. Resolve and \`git add\` them.`,
+    );
   }
   const [before, commits] = await Promise.all([
     versionAt(repository, base.commit),
     commitsSince(repository, base.commit),
   ]);
+  // Left from an earlier run, the gate's own reports are no part of the change.
+  for (const path of (asked.outputs ?? []).map((each) =>
+    relative(repository.root, realPath(resolve(asked.cwd, each))),
+  )) {
+    if (!index.has(path) && !before.has(path)) disk.delete(path);
+  }
   const after = asked.staged ? index : disk;
   const spans: Span[] = asked.refactorOnly ? [] : [{ before, after }];
   for (const { from, to } of asked.refactorOnly ? refactorRuns(commits) : []) {
     spans.push({ before: await versionAt(repository, from), after: await versionAt(repository, to) });
   }
   const config = await configOf(repository, before, `${policyFile} in ${base.ref}`);
-  const [options, policy] = [withConfig(asked, config), policyFrom(config.gate)];
+  const [options, policy] = [withConfig(asked, config), config.gate ?? {}];
   const changed = changedPaths(before, after);
   return { repository, base, before, after, disk, changed, spans, commits, config, policy, options };
 }

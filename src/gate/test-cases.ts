@@ -41,7 +41,11 @@ export function readTests(file: ProjectPath, text: string | undefined): TestFile
     return { file, name, line: lineOf(start), code, skips: marks.match(skipMark)?.length ?? 0 };
   });
   const imports = /^(from \S+ )?import\s*(\([^)]*\)|\{[^}]*\}.*|.*)|^.*\brequire\(.*/gm;
-  const lines = blanked(bare, found).replace(imports, "").split("\n").map(tight).filter((line) => /\w/.test(line));
+  const lines = blanked(bare, found)
+    .replace(imports, "")
+    .split("\n")
+    .map(tight)
+    .filter((line) => /\w/.test(line));
   return { cases, rest: lines.map((line) => `${line}\n`).join("") };
 }
 
@@ -51,7 +55,9 @@ function pythonTests({ root }: Source, bare: string): Found[] {
     .filter(({ node }) => node.name.name.startsWith("test"))
     .map(({ scope, node }) => {
       const owner = findAll(root, "class").findLast((each) => holds(each, node));
-      const head = owner ? bare.slice(owner.start, owner.body.statements.find(({ kind }) => kind === "function")?.start) : "";
+      const head = owner
+        ? bare.slice(owner.start, owner.body.statements.find(({ kind }) => kind === "function")?.start)
+        : "";
       return { start: node.start, end: node.end, name: scope, title: node.name.name, around: `${forAll} ${head}` };
     });
 }
@@ -88,5 +94,7 @@ function blanked(text: string, ranges: Range[]): string {
 
 /** Strings keep their insides, and lose only the kind of their quotes. */
 function tight(code: string): string {
-  return code.replace(/(["'])((?:\\.|(?!\1).)*)\1|[\s;]|,(?=\s*[)\]}])/g, (_, quote, inside) => (quote ? `"${inside}"` : ""));
+  return code.replace(/(["'])((?:\\.|(?!\1).)*)\1|[\s;]|,(?=\s*[)\]}])/g, (_, quote, inside) =>
+    quote ? `"${inside}"` : "",
+  );
 }

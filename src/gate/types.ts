@@ -37,7 +37,7 @@ export interface GatedFile {
   path: ProjectPath;
   /** Where it was at the base, if it was renamed. */
   from?: ProjectPath;
-  /** `skipped` is for another shard's file, or one that no `refactor:` commit touched. */
+  /** `skipped` is for another shard's file, one that the policy ignores, or one that no `refactor:` commit touched. */
   status: "same" | "differs" | "unverified" | "accepted" | "added" | "test" | "not source" | "skipped";
   changed?: Coverage;
   isCached?: boolean;
@@ -53,4 +53,9 @@ export interface GateFacts {
 }
 
 /** `status` is `same`, `passed` (with accepted or allowed findings), `differs`, `failed` (a threshold) or `unverified`. */
-export type GateRecord = Omit<RunRecord, "workflow"> & { workflow: "gate"; gate: GateFacts };
+export type GateRecord = Omit<RunRecord, "workflow" | "sandbox"> & {
+  workflow: "gate";
+  /** Absent when no code had to run. */
+  sandbox?: RunRecord["sandbox"];
+  gate: GateFacts;
+};

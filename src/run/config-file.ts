@@ -12,7 +12,7 @@ const policy = z
     allow_unverified: z.boolean().describe("Pass a change that could not be fully checked. Default: false."),
     ignore: z.array(z.string().min(1)).describe("Paths that are not checked, as in .gitignore."),
     complexity: limit.describe("A changed function may not grow more complex beyond this. Default: 15."),
-    duplication: limit.describe("How many more repeated lines the changed code may hold. Default: 0."),
+    duplication: limit.describe("How many more repeated lines the changed code may hold. Unset, more only warn."),
     coverage: percentage.describe("The least percentage of a file's changed lines that must have run."),
     mutation_score: percentage.describe("The least percentage of faults in changed lines that tests must catch."),
   })
@@ -32,7 +32,8 @@ const schema = z
   .partial();
 
 /** Whoever can commit to a project must not be able to send its code away or loosen the sandbox. */
-const usersOwn: RegExp = /^(agent|agent[_-]command|model|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
+const usersOwn: RegExp =
+  /^(agent|agent[_-]command|model|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
 
 export function parseConfigFile(text: string, name: string): ProjectConfig {
   const document = parseDocument(text);

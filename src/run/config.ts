@@ -6,7 +6,7 @@ import type { RefactorOptions } from "./options.ts";
 export type ProjectConfig = Pick<
   RefactorOptions,
   "rules" | "maxRetries" | "sensitiveWords" | "testFramework" | "testCommand" | "seed"
-> & { gate?: Partial<Policy> };
+> & { gate?: Policy };
 
 /** The settings in the project's xiyou.yaml. */
 export async function readConfig(root: string): Promise<ProjectConfig> {

@@ -11,7 +11,9 @@ const deepen: string =
 export async function findBase(repository: Repository, { base, staged }: GateOptions): Promise<GateFacts["base"]> {
   const ref = base ?? (staged ? "HEAD" : "");
   if (ref === "") {
-    throw new UsageError("Name the branch to compare with, as in: xiyou gate --base main\nOr check the index: --staged");
+    throw new UsageError(
+      "Name the branch to compare with, as in: xiyou gate --base main\nOr check the index: --staged",
+    );
   }
   const commitOf = (name: string): Promise<string | undefined> =>
     askGit(repository, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
@@ -22,7 +24,9 @@ export async function findBase(repository: Repository, { base, staged }: GateOpt
   const commit = isCommit && head && (tip === head ? tip : await askGit(repository, ["merge-base", tip, head]));
   if (commit) return { ref, commit };
 
-  const problem = isCommit ? `"${ref}" and HEAD have no commit in common` : `No branch, tag or commit is called "${ref}"`;
+  const problem = isCommit
+    ? `"${ref}" and HEAD have no commit in common`
+    : `No branch, tag or commit is called "${ref}"`;
   if ((await askGit(repository, ["rev-parse", "--is-shallow-repository"])) === "true") {
     throw new UsageError(`${problem} in this shallow clone. ${deepen}`);
   }

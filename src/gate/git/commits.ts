@@ -9,7 +9,16 @@ export interface Commit {
 /** From the base to HEAD, oldest first. */
 export async function commitsSince(repository: Repository, base: string): Promise<Commit[]> {
   if (base === "") return [];
-  const args = ["log", "-z", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%H %P%n%B", `${base}..HEAD`, "--"];
+  const args = [
+    "log",
+    "-z",
+    "--reverse",
+    "--topo-order",
+    "--encoding=UTF-8",
+    "--format=%H %P%n%B",
+    `${base}..HEAD`,
+    "--",
+  ];
   return (await git(repository, args))
     .split("\0")
     .filter(Boolean)

@@ -48,7 +48,8 @@ export async function readBlobs(repository: Repository, wanted: string[]): Promi
   for (const id of ids) {
     const start = batch.indexOf("\n", at) + 1;
     const size = Number(batch.toString("latin1", at, start).split(" ")[2]);
-    if (Number.isNaN(size)) throw new UsageError(`The clone lacks git's object ${id}. Run \`git fetch\`, and try again.`);
+    if (Number.isNaN(size))
+      throw new UsageError(`The clone lacks git's object ${id}. Run \`git fetch\`, and try again.`);
     blobs.set(id, batch.subarray(start, start + size));
     at = start + size + 1;
   }

@@ -1,5 +1,6 @@
 import type { Judge } from "../../../judge/index.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
+import type { ProjectConfig } from "../../../run/config.ts";
 import type { ExamineOptions } from "../../../run/options.ts";
 import type { Agent } from "../../agent.ts";
 
@@ -13,6 +14,12 @@ export interface Subject {
   change?: Change;
   /** Every differing name is wanted, the interface may grow, and only the nearest of the project's tests run. */
   isGate?: boolean;
+  /** In place of the project's xiyou.yaml. */
+  config?: ProjectConfig;
+  /** Turns the copy of the project into the original, where that is not what lies on disk. */
+  restore?(copy: string): void;
+  /** Is told which interpreters and packages the run can read. */
+  onToolchain?(paths: string[]): void;
 }
 
 export interface Change {
