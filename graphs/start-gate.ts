@@ -13,7 +13,6 @@ import { EventLog, type Listener } from "../src/run/events.ts";
 import { realPath } from "../src/run/files.ts";
 import type { RunHooks } from "../src/run/options.ts";
 import { resultPath, runsFolder } from "../src/run/runs.ts";
-import { untraced } from "../src/run/tracing.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 
 /** Checks all that changed since the merge base, by the base's own tests and policy. */
@@ -54,7 +53,7 @@ async function inquire(change: Survey, scope: Scope, engine: Engine): Promise<Ev
   const versions = new Set([before, after, ...spans.flatMap((span) => [span.before, span.after])]);
   const [read, { gateGraph }] = await Promise.all([openReader(repository, disk, [...versions]), import("./gate.ts")]);
   const graph = gateGraph({ ...change, ...scope, read }, engine).compile({ name: "gate" });
-  return (await untraced(() => graph.invoke({ sorted: [] }))).evidence;
+  return (await graph.invoke({ sorted: [] })).evidence;
 }
 
 /** Each run of the engine keeps its tests and report in a folder of its own, and adds what it could read to `installed`. */

@@ -86,7 +86,9 @@ export function hasPatch({ workflow, files }: RunRecord): boolean {
 }
 
 /** Set when the code ran with more rights than the default. */
-export function sandboxWarning({ sandbox: { backend, widening } }: Pick<RunRecord, "sandbox">): string | undefined {
+export function sandboxWarning({ sandbox }: Partial<Pick<RunRecord, "sandbox">>): string | undefined {
+  if (!sandbox) return undefined;
+  const { backend, widening } = sandbox;
   if (backend === "none") return "No sandbox (`--no-sandbox`): the code ran with your own files and network in reach.";
   const flags = [
     ...(widening.network ? [["--allow-network"]] : []),

@@ -9,7 +9,7 @@ import type { RunRecord } from "../run/record.ts";
 import { makeScratch, removeScratch, scratchPath } from "../run/scratch.ts";
 import { newRunId } from "../run/work-folder.ts";
 import { isPackage } from "../run/workspace/find-root.ts";
-import { doubt, type Evidence, together } from "./evidence.ts";
+import { doubt, type Evidence, type Observation, together } from "./evidence.ts";
 import { isRegular, type Version } from "./git/versions.ts";
 import { observe } from "./observe.ts";
 import { restore } from "./restore.ts";
@@ -50,9 +50,7 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
     ...all.filter((path) => !isWanted(path)).map((path): GatedFile => ({ path, status: "skipped" })),
   ];
   const doubted = others.filter(({ status }) => status === "unverified").map(({ path }) => path);
-  const observations = [...new Set([...doubted, ...(change.unchecked ?? [])])].map((path) =>
-    doubt(path, change.doubts.find((each) => each.includes(path)) ?? `${path} changed, but cannot be checked.`),
-  );
+  const observations = doubtsOf(change, [...doubted, ...(change.unchecked ?? [])], sorted.open);
   if (files.length === 0) return together([{ files: listed, observations }]);
 
   makeScratch(location);
@@ -88,4 +86,14 @@ function statusWithoutRun(path: ProjectPath, span: Span, change: Change, searche
   if (!span.before.has(path)) return "added";
   // What is left is tooling, or a private module that is gone and that nothing imports.
   return span.after.has(path) ? "not source" : "same";
+}
+
+/** Each doubt goes to the files that it names, and none is lost for naming no file. */
+function doubtsOf({ doubts }: Change, unchecked: ProjectPath[], open: ProjectPath[]): Observation[] {
+  const named = doubts.flatMap((message) => {
+    const about = open.filter((path) => ` ${message}`.includes(` ${path}`));
+    return (about.length > 0 ? about : open.slice(0, 1)).map((path) => doubt(path, message));
+  });
+  const unnamed = [...new Set(unchecked)].filter((path) => !named.some(({ file }) => file === path));
+  return [...named, ...unnamed.map((path) => doubt(path, `${path} changed, but cannot be checked.`))];
 }
