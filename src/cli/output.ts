@@ -7,7 +7,7 @@ export interface OutputFlags {
   json?: boolean;
 }
 
-const exitCodes: Record<Status, number> = {
+export const exitCodes: Record<Status, number> = {
   same: 0,
   delivered: 0,
   unchanged: 0,

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { asset } from "../run/assets.ts";
+import { about } from "../run/about.ts";
 import { applyCommand } from "./apply.ts";
 import { doctorCommand } from "./doctor.ts";
 import { gateCommand } from "./gate.ts";
+import { mcpCommand } from "./mcp.ts";
 import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
@@ -19,13 +19,11 @@ const commands: ((program: Command) => Command)[] = [
   applyCommand,
   resumeCommand,
   doctorCommand,
+  mcpCommand,
 ];
 
 export async function runProgram(args: string[]): Promise<void> {
-  const { version, description } = JSON.parse(readFileSync(asset("package.json"), "utf8")) as {
-    version: string;
-    description: string;
-  };
+  const { version, description } = about();
   const program = new Command("xiyou")
     .description(description)
     .version(version)
