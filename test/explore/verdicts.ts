@@ -4,7 +4,7 @@ import type { Findings } from "../../src/explore/types.ts";
 import { contextFor, folderWith } from "../project/projects.ts";
 
 type Files = Record<string, string>;
-type Options = { others?: Files; file?: string; budgetMs?: number };
+type Options = { others?: Files; file?: string; budgetMs?: number; newTests?: Files };
 
 /** For a search that is not meant to find anything, and so would not end early. */
 export const briefly = { budgetMs: 500 };
@@ -13,7 +13,7 @@ export const briefly = { budgetMs: 500 };
 export async function attacked(
   before: string,
   change: string | string[],
-  { others = {}, file = "shop.py", budgetMs = 20_000 }: Options = {},
+  { others = {}, file = "shop.py", budgetMs = 20_000, newTests }: Options = {},
 ) {
   const after = typeof change === "string" ? change : before.replace(change[0] ?? "", change[1] ?? "");
   if (after === before) throw new Error("the change does not apply");
@@ -23,6 +23,7 @@ export async function attacked(
     file,
     candidate: { [file]: `${after}\n` },
     projectTests,
+    newTests,
     seed: 1,
     budgetMs,
   });

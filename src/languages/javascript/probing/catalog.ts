@@ -7,7 +7,7 @@ import { only } from "../../probing/usage/parameters.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
 import { inDialect } from "./dialect.ts";
 import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
-import { literalsOf, oddNumbersOf, searchesDifferently } from "./facts.ts";
+import { inheritsDifferently, literalsOf, oddNumbersOf, searchesDifferently } from "./facts.ts";
 import { failuresOf } from "./failures.ts";
 import { lower } from "./lower.ts";
 import { typeTestOf } from "./lower-tests.ts";
@@ -55,7 +55,12 @@ export function catalogOf({ members, original, candidate, imported, declarations
     descendants(program).flatMap((node) => typeTestOf(node)?.type ?? []),
   );
   const newTypes = [...new Set(after)].filter((type) => !before.includes(type));
-  const shapes = new JavaScriptShapes(new Classes(surveyOf(classes), walker.instances), failures, newTypes);
+  const shapes = new JavaScriptShapes(
+    new Classes(surveyOf(classes), walker.instances),
+    failures,
+    newTypes,
+    inheritsDifferently(versions),
+  );
   const parameters = parameterReader({ nodes, walker, types, shapes });
   const literals: Literal[] = versions.flatMap((version) => literalsOf(version));
 

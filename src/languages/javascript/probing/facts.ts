@@ -68,6 +68,17 @@ export function searchesDifferently([before, after]: Parsed[]): boolean {
   return after !== undefined && growth(/\.(lastI|i)ndexOf\(/g) * growth(/\.includes\(|new (Set|Map)\b/g) < 0;
 }
 
+/** Whether one version has more `for...in` loops than the other that never ask which keys are the object's own. */
+export function inheritsDifferently(versions: Parsed[]): boolean {
+  const [before, after = before] = versions.map(
+    ({ program, text }) =>
+      descendants(program).filter(
+        ({ type, start, end }) => type === "ForInStatement" && !/\b(has|own)|Own/.test(text.slice(start, end)),
+      ).length,
+  );
+  return before !== after;
+}
+
 /** Members of instances that are no behaviour: those declared private, and those that only the candidate has. */
 export function hiddenMembers(original: Parsed, candidate: Parsed | undefined): string[] {
   const [before = [], after = []] = [original, candidate].map((version) =>

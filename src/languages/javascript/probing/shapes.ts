@@ -14,11 +14,12 @@ const COLLECTION = /^(has|get|set|add|delete|clear|size|keys|values|entries)$/;
 export class JavaScriptShapes extends Shapes {
   private readonly finished = new WeakSet<Shape>();
 
-  /** `newTypes` are those that only the candidate tests for. */
+  /** `newTypes` are those that only the candidate tests for. An heir is an object that inherits a key. */
   constructor(
     classes: Classes,
     private readonly errors: Failure[],
     private readonly newTypes: string[],
+    private readonly triesHeirs: boolean,
   ) {
     super(
       classes,
@@ -52,6 +53,8 @@ export class JavaScriptShapes extends Shapes {
       ? shape.forms.find(({ kind, flavour }) => kind === "list" && !flavour)
       : undefined;
     if (list) shape.forms.push({ ...list, flavour: "sparse", weight: 0.3 });
+    const plain = shape.forms.find(({ kind, flavour }) => (kind === "map" || kind === "stub") && !flavour);
+    if (plain && this.triesHeirs) shape.forms.push({ ...plain, flavour: "heir", weight: plain.weight / 3 });
     // A check that throws is there for the callers who break the declared type.
     if (root.parts.has(".__checked") && hint?.name !== "Literal") {
       shape.isTypeTested = true;

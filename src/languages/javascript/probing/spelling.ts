@@ -68,6 +68,7 @@ function sourceOf(value: Value, around: Surroundings): string {
       return String(atom).replaceAll("{module}", around.module);
     case "list":
     case "tuple":
+      if (form?.flavour === "merged") return `Object.assign(${parts.join(", ")})`;
       if (form?.flavour === "sparse") return `[${parts.join(", , ")}]`;
       return isTypedArray(form?.flavour ?? "") ? `new ${form?.flavour}(${list})` : list;
     case "set":
@@ -80,9 +81,13 @@ function sourceOf(value: Value, around: Surroundings): string {
       if (form?.flavour === "Map") return `new Map(${list})`;
       return objectOf(
         items.map(({ items: [key, item] = [] }) => [String(key?.atom), item ? sourceOf(item, around) : "null"]),
+        form,
       );
     case "stub":
-      return objectOf(items.map(({ name = "" }, index) => [name, parts[index] ?? "null"]));
+      return objectOf(
+        items.map(({ name = "" }, index) => [name, parts[index] ?? "null"]),
+        form,
+      );
     case "made":
       return value.action ? fill(value.action, items, parts, "", around.module) : "null";
     case "callback":
@@ -114,11 +119,13 @@ function bytesOf(text: string, flavour = "Buffer"): string {
       : `${bytes}.buffer`;
 }
 
-function objectOf(entries: [key: string, source: string][]): string {
+function objectOf(entries: [key: string, source: string][], form: Form | undefined): string {
   // Written plainly, `__proto__` would set the prototype.
   const written = entries.map(
     ([key, source]) =>
       `${key === "__proto__" ? `["${key}"]` : /^[A-Za-z_$][\w$]*$/.test(key) ? key : quoted(key)}: ${source}`,
   );
+  // With nothing above it, the parent lets the object pass for a plain one.
+  if (form?.flavour === "heir") written.unshift("__proto__: { __proto__: null, inherited: 1 }");
   return written.length > 0 ? `{ ${written.join(", ")} }` : "{}";
 }

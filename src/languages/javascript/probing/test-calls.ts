@@ -1,4 +1,4 @@
-import type { Action, SavedStep, SavedValue } from "../../probing/inputs.ts";
+import type { Action, Form, SavedStep, SavedValue } from "../../probing/inputs.ts";
 import {
   bare,
   child,
@@ -16,6 +16,8 @@ const MOST_CALLS = 1200;
 const MOST_ITEMS = 60;
 const LONGEST_TEXT = 1500;
 const DEEPEST = 8;
+/** An array, and the properties that it is given. */
+const MERGED: Form = { kind: "tuple", weight: 1, flavour: "merged" };
 
 type Scope = ReadonlyMap<string, Es>;
 
@@ -86,7 +88,17 @@ function importedNames(program: Es, packageName: string): Set<string> {
 function withVariables(node: Es, outer: Scope): Scope {
   const declarators = list(node, "body").flatMap((statement) => list(statement, "declarations"));
   if (declarators.length === 0) return outer;
-  return new Map([...outer, ...declarators.flatMap((each) => bindings(child(each, "id"), child(each, "init"), outer))]);
+  const own = new Map(declarators.flatMap((each) => bindings(child(each, "id"), child(each, "init"), outer)));
+  // `list.extra = 1` is as much a part of the value as what its literal holds.
+  for (const statement of list(node, "body")) {
+    const [target, value] = ["left", "right"].map((side) => child(statement, "expression", side));
+    const name = child(target, "object")?.name ?? "";
+    const literal = own.get(name);
+    if (child(statement, "expression")?.operator !== "=" || !(literal?.elements || literal?.properties)) continue;
+    const property = { ...statement, type: "Property", key: target?.property, computed: target?.computed, value };
+    if (keyOf(property)) own.set(name, { ...literal, properties: [...list(literal, "properties"), property] });
+  }
+  return new Map([...outer, ...own]);
 }
 
 function bindings(pattern: Es | undefined, value: Es | undefined, scope: Scope): [string, Es][] {
@@ -160,14 +172,17 @@ function valueIn(written: Es | undefined, scope: Scope, depth: number): SavedVal
   // With a part left out, it would no longer be what a caller passes.
   const whole = (kind: SavedValue["kind"], items: (SavedValue | undefined)[]): SavedValue | undefined =>
     items.every((item) => item !== undefined) && items.length <= MOST_ITEMS ? { kind, items } : undefined;
-  if (node.elements) return whole("list", list(node, "elements").map(inner));
+  const array = node.elements ? whole("list", list(node, "elements").map(inner)) : undefined;
   if (node.properties) {
     const fields = list(node, "properties").map((each) => {
       const [name, value] = [keyOf(each), inner(child(each, "value"))];
       return name !== undefined && value ? { ...value, name } : undefined;
     });
-    return whole("stub", fields);
+    const object = whole("stub", fields);
+    if (!node.elements) return object;
+    return array && object && { kind: "tuple", items: [array, object], form: MERGED };
   }
+  if (node.elements) return array;
   if (dotted(child(node, "callee")) === "Date" && list(node, "arguments").length === 1) {
     const time = new Date(inner(list(node, "arguments")[0])?.atom as string).getTime();
     return Number.isNaN(time) ? undefined : { kind: "datetime", atom: time / 1000 };
