@@ -1,9 +1,12 @@
 import { adapterOf } from "../languages/adapter.ts";
+import { groupBy } from "../languages/probing/group-by.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
 import { examplesIn } from "./inputs/examples.ts";
+import type { Ground } from "./search/ground.ts";
 import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
+import { lineOf, WHOLE_MODULE } from "./search/public-name.ts";
 import { aspectInWords, Search } from "./search/search.ts";
 import type { AttackRequest, Counterexample, Coverage, Findings, LearnRequest } from "./types.ts";
 
@@ -52,11 +55,11 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
 
 async function search(
   specimen: Specimen,
-  request: LearnRequest,
+  request: LearnRequest & Partial<AttackRequest>,
   { workspace, signal }: JobContext,
 ): Promise<Partial<Findings>> {
-  const { file, seed, budgetMs, lessonPath, newTests = {} } = request;
-  const searching = new Search(specimen, seed);
+  const { file, budgetMs, lessonPath, newTests = {} } = request;
+  const searching = new Search(specimen, request);
   const { experience, vocabulary } = searching.tools;
   vocabulary.learnExamples(examplesIn(newTests, workspace));
   const known = [...(specimen.newCallsIn?.(newTests) ?? []), ...(specimen.candidate ? loadLesson(lessonPath) : [])];
@@ -68,23 +71,27 @@ async function search(
       pins.map(({ scenario }) => scenario),
     );
   const { files, names } = specimen.writeSuite(pins, experience.stateful, Boolean(request.polish));
-  const { grounds, witness, focus } = searching;
+  const { grounds, witnesses, focus } = searching;
   const [original, candidate] = grounds.map((ground) => ground.coverage());
-  const difference = witness?.difference;
-  const counterexample: Counterexample | undefined = difference && {
-    file,
-    call: specimen.show(witness.scenario),
-    aspect:
-      witness.scenario[0]?.action.label === "public interface"
-        ? "the public interface"
-        : aspectInWords(difference.aspect),
-    before: difference.before,
-    after: difference.after,
-    test: names[0] ?? "",
-    through: focus.through(witness),
-  };
+  const [counterexample, ...further] = [...witnesses].map(
+    ([name, witness], index): Counterexample => ({
+      file,
+      name,
+      line: grounds.map(({ outline }) => lineOf(name, outline)).findLast(Boolean),
+      call: specimen.show(witness.scenario),
+      aspect:
+        witness.scenario[0]?.action.label === "public interface"
+          ? "the public interface"
+          : aspectInWords(witness.difference?.aspect ?? ""),
+      before: witness.difference?.before ?? "",
+      after: witness.difference?.after ?? "",
+      test: names[index] ?? "",
+      through: focus.through(witness),
+    }),
+  );
   return {
     counterexample,
+    ...(request.isGate && { further, changedFunctions: changedFunctions(grounds) }),
     doubts: [...searching.doubts],
     tests: files,
     testNames: names,
@@ -92,7 +99,7 @@ async function search(
     coverage: { original: original ?? NOTHING, candidate },
     changed: grounds.map((ground) => ground.coverage(ground.required)).reduce(sum),
     // With a difference in hand the search stops early, and what it did not reach says nothing.
-    gaps: counterexample ? [] : grounds.flatMap((ground) => ground.gaps(file)),
+    gaps: counterexample && !request.isGate ? [] : grounds.flatMap((ground) => ground.gaps(file)),
     dead: grounds[1]?.dead(file),
     masked: [...searching.masked],
   };
@@ -104,6 +111,7 @@ function failureToLoad(specimen: Specimen, file: string, failure: string): Parti
   const { files, names } = specimen.writeSuite([pin], true);
   const counterexample = {
     file,
+    name: WHOLE_MODULE,
     call: specimen.show(scenario),
     aspect: "importing it",
     before: "loads",
@@ -112,6 +120,17 @@ function failureToLoad(specimen: Specimen, file: string, failure: string): Parti
     through: [],
   };
   return { counterexample, tests: files, testNames: names, inputsTried: 1 };
+}
+
+/** A function counts if either version of it holds a change. */
+function changedFunctions(grounds: Ground[]): Record<string, number[]> {
+  const changed = new Set(grounds.flatMap((ground) => [...ground.scopesOf(ground.required)]));
+  const statements = grounds[0]?.outline.statements.filter(({ scope }) => scope && changed.has(scope)) ?? [];
+  // A JavaScript function's first line also runs when it is defined.
+  const inner = statements.filter(({ signature }) => !signature.startsWith("function "));
+  return Object.fromEntries(
+    [...groupBy(inner, ({ scope }) => scope)].map(([scope, own]) => [scope, own.map(({ line }) => line)]),
+  );
 }
 
 function sum(one: Coverage, other: Coverage): Coverage {

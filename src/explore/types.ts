@@ -65,6 +65,8 @@ export interface AttackRequest extends LearnRequest {
   candidate: Sources;
   /** By new path, the old path of each file that was renamed. */
   renames?: Record<ProjectPath, ProjectPath>;
+  /** A new function that no old code uses need not be reached. */
+  mayAdd?: boolean;
   /** Goes on past a difference, and lets the interface grow. */
   isGate?: boolean;
 }

@@ -2,7 +2,7 @@ import { type Start, startConfirming, startSideBySide } from "./baseline.ts";
 import type { Bench, Trial } from "./bench.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
 import type { JudgeRequest } from "./types.ts";
-import { isAmong } from "./verdict.ts";
+import { claimsOf, isAmong } from "./verdict.ts";
 
 /** What Bajie's suites say about a candidate. */
 export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promise<Comparison> {
@@ -11,7 +11,7 @@ export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promi
   const files = bench.runner.suitesAmong(tests);
   if (files.length === 0) return nothingCompared();
 
-  const witnesses = findings.flatMap(({ counterexample }) => counterexample?.test ?? []);
+  const witnesses = findings.flatMap(claimsOf).map(({ test }) => test);
   const begin = (trial: Trial): Promise<Start> =>
     witnesses.length > 0
       ? startConfirming(bench, trial, candidate, witnesses)
@@ -33,14 +33,27 @@ export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promi
 async function byWitnesses(
   bench: Bench,
   trial: Trial,
-  { findings, candidate }: JudgeRequest,
+  { findings, candidate, isGate }: JudgeRequest,
   { baseline, ...runs }: Start,
 ): Promise<Comparison | undefined> {
   const passed = baseline.passed.filter((id) =>
-    findings.some((each) => each.counterexample && isAmong([id], bench.runner, each, each.counterexample.test)),
+    findings.some((each) => claimsOf(each).some(({ test }) => isAmong([id], bench.runner, each, test))),
   );
   if (passed.length === 0) return undefined;
   const skip = [...baseline.skip, ...baseline.passed.filter((id) => !passed.includes(id))];
   const comparison = await compare(bench, trial, candidate, { ...runs, baseline: { ...baseline, passed, skip } });
-  return comparison.failures.length > 0 ? comparison : undefined;
+  if (comparison.failures.length === 0) return undefined;
+  if (!isGate) return comparison;
+  // The differences may be intended, and then the other tests are the evidence for the rest.
+  const others = baseline.passed.filter((id) => !passed.includes(id));
+  const rest = await compare(bench, trial, candidate, {
+    baseline: { ...baseline, passed: others, skip: [...baseline.skip, ...passed] },
+  });
+  return {
+    ...rest,
+    passed: [...comparison.passed, ...rest.passed],
+    failures: [...comparison.failures, ...rest.failures],
+    doubts: [...comparison.doubts, ...rest.doubts],
+    log: comparison.log,
+  };
 }

@@ -5,6 +5,7 @@ import { type Baseline, takeBaseline } from "./baseline.ts";
 import { type Bench, openBench } from "./bench.ts";
 import { closeGaps } from "./close-gaps.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
+import { explainFailures } from "./explain.ts";
 import { judgeGenerated } from "./generated.ts";
 import type { Judgement, JudgeRequest, SetAside } from "./types.ts";
 import { verdict } from "./verdict.ts";
@@ -33,7 +34,8 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     if (Object.keys(candidate).length === 0) return [nothingCompared(), gaps];
     const comparison = await compare(bench, { suite, tests: [] }, candidate, { baseline: await baselineOf(suite) });
     const { passed: counted, skip, failures } = comparison;
-    const mayClose = failures.length === 0 && counted.length > 0;
+    const mayClose = (failures.length === 0 || request.isGate) && counted.length > 0;
+    if (request.isGate) comparison.failures = await explainFailures(bench, suite, comparison, request.findings);
     return [comparison, mayClose ? await closeGaps(bench, { suite, candidate, counted, skip, gaps }) : gaps];
   }
 
@@ -41,7 +43,7 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     const suite = projectSuite(request.projectTests, request.testCommand);
     const open = request.findings.flatMap(({ gaps }) => gaps);
     const generated = await judgeGenerated(bench, request);
-    const isSettled = generated.failures.length > 0;
+    const isSettled = generated.failures.length > 0 && !request.isGate;
     const [project, gaps] =
       suite && !isSettled ? await judgeByProject(suite, request, open) : [nothingCompared(), open];
     if (suite && isSettled) project.notes.push("The project's tests were not run: a difference was already shown.");

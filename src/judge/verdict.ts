@@ -5,7 +5,7 @@ import { readIfPresent } from "../run/files.ts";
 import { count, someOf } from "../run/words.ts";
 import type { Comparison } from "./compare.ts";
 import { gist } from "./results.ts";
-import type { Judgement, JudgeRequest, TestFailure } from "./types.ts";
+import type { FileVerdict, Judgement, JudgeRequest, TestFailure } from "./types.ts";
 
 interface Evidence {
   request: JudgeRequest;
@@ -22,7 +22,7 @@ export function verdict(evidence: Evidence): Judgement {
   const failures = [...generated.failures, ...project.failures];
   const failedIds = generated.failures.map(({ id }) => id);
   const counterexamples = request.findings.flatMap((each) =>
-    each.counterexample && isAmong(failedIds, runner, each, each.counterexample.test) ? each.counterexample : [],
+    claimsOf(each).filter(({ test }) => isAmong(failedIds, runner, each, test)),
   );
   const changed = changedCoverage(request.findings, gaps);
   const doubts = failures.length > 0 ? [] : doubtsIn(evidence, changed);
@@ -33,6 +33,7 @@ export function verdict(evidence: Evidence): Judgement {
     summary: failure ? difference(failure, counterexamples[0]) : (doubts[0] ?? agreement(request, passed, changed)),
     counterexamples,
     failures,
+    verdicts: request.findings.map((findings) => verdictOn(findings, evidence, counterexamples)),
     setAside: [...generated.setAside, ...project.setAside],
     gaps,
     lacksOnlyReach: doubts.length === 1 && gaps.length > 0 && changed.lines.reached > 0,
@@ -42,6 +43,34 @@ export function verdict(evidence: Evidence): Judgement {
     passed,
     log: [generated.log, project.log].filter(Boolean).join("\n"),
   };
+}
+
+export function claimsOf({ counterexample, further = [] }: Findings): Counterexample[] {
+  return counterexample ? [counterexample, ...further] : [];
+}
+
+function verdictOn(findings: Findings, evidence: Evidence, confirmed: Counterexample[]): FileVerdict {
+  const { request, runner, generated, project } = evidence;
+  const differences = claimsOf(findings).filter((claim) => confirmed.includes(claim));
+  const gaps = findings.gaps.filter((gap) => evidence.gaps.includes(gap));
+  const changed = changedCoverage([findings], gaps);
+  const failedIds = generated.failures.map(({ id }) => id);
+  const unclaimed = findings.testNames.filter(
+    (name) => isAmong(failedIds, runner, findings, name) && !differences.some(({ test }) => test === name),
+  );
+  // Plain `verify` stops at a difference in any file, and so has no word on the others.
+  const wasCutShort = !request.isGate && failedIds.length > 0;
+  const doubts = wasCutShort
+    ? differences.length > 0
+      ? []
+      : ["Its tests were not run: a difference was already shown."]
+    : [
+        ...doubtsAbout(findings, evidence, differences),
+        ...unclaimed.map((name) => `The generated test ${name} fails on the candidate.`),
+        ...(findings.inputsTried > 0 ? [...generated.doubts, ...project.doubts] : []),
+      ];
+  const status = differences.length > 0 ? "differs" : doubts.length + gaps.length > 0 ? "unverified" : "same";
+  return { file: findings.file, status, differences, gaps, doubts, changed };
 }
 
 function doubtsIn(evidence: Evidence, changed: Coverage): string[] {
@@ -59,19 +88,24 @@ function doubtsIn(evidence: Evidence, changed: Coverage): string[] {
   ];
 }
 
-function doubtsAbout(findings: Findings, { request, runner, generated, project }: Evidence): string[] {
-  const { file, loadFailure, counterexample, testNames, tests } = findings;
+function doubtsAbout(
+  findings: Findings,
+  { request, runner, generated, project }: Evidence,
+  confirmed: Counterexample[] = [],
+): string[] {
+  const { file, loadFailure, testNames, tests } = findings;
   if (loadFailure) return [`The original ${file} could not be loaded: ${gist(loadFailure)}`];
   const doubts = findings.doubts.map((doubt) => `${file}: ${doubt}`);
-  if (counterexample) doubts.push(`${counterexample.call} seemed to differ, but its test did not confirm that.`);
+  for (const { call } of claimsOf(findings).filter((claim) => !confirmed.includes(claim)))
+    doubts.push(`${call} seemed to differ, but its test did not confirm that.`);
 
-  const reported = [...generated.passed, ...generated.setAside.map(({ id }) => id)];
+  const reported = [...generated.passed, ...[...generated.setAside, ...generated.failures].map(({ id }) => id)];
   const missing = testNames.filter((name) => !isAmong(reported, runner, findings, name));
   if (missing.length > 0) doubts.push(`${count(missing.length, "generated test")} for ${file} did not run.`);
   const passes = testNames.some((name) => isAmong(generated.passed, runner, findings, name));
   const isShown = (passes && generated.executed.includes(file)) || project.executed.includes(file);
   const needsShowing = Object.keys(request.candidate).length === 0 || findings.changed.lines.total > 0;
-  if (needsShowing && !isShown) doubts.push(`No passing test was seen to run ${file}.`);
+  if (needsShowing && !isShown && confirmed.length === 0) doubts.push(`No passing test was seen to run ${file}.`);
 
   // The judge runs the tests as Bajie wrote them, so the saved ones must be those.
   const edited = tests.filter(({ path, text }) => readIfPresent(join(request.testsFolder, path)) !== text);

@@ -43,6 +43,9 @@ export interface ModuleRules {
   livesOn(file: ProjectPath, present: ProjectPath[]): boolean;
 }
 
+/** A name in the lines that lead from a function's old home to its new one. They are no part of the change. */
+export const BRIDGE: string = "xiyou_home";
+
 export const layouts: Record<LanguageName, Layout> = {
   python: pythonLayout,
   javascript: javascriptLayout,

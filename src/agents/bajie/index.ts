@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import * as explore from "../../explore/index.ts";
-import type { Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
+import type { AttackRequest, Findings, LearnRequest, SearchOptions } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
 import { withoutProbe } from "../../languages/adapter.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
@@ -38,6 +38,7 @@ export interface ExamineCard extends TaskCard, SearchOptions {
   candidate?: Note<Sources>;
   newTests?: Note<Sources>;
   polish: number;
+  manner?: Pick<AttackRequest, "renames" | "mayAdd" | "isGate">;
   /** How many files to search side by side. */
   atOnce: number;
 }
@@ -82,7 +83,7 @@ async function examine(card: ExamineCard, agent: Agent): Promise<Announcement<Tr
   const newTests = card.newTests && (await readNote(agent, card.newTests));
   const inPool = pLimit(card.atOnce);
   const searchOne = (file: ProjectPath): Promise<Findings> => {
-    const request = { file, seed, budgetMs, polish, projectTests: card.targets[file] ?? [] };
+    const request = { ...card.manner, file, seed, budgetMs, polish, projectTests: card.targets[file] ?? [] };
     return useTool(agent, candidate ? "attack" : "learn", readingOriginals(agent, [file]), ({ job }) =>
       candidate ? explore.attack(job, { ...request, candidate, newTests }) : explore.learn(job, request),
     );

@@ -1,40 +1,104 @@
 import { diffArrays } from "diff";
+import { BRIDGE } from "../../languages/layout.ts";
 import { groupBy } from "../../languages/probing/group-by.ts";
+import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";
+import type { AttackRequest } from "../types.ts";
+import { unusedAdditions } from "./additions.ts";
+import { Meanings } from "./meanings.ts";
+
+/** Code that reads otherwise in another file: `global`, and an import that starts from the file's folder. */
+const DEPENDS_ON_ITS_FILE: RegExp = /"type":"Global"|"level":[1-9]|"value":"\.\.?\//;
 
 export interface Changes {
   /** The changed statements of each version. */
   original: Set<Statement>;
   candidate: Set<Statement>;
-  /** Some statement differs only in an operator or a literal. That is seldom harmless, and easy to miss. */
-  isSubtle: boolean;
+  /** Added functions that old code is not seen to use. They count as changed once they run. */
+  dormant: Set<Statement>;
+  /** Those that moved to another file as they were. The search aims at them, but need not reach them. */
+  moved: Set<Statement>;
+  /** The functions in which a statement differs only in an operator or a literal. That is seldom harmless, and easy to miss. */
+  subtle: Set<string>;
 }
 
+export type Setting = Pick<AttackRequest, "file" | "renames" | "mayAdd">;
+
 /** What changed, in both versions: statements that differ, and those that use a name whose meaning does. */
-export function changesBetween(original: Outline, candidate: Outline): Changes {
-  const changes: Changes = { original: new Set(), candidate: new Set(), isSubtle: false };
-  const [before, after] = [original, candidate].map(({ statements }) => groupBy(statements, ({ scope }) => scope));
-  for (const scope of new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])) {
-    const [old = [], now = []] = [before?.get(scope), after?.get(scope)];
-    const key = ({ depth, signature }: Statement): string => `${depth} ${signature}`;
-    const [removed, added] = unmatched(old, now, key);
+export function changesBetween(original: Outline, candidate: Outline, catalog: Catalog, setting: Setting): Changes {
+  const changes: Changes = {
+    original: new Set(),
+    candidate: new Set(),
+    dormant: new Set(),
+    moved: new Set(),
+    subtle: new Set(),
+  };
+  const before = groupBy(original.statements, ({ scope }) => scope);
+  const { after, added } = counterparts(before, candidate);
+  for (const scope of new Set([...before.keys(), ...after.keys()])) {
+    const [old = [], now = []] = [before.get(scope), after.get(scope)];
+    const [removed, fresh] = unmatched(old, now);
     for (const statement of removed) changes.original.add(statement);
-    for (const statement of added) changes.candidate.add(statement);
-    const isSameOutline =
-      old.length === now.length && removed.length > 0 && removed.length <= 2 && removed.length === added.length;
-    changes.isSubtle ||= isSameOutline && removed.some((one) => added.some((other) => other.skeleton === one.skeleton));
+    for (const statement of fresh) changes.candidate.add(statement);
+    const isSameOutline = old.length === now.length && removed.length <= 2 && removed.length === fresh.length;
+    if (isSameOutline && removed.some((one) => fresh.some((other) => other.skeleton === one.skeleton)))
+      changes.subtle.add(scope);
   }
-  const renamed = changedNames(original, candidate);
-  addUsers(original, changes.original, renamed);
-  addUsers(candidate, changes.candidate, renamed);
+  const [meant, means] = [original, candidate].map(
+    (outline) => new Meanings(outline, setting.file, setting.renames),
+  ) as [Meanings, Meanings];
+  const isOtherNow = (name: string, file?: string): boolean => {
+    const [was, is] = [meant.of(name), means.of(name, file)];
+    return was === is ? was !== "" && means.isCopied(name) : file !== undefined || !Meanings.isNewFunction(was, is);
+  };
+  for (const [scope, statements] of before) {
+    const home = after.get(scope)?.[0]?.file;
+    addUsers(statements, changes.original, (name) => isOtherNow(name, home));
+  }
+  for (const statements of after.values()) {
+    const home = statements[0]?.file;
+    addUsers(statements, changes.candidate, (name) => isOtherNow(name, home));
+    if (!home) continue;
+    const isBound = statements.some(({ signature }) => DEPENDS_ON_ITS_FILE.test(signature));
+    for (const statement of statements) (isBound ? changes.candidate : changes.moved).add(statement);
+  }
+  addFirstLines(original, changes.original);
+  addFirstLines(candidate, changes.candidate);
+
+  const mayRest = added.filter(([first]) => first?.file || setting.mayAdd);
+  const unused = unusedAdditions(
+    mayRest,
+    [...[...after.values()].flat(), ...added.filter((each) => !mayRest.includes(each)).flat()],
+    { original, candidate, catalog, changed: changes.candidate },
+  );
+  for (const statements of added)
+    for (const statement of statements) (unused.has(statements) ? changes.dormant : changes.candidate).add(statement);
+  for (const statement of changes.dormant) changes.candidate.delete(statement);
   return changes;
 }
 
-function unmatched(
-  old: Statement[],
-  now: Statement[],
-  key: (statement: Statement) => string,
-): [Statement[], Statement[]] {
+/** The candidate's functions: those that stand for one of the original's, in whichever file, and those that are new. */
+function counterparts(
+  before: Map<string, Statement[]>,
+  { statements }: Outline,
+): { after: Map<string, Statement[]>; added: Statement[][] } {
+  const own = statements.filter(({ file }) => !file);
+  const bridges = new Set(own.flatMap(({ scope, reads }) => (reads.includes(BRIDGE) && scope) || []));
+  const groups = [...groupBy(statements, ({ file, scope }) => `${file} ${scope}`).values()];
+  const namesakes = groupBy(groups, ([first]) => first?.scope ?? "");
+  const [after, added]: [Map<string, Statement[]>, Statement[][]] = [new Map(), []];
+  for (const group of groups) {
+    const { file, scope = "", wasThere } = group[0] ?? {};
+    if (file ? !scope : bridges.has(scope) && !before.has(scope)) continue;
+    const isOnlyOne = namesakes.get(scope)?.length === 1;
+    if (file ? before.has(scope) && isOnlyOne : before.has(scope) || !scope) after.set(scope, group);
+    else if (!wasThere || (before.has(scope) && !own.some((each) => each.scope === scope))) added.push(group);
+  }
+  return { after, added };
+}
+
+function unmatched(old: Statement[], now: Statement[]): [Statement[], Statement[]] {
+  const key = ({ depth, signature }: Statement): string => `${depth} ${signature}`;
   const [removed, added]: [Statement[], Statement[]] = [[], []];
   let [oldIndex, nowIndex] = [0, 0];
   for (const part of diffArrays(old.map(key), now.map(key))) {
@@ -46,27 +110,13 @@ function unmatched(
   return [removed, added];
 }
 
-/** Constants, tables, patterns and imports that stand for something else now, and those that are made from them. */
-function changedNames(original: Outline, candidate: Outline): Set<string> {
-  const [before, after] = [original, candidate].map(({ statements }) => {
-    const meanings = new Map<string, string>();
-    for (const { binds } of statements)
-      for (const [name, meaning] of Object.entries(binds)) meanings.set(name, `${meanings.get(name)} ${meaning}`);
-    return meanings;
-  });
-  const names = new Set(
-    [...(before?.keys() ?? []), ...(after?.keys() ?? [])].filter((name) => before?.get(name) !== after?.get(name)),
-  );
-  for (const { binds, reads } of [...original.statements, ...candidate.statements]) {
-    if (reads.some((name) => names.has(name))) for (const name of Object.keys(binds)) names.add(name);
-  }
-  return names;
+function addUsers(statements: Statement[], changed: Set<Statement>, isOtherNow: (name: string) => boolean): void {
+  for (const statement of statements) if (statement.reads.some(isOtherNow)) changed.add(statement);
 }
 
-function addUsers({ statements }: Outline, changed: Set<Statement>, names: Set<string>): void {
+/** New defaults or decorators show only when the function is called. */
+function addFirstLines({ statements }: Outline, changed: Set<Statement>): void {
   for (const [index, statement] of statements.entries()) {
-    if (statement.reads.some((name) => names.has(name))) changed.add(statement);
-    // New defaults or decorators show only when the function is called.
     const first = statements[index + 1];
     if (statement.defines && changed.has(statement) && first?.scope === statement.defines) changed.add(first);
   }

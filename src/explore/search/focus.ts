@@ -12,6 +12,8 @@ const QUESTIONS_PER_LEAD = 80;
 /** Keeps track of what was reached, and says where the next effort is best spent. */
 export class Focus {
   readonly corpus: Corpus;
+  /** Actions that are known to differ. They are still of use as a way to others. */
+  readonly settled: Set<Action> = new Set();
   /** Features of changed code, of the functions that lead to it, and of the last steps before what is unreached. */
   private readonly changed: number[] = [];
   private readonly near: number[] = [];
@@ -38,7 +40,7 @@ export class Focus {
     this.corpus = new Corpus(random);
     this.firstOutcome = grounds.reduce((sum, { visits }) => sum + visits.length, 0);
     this.stamps = new Uint32Array(this.firstOutcome);
-    this.toChange = this.distances((ground) => ground.required);
+    this.toChange = this.distances((ground) => [...ground.required, ...ground.watched]);
   }
 
   isNearTheChange(scope: string): boolean {
@@ -57,8 +59,9 @@ export class Focus {
       return Math.max(0.7 / (1 + least(action.scopes ?? [])) ** 1.5, 1 / (1 + least(seen)) ** 2);
     };
     const interest = 0.003 + nearness(this.toChange) + 3 * nearness(this.toGap) + (this.reachers.has(action) ? 1.5 : 0);
-    this.interests.set(action, interest);
-    return interest;
+    const weight = this.settled.has(action) ? interest / 8 : interest;
+    this.interests.set(action, weight);
+    return weight;
   }
 
   /** Counts a trial's evidence. Returns whether it showed something new about the change. */

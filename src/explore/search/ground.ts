@@ -2,6 +2,8 @@ import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
 import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Coverage, Gap, Tally, Version } from "../types.ts";
+import type { Changes } from "./changes.ts";
+import type { Guard } from "./growth.ts";
 
 const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
 /** A comparison has this many points on each side of the one for a tie. */
@@ -23,7 +25,14 @@ export class Ground {
   /** Why calls that reached a point did not count. */
   readonly obstacles: Map<number, string> = new Map();
   readonly required: number[] = [];
+  /** Code that moved here as it was. */
+  readonly watched: number[] = [];
+  /** Points that differing calls ran or may run. No call that agrees can be asked of them. */
+  readonly excused: Set<number> = new Set();
+  private dormant: number[][] = [];
+  private guards: Guard[] = [];
   private readonly pointsOf: Map<number, number[]>;
+  private readonly indexOf: Map<Statement, number>;
   private ties: number[] = [];
   private readonly scopes: Set<string>;
   private readonly mentions = new Map<string, number[]>();
@@ -37,6 +46,7 @@ export class Ground {
   ) {
     const { points, statements } = outline;
     this.scopes = new Set(statements.map(({ scope }) => scope));
+    this.indexOf = new Map(statements.map((statement, index) => [statement, index]));
     this.visits = new Uint32Array(points.length);
     this.isChanged = Uint8Array.from(points, ({ statement }) =>
       Number(changed.has(statements[statement] as Statement)),
@@ -50,7 +60,30 @@ export class Ground {
 
   get unreached(): number[] {
     const isCompared = (tie: number): boolean => this.visits.subarray(tie - SIDES, tie + SIDES + 1).some(Boolean);
-    return [...this.required, ...this.ties.filter(isCompared)].filter((point) => !this.visits[point]);
+    const spared = this.behindGuards();
+    return [...this.required, ...this.ties.filter(isCompared)].filter(
+      (point) => !this.visits[point] && !this.excused.has(point) && !spared.has(point),
+    );
+  }
+
+  /** Takes in the code that is searched, but need not be reached, or not yet. */
+  add({ moved, dormant }: Pick<Changes, "moved" | "dormant">, guards: Guard[]): void {
+    this.guards = guards;
+    this.watched.push(...this.pointsIn(moved));
+    const groups = groupBy(dormant, ({ file, scope }) => `${file} ${scope}`);
+    this.dormant = [...groups.values()].map((statements) => this.pointsIn(statements));
+    for (const point of [...this.watched, ...this.dormant.flat()]) this.isChanged[point] = 1;
+  }
+
+  /** An added function that a call of an old name has run is changed code like any other. */
+  wake(): void {
+    const woken = this.dormant.filter((points) => points.some((point) => this.visits[point]));
+    this.dormant = this.dormant.filter((points) => !woken.includes(points));
+    this.required.push(...woken.flat().filter((point) => this.canRun(point)));
+  }
+
+  pointsIn(statements: Iterable<Statement>): number[] {
+    return [...statements].flatMap((statement) => this.pointsOf.get(this.indexOf.get(statement) ?? -2) ?? []);
   }
 
   /** Where only an operator or a number changed, the versions part where a comparison's sides are equal, so that must be tried. */
@@ -124,7 +157,7 @@ export class Ground {
       const blockedBefore = this.obstacles.get(point) ?? this.obstacleIn(this.statementAt(point)?.scope);
       const reason = blockedBefore ? `a call that leads there ${blockedBefore}` : (REASONS[kind] ?? "");
       return {
-        file,
+        file: this.statementAt(point)?.file ?? file,
         version: this.version,
         line,
         kind: kind === "line" ? "line" : "branch",
@@ -137,14 +170,37 @@ export class Ground {
   /** The changed statements that no caller can make run. */
   dead(file: string): Gap[] {
     const changed = this.outline.statements.filter((statement) => statement.dead && this.changed.has(statement));
-    return changed.map(({ line, scope, unit = scope }) => ({
-      file,
+    return changed.map(({ file: own = file, line, scope, unit = scope }) => ({
+      file: own,
       version: this.version,
       line,
       kind: "line",
       scope: unit,
       reason: "no caller can make it run",
     }));
+  }
+
+  /** What only a caller who passes a new parameter can run: the side of its test that the default never takes. */
+  private behindGuards(): Set<number> {
+    const isVisited = (point: number): boolean => Boolean(this.visits[point]);
+    const spared = this.guards.flatMap(({ test, isAlone, under }) => {
+      const own = this.pointsIn([test]);
+      const operands = own.filter((point) => this.outline.points[point]?.kind === "operand");
+      if (!own.some(isVisited) || !(isAlone || (operands.length > 0 && !operands.some(isVisited)))) return [];
+      const branches = groupBy(
+        under.filter(({ depth }) => depth === test.depth + 1),
+        ({ signature }) => signature.split("{")[0],
+      );
+      return [...branches.values()]
+        .flatMap((branch) => {
+          if (this.pointsIn(branch).some(isVisited)) return [];
+          const [first, last] = [under.indexOf(branch[0] as Statement), under.indexOf(branch.at(-1) as Statement)];
+          const end = under.findIndex(({ depth }, index) => index > last && depth <= test.depth + 1);
+          return this.pointsIn(under.slice(first, end < 0 ? undefined : end));
+        })
+        .concat(own);
+    });
+    return new Set(spared);
   }
 
   /** What stopped calls on their way through the function. Any function has inputs that are slow, so that tells nothing. */

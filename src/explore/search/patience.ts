@@ -15,7 +15,7 @@ export class Patience {
 
   constructor(
     private readonly grounds: Ground[],
-    private readonly isSubtle: boolean,
+    public isSubtle: boolean,
   ) {}
 
   count(isNew: boolean): void {

@@ -10,8 +10,7 @@ const TRIES_PER_ROUND = 8;
 
 /** Few and small scenarios that between them reach all that the search did, each with what the original does. */
 export async function pinsOf(specimen: Specimen, search: Search, polish: number): Promise<Pin[]> {
-  const { witness } = search;
-  if (!witness) await makeSmaller(specimen, search, polish);
+  if (search.witnesses.size === 0) await makeSmaller(specimen, search, polish);
   const scenarios = [...specimen.catalog.checks, ...cover(search)];
   const played = await tryAll(specimen, scenarios, { apart: true, detailed: true });
   const trials = await withMasks(specimen, played, REPEATS);
@@ -20,11 +19,11 @@ export async function pinsOf(specimen: Specimen, search: Search, polish: number)
     .filter(({ agreed }) => agreed > 0)
     .map((trial) => pinOf(trial, trial.agreed))
     .filter(assertsSomething);
-  const exposing = witness?.difference && {
+  const exposing = [...search.witnesses.values()].map((witness) => ({
     ...pinOf(witness, witness.scenario.length),
-    exposes: witness.difference.aspect,
-  };
-  return exposing ? [exposing, ...pins] : pins;
+    exposes: witness.difference?.aspect,
+  }));
+  return [...exposing, ...pins];
 }
 
 /** The corpus keeps the smallest way to each place, so offering it simpler scenarios is all that it takes. */

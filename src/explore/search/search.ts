@@ -1,4 +1,6 @@
-import type { SavedStep, Scenario } from "../../languages/probing/inputs.ts";
+import { wordsIn } from "../../languages/probing/companions.ts";
+import { groupBy } from "../../languages/probing/group-by.ts";
+import type { Action, SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import { doubtsIn, witnessOf } from "../evidence/witness.ts";
@@ -12,11 +14,14 @@ import { Texts } from "../inputs/texts.ts";
 import { sizeOf, withOnly } from "../inputs/values.ts";
 import { Varier } from "../inputs/vary.ts";
 import { Vocabulary } from "../inputs/vocabulary.ts";
+import type { AttackRequest, LearnRequest } from "../types.ts";
 import { changesBetween } from "./changes.ts";
 import { Focus } from "./focus.ts";
 import { Ground } from "./ground.ts";
+import { newGuards, onlyGrows } from "./growth.ts";
 import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
+import { publicName } from "./public-name.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
@@ -25,6 +30,7 @@ const LONG_LOOP = 100_000;
 const REAL_CALLS_AFTER = 200;
 /** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
 const MOST_UNREPEATABLE = 5;
+const MOST_WITNESSES = 30;
 
 /** Looks for a scenario on which the versions part. With one version, it looks for all that the original can do. */
 export class Search {
@@ -34,30 +40,43 @@ export class Search {
   readonly patience: Patience;
   readonly doubts: Set<string> = new Set();
   readonly masked: Set<string> = new Set();
-  witness?: Trial;
+  /** By public name. Only a gate goes on after the first. */
+  readonly witnesses: Map<string, Trial> = new Map();
   inputsTried = 0;
   private readonly composer: Composer;
   private readonly varier: Varier;
   private readonly played = new Set<string>();
   private readonly simplifications = new WeakMap<Scenario, Simplification[]>();
+  private readonly subtle: Set<string>;
+  /** Each call of these would be waited for. */
+  private readonly endless = new Set<Action>();
+  /** The functions behind the names that differ. */
+  private readonly settled = new Set<string>();
   private unrepeatable = 0;
   private extensions = 0;
 
   constructor(
     private readonly specimen: Specimen,
-    seed: number,
+    private readonly request: LearnRequest & Partial<AttackRequest>,
   ) {
     const { original, candidate, catalog } = specimen;
-    const changes = candidate && changesBetween(original.outline, candidate.outline);
+    const changes = candidate && changesBetween(original.outline, candidate.outline, catalog, request);
     this.grounds = [
       new Ground("original", original.outline, changes?.original ?? new Set(original.outline.statements), 0),
     ];
     if (candidate && changes)
       this.grounds.push(new Ground("candidate", candidate.outline, changes.candidate, original.outline.points.length));
-    if (changes?.isSubtle) for (const ground of this.grounds) ground.requireTies();
-    const random = new Random(seed);
+    if (candidate && changes) {
+      const others = Object.entries(request.candidate ?? {}).filter(([file]) => file !== request.file);
+      const isPassed = (name: string): boolean => others.some(([, text]) => wordsIn(text).has(name));
+      const guards = request.isGate ? newGuards(original.outline, candidate.outline, changes.candidate, isPassed) : [];
+      this.grounds[1]?.add(changes, guards);
+    }
+    this.subtle = changes?.subtle ?? new Set();
+    if (this.subtle.size > 0) for (const ground of this.grounds) ground.requireTies();
+    const random = new Random(request.seed);
     this.focus = new Focus(this.grounds, catalog.checks, random);
-    this.patience = new Patience(this.grounds, changes?.isSubtle ?? false);
+    this.patience = new Patience(this.grounds, this.subtle.size > 0);
     const vocabulary = new Vocabulary(catalog, (scope) => this.focus.isNearTheChange(scope), random);
     const numbers = new Numbers(random, vocabulary);
     const experience = new Experience(catalog, vocabulary, random);
@@ -69,7 +88,7 @@ export class Search {
 
   async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
     let deadline = performance.now() + budgetMs;
-    await this.digest(await tryAll(this.specimen, this.specimen.catalog.checks, { patient: true }));
+    await this.check();
     const { catalog } = this.specimen;
     const waiting = revive(lesson, catalog, this.tools);
     let hasRealCalls = false;
@@ -82,14 +101,14 @@ export class Search {
       trials.catch(() => undefined);
       return trials;
     };
-    if (this.witness) return;
+    if (this.isOver) return;
     // One batch is made while the one before it runs, so that neither side waits.
     for (let running = launch(); ; ) {
       const isLast = (this.patience.isSpent && waiting.length === 0) || performance.now() > deadline;
       const next = isLast ? undefined : launch();
       await this.digest(await running);
       signal?.throwIfAborted();
-      if (!next || this.witness) return;
+      if (!next || this.isOver) return;
       // Running the project's tests takes a while, so it waits until the search alone has fallen short.
       if (
         !hasRealCalls &&
@@ -105,11 +124,39 @@ export class Search {
     }
   }
 
+  private get isOver(): boolean {
+    return this.witnesses.size >= (this.request.isGate ? MOST_WITNESSES : 1);
+  }
+
+  /** A scenario ends at its first difference, so for a gate the interface is read again without that name. */
+  private async check(): Promise<void> {
+    const { checks } = this.specimen.catalog;
+    for (let open = [...checks]; open.length > 0 && !this.isOver; ) {
+      const trials = await tryAll(this.specimen, open, { patient: true });
+      const cut = trials.filter(
+        ({ difference, scenario }) =>
+          this.request.isGate && difference && scenario[0]?.action.label === "public interface",
+      );
+      const grown = cut.filter(
+        ({ scenario, difference: found }) =>
+          found && onlyGrows(publicName(scenario, found.step), found.before, found.after),
+      );
+      await this.digest(trials.filter((trial) => !grown.includes(trial)));
+      open = cut.flatMap(({ scenario, difference }) => {
+        const rest = scenario.filter((_, index) => index !== difference?.step);
+        checks.splice(checks.indexOf(scenario), 1, ...(rest.length > 0 ? [rest] : []));
+        return rest.length > 0 ? [rest] : [];
+      });
+    }
+  }
+
   private batch(size: number): Scenario[] {
     const scenarios: Scenario[] = [];
     for (let tries = 0; scenarios.length < size && tries < size * 3; tries++) {
       const scenario = this.nextScenario();
-      const script = this.specimen.script(scenario);
+      const script = scenario.some(({ action }) => this.endless.has(action))
+        ? undefined
+        : this.specimen.script(scenario);
       const key = script?.length ? script.join() : undefined;
       // A module with few possible inputs must come to an end too.
       if (!key || this.played.has(key)) this.patience.count(false);
@@ -154,19 +201,58 @@ export class Search {
         for (const asked of report.asked ?? []) if (!/^(key|member):/.test(asked)) experience.answer(asked);
     }
     await this.makeRoomForLoops(trials);
-    const suspects = await withMasks(
-      this.specimen,
-      trials.filter(({ difference }) => difference),
-    );
-    for (const trial of [...trials.filter(({ difference }) => !difference), ...suspects]) {
+    const isSuspect = (trial: Trial): boolean => trial.difference !== undefined && !this.isKnown(trial);
+    const suspects = await withMasks(this.specimen, trials.filter(isSuspect));
+    for (const trial of [...trials.filter((each) => !isSuspect(each)), ...suspects]) {
       this.noteMasks(trial);
       this.patience.count(this.focus.credit(trial));
+      if (this.isKnown(trial)) this.excuse(trial);
     }
+    for (const ground of this.grounds) ground.wake();
     // The plainest first: no guessed types, and a call that the original answers.
     const rank = ({ scenario, difference }: Trial): number =>
       sizeOf(scenario) + 200 * doubtsIn(scenario) + (difference?.before.startsWith("raises") ? 100 : 0);
     const remaining = suspects.filter(({ difference }) => difference).sort((one, other) => rank(one) - rank(other));
-    for (const suspect of remaining.slice(0, 2)) if (!this.witness) await this.examine(suspect);
+    const groups = groupBy(remaining, (trial) => (this.request.isGate ? nameOf(trial) : ""));
+    for (const suspect of [...groups.values()].flatMap((group) => group.slice(0, 2)))
+      if (!this.isOver && !this.isKnown(suspect)) await this.examine(suspect);
+  }
+
+  /** A class that is gone has no methods left to differ. */
+  private isKnown(trial: Trial): boolean {
+    if (!trial.difference || this.witnesses.size === 0) return false;
+    const name = nameOf(trial);
+    const owner = this.witnesses.get(name.split(".")[0] ?? "");
+    return this.witnesses.has(name) || /^.missing.$/.test(owner?.difference?.after ?? "");
+  }
+
+  private excuse({ scenario, difference, before, after }: Trial): void {
+    for (const ground of this.grounds)
+      for (const point of (ground.version === "original" ? before : after)?.steps[difference?.step ?? 0]?.hits ?? [])
+        ground.excused.add(point);
+    const action = scenario[difference?.step ?? 0]?.action;
+    if (action) (difference?.aspect === "termination" ? this.endless : this.focus.settled).add(action);
+  }
+
+  private keep(witness: Trial): void {
+    const name = nameOf(witness);
+    if (!this.witnesses.has(name)) this.witnesses.set(name, witness);
+    if (!this.request.isGate) return;
+    if (this.isOver) this.doubts.add(`The search stopped after ${MOST_WITNESSES} names that differ.`);
+    this.excuse(witness);
+    const isGone = /^.missing.$/.test(witness.difference?.after ?? "");
+    const own = new Set([name, ...(witness.scenario.at(-1)?.action.scopes ?? [])]);
+    const isOwn = (scope: string): boolean =>
+      scope !== "" && (own.has(scope) || (isGone && scope.startsWith(`${name}.`)));
+    for (const ground of this.grounds)
+      for (const point of ground.pointsIn(ground.outline.statements.filter(({ scope }) => isOwn(scope))))
+        ground.excused.add(point);
+    for (const scope of own) this.settled.add(scope);
+    // The long search for a subtle change goes on while some other name may lead to it.
+    const users = new Set(this.grounds.flatMap((ground) => [...ground.leadingTo(this.subtle).keys()]));
+    this.patience.isSubtle = this.specimen.catalog.actions.some(({ scopes = [] }) =>
+      scopes.some((scope) => scope !== "" && users.has(scope) && !this.settled.has(scope)),
+    );
   }
 
   /** Some modules loop long on any input, to build a table, say. Then the limit must give way. */
@@ -190,8 +276,9 @@ export class Search {
     const label = scenario[difference?.step ?? 0]?.action.label;
     if (difference?.aspect === "reach") this.doubts.add(`In ${label}, only the candidate ${difference.after}.`);
     else {
-      this.witness = await witnessOf(this.specimen, suspect);
-      if (!this.witness && difference?.aspect !== "termination" && ++this.unrepeatable === MOST_UNREPEATABLE) {
+      const witness = await witnessOf(this.specimen, suspect);
+      if (witness) this.keep(witness);
+      else if (difference?.aspect !== "termination" && ++this.unrepeatable === MOST_UNREPEATABLE) {
         this.doubts.add(`The versions gave different results in ${label}, but not when that call was repeated alone.`);
       }
     }
@@ -206,6 +293,10 @@ export class Search {
       }
     }
   }
+}
+
+function nameOf({ scenario, difference }: Trial): string {
+  return publicName(scenario, difference?.step ?? 0);
 }
 
 export function aspectInWords(aspect: string): string {

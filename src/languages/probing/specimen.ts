@@ -100,6 +100,10 @@ export interface Outline {
 }
 
 export interface Statement {
+  /** Set where it lies in another file than the one that is searched. */
+  file?: string;
+  /** In another file: its function was there before the change. */
+  wasThere?: boolean;
   line: number;
   /** The dotted name of the outermost function around it; empty outside functions. */
   scope: string;

@@ -42,7 +42,7 @@ class Session:
         """Returns the answer as JSON."""
         request, subject = self._request, self._subject
         try:
-            self._sources = Sources(subject.project, request["file"], request["texts"])
+            self._sources = Sources(subject.project, request["file"], request["texts"], request.get("companions", []))
         except (SyntaxError, ValueError, RecursionError) as error:
             return json.dumps({"failure": _explain(error, subject.project)})
         if "async " in request["texts"][request["file"]]:
@@ -63,7 +63,8 @@ class Session:
         journal.asked.clear()
         # Keeps the collector from touching, and so copying, these pages in each fork.
         gc.freeze()
-        return f'{{"tree":{self._sources.tree_json},{json.dumps(found)[1:]}'
+        sources = self._sources
+        return f'{{"tree":{sources.tree_json},"companions":{sources.companions_json},{json.dumps(found)[1:]}'
 
     def serve(self, request: dict[str, Any]) -> Iterator[object]:
         """Yields an answer for each scenario, or one with the recorded calls."""

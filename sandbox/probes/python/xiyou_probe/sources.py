@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import os
 from importlib.machinery import SourceFileLoader
 from types import CodeType
@@ -14,7 +15,7 @@ from .tree import tree_json
 
 
 class Sources:
-    def __init__(self, project: str, file: str, texts: dict[str, str]) -> None:
+    def __init__(self, project: str, file: str, texts: dict[str, str], companions: list[str]) -> None:
         self._project = project + os.sep
         self._file = os.path.join(project, file)
         self._texts = {os.path.join(project, path): text for path, text in texts.items()}
@@ -22,7 +23,20 @@ class Sources:
         self.tree_json = tree_json(tree)
         instrumenter = Instrumenter()
         self._compiled = {self._file: self._compile(instrumenter.visit(tree), self._file)}
-        self.points = instrumenter.points
+        self.points = list(instrumenter.points)
+        found = []
+        for companion in companions:
+            path, first = os.path.join(project, companion), len(instrumenter.points)
+            try:
+                tree = ast.parse(self._texts[path], path)
+                plain = tree_json(tree)
+                self._compiled[path] = self._compile(instrumenter.visit(tree), path)
+            except (SyntaxError, ValueError):
+                # Importing it says so, if anything does.
+                del instrumenter.points[first:]
+                plain = "null"
+            found.append(f'{{"tree":{plain},"points":{json.dumps(instrumenter.points[first:])}}}')
+        self.companions_json = f"[{','.join(found)}]"
 
     def install(self) -> None:
         get_code = SourceFileLoader.get_code

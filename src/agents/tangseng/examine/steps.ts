@@ -28,9 +28,12 @@ export interface ExaminationState {
   record: Note<RunRecord>;
 }
 
+/** A gate runs about this many test files: those nearest to each changed file, and never fewer than the least. */
+const [gateTestFiles, leastTestFiles]: [number, number] = [8, 2];
+
 type Update = Promise<Partial<ExaminationState>>;
 
-export async function plan({ master, files, change }: Examination): Update {
+export async function plan({ master, files, change, isGate }: Examination): Update {
   const { workspace, events } = master.stage;
   const cosmetic = change
     ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
@@ -39,9 +42,10 @@ export async function plan({ master, files, change }: Examination): Update {
     : [];
   const targets: ExaminationState["targets"] = {};
   const searched = files.filter((file) => !cosmetic.includes(file));
+  const most = isGate ? Math.max(leastTestFiles, Math.ceil(gateTestFiles / searched.length)) : undefined;
   for (const file of searched) {
     targets[file] = await useTool(master, "related_tests", reading(workspace.original), () =>
-      relatedTests(workspace, [file]),
+      relatedTests(workspace, [file], most),
     );
   }
   if (searched.length > 0) {
@@ -58,7 +62,7 @@ export async function plan({ master, files, change }: Examination): Update {
 }
 
 export async function search(
-  { master, judge, options, change }: Examination,
+  { master, judge, options, change, isGate }: Examination,
   { targets, candidate }: ExaminationState,
 ): Update {
   const { seed = defaults.seed, budget: budgetMs = defaults.budget } = options;
@@ -67,7 +71,8 @@ export async function search(
   if (candidate) void judge.baseline(testsOf(targets), options.testCommand);
   const polish = candidate ? 0 : defaults.pinPolish;
   const newTests = change?.newTests && (await writeNote(master, "new-tests", change.newTests));
-  const card = { files, targets, candidate, newTests, seed, budgetMs, polish, atOnce: poolSize };
+  const manner = { renames: change?.renames, mayAdd: change?.renames !== undefined, isGate };
+  const card = { manner, files, targets, candidate, newTests, seed, budgetMs, polish, atOnce: poolSize };
   const { status, paths } = await master.call(bajie.examine, card);
   // An original that does not parse is the user's mistake, and no verdict on the change.
   if (status === "failed") await unreadableFiles(master.job, files);
@@ -82,7 +87,7 @@ export async function judge(examination: Examination, state: ExaminationState): 
   const added = Object.keys(candidate).filter((file) => !files.includes(file));
   const findings = [...(await readNotes(master, notes)), ...added.map(blankFindings)];
   const byProject = change
-    ? { projectTests: testsOf(state.targets), testCommand: options.testCommand }
+    ? { projectTests: testsOf(state.targets), testCommand: options.testCommand, isGate: examination.isGate }
     : { projectTests: [] };
   const judgement = await useTool(master, "judge", [], () =>
     examination.judge.judge({ candidate, findings, testsFolder: tests, ...byProject }),

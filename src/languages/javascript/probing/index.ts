@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import type { Opened } from "../../../../sandbox/probes/javascript/probe/main.ts";
 import { readIfPresent } from "../../../run/files.ts";
+import { companionsOf, withCompanion } from "../../probing/companions.ts";
 import type { SavedStep, Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
@@ -49,6 +50,14 @@ export async function openJavaScript(
     const loaded = await Promise.all(
       versions.map(async (version, index) => {
         const instrumented = instrument(version, versions[1 - index]);
+        const beside: Sources = {};
+        for (const companion of candidate && index > 0 ? companionsOf(workspace, file, candidate) : []) {
+          const parsed = parse(companion.file, candidate?.[companion.file] ?? "");
+          if (parsed.error) continue;
+          const part = instrument(parsed, undefined, instrumented.outline.points.length);
+          instrumented.outline = withCompanion(instrumented.outline, companion, part.outline);
+          beside[companion.file] = part.text;
+        }
         const probe = probes[index] as JavaScriptProbe;
         const request = {
           ...shared,
@@ -58,7 +67,10 @@ export async function openJavaScript(
         };
         const opened: Opened = version.error
           ? { failure: `SyntaxError: ${version.error.cause} (${file}, line ${version.error.line})` }
-          : await probe.open({ ...request, texts: { ...(index > 0 && candidate), [file]: instrumented.text } });
+          : await probe.open({
+              ...request,
+              texts: { ...(index > 0 && candidate), ...beside, [file]: instrumented.text },
+            });
         const asked = [...(opened.asked ?? []), ...patternsOf(version)];
         const stateful = versions.some(keepsState);
         const play: Probe["play"] = async (scripts, manner) =>

@@ -60,7 +60,8 @@ export interface Instrumented {
   scopes: Map<number, string>;
 }
 
-export function instrument({ text, program }: Parsed, other?: Parsed): Instrumented {
+/** `firstPoint` is for a file whose points follow those of another. */
+export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint = 0): Instrumented {
   const needless = needlessIn(program, other?.program);
   const wrappers = wrappersOf(program);
   const [statements, points]: [Statement[], Point[]] = [[], []];
@@ -74,7 +75,7 @@ export function instrument({ text, program }: Parsed, other?: Parsed): Instrumen
     const [{ statement }, line] = [place, lineOf(node.start)];
     for (const kind of kinds)
       points.push({ kind: place.needless || needless.outcomes.get(node) === kind ? "hint" : kind, line, statement });
-    return points.length - kinds.length;
+    return firstPoint + points.length - kinds.length;
   };
   const wrap = (node: Es, before: string, after: string, inside: () => void): void => {
     insertions.push([node.start, before]);

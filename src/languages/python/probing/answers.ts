@@ -7,6 +7,8 @@ export interface Opened {
   failure?: string;
   tree?: Py;
   points?: [kind: Point["kind"], line: number, statementLine: number, statementColumn: number][];
+  /** Of the other files that were instrumented. Their points follow its own. */
+  companions?: Opened[];
   hits?: number[];
   asked?: string[];
   survey?: Survey;

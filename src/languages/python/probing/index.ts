@@ -1,3 +1,4 @@
+import { companionsOf, withCompanion, wordsIn } from "../../probing/companions.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
@@ -26,7 +27,15 @@ export async function openPython(
   const target = targetOf(context, file);
   const text = readSource(workspace, file);
   const before = new PythonProbe(context, target, { [file]: text });
-  const after = candidate && new PythonProbe(context, target, { [file]: text, ...candidate });
+  const companions = candidate ? companionsOf(workspace, file, candidate) : [];
+  const after =
+    candidate &&
+    new PythonProbe(
+      context,
+      target,
+      { [file]: text, ...candidate },
+      companions.map((each) => each.file),
+    );
   const close = async (): Promise<void> => void (await Promise.all([before.close(), after?.close()]));
   try {
     const [usedElsewhere, original, changed] = await Promise.all([
@@ -55,7 +64,15 @@ export async function openPython(
     const script = scriptWriter(spelling, target.alias, typeSource);
     const probeOf = (probe: PythonProbe, opened: Opened): Probe => ({
       ...(opened.failure && { failure: opened.failure }),
-      outline: outline(opened, usedElsewhere),
+      outline: companions.reduce(
+        (whole, companion, index) => {
+          const part = opened.companions?.[index];
+          return part
+            ? withCompanion(whole, companion, outline(part, wordsIn(candidate?.[companion.file] ?? "")))
+            : whole;
+        },
+        outline(opened, usedElsewhere),
+      ),
       loaded: { hits: opened.hits ?? [], asked: opened.asked ?? [] },
       play: (scripts, manner) => probe.play(scripts, manner),
     });

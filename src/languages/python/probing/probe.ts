@@ -25,11 +25,18 @@ export class PythonProbe {
   private readonly channel: Channel;
   private readonly folder: string;
 
-  constructor(context: JobContext, target: Target, texts: Sources) {
+  constructor(context: JobContext, target: Target, texts: Sources, companions: ProjectPath[] = []) {
     const { workspace, sandbox } = context;
     ({ channel: this.channel, folder: this.folder } = takeProbeProcess(context));
     const { network } = sandbox.widening;
-    this.opened = this.open({ ...target, project: workspace.original, texts, imports: IMPORTS, allowNetwork: network });
+    this.opened = this.open({
+      ...target,
+      project: workspace.original,
+      texts,
+      companions,
+      imports: IMPORTS,
+      allowNetwork: network,
+    });
   }
 
   async play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
