@@ -1,6 +1,7 @@
 import { isSecretFile } from "../../sandbox/secrets.ts";
 import { javascriptLayout } from "./javascript/layout.ts";
 import { isJavaScript } from "./javascript/toolchain.ts";
+import type { MovingRules } from "./moving.ts";
 import { otherLayout } from "./other/layout.ts";
 import { pythonLayout } from "./python/layout.ts";
 import type { Range } from "./syntax/tree.ts";
@@ -37,14 +38,12 @@ export interface ModuleRules {
   importedBy(sources: Sources): (file: ProjectPath) => boolean;
   /** Whether callers outside the folder may import the file at this path within it. */
   isPublic(path: string): boolean;
+  moving: MovingRules;
   /** Stands in for a module that is gone: a candidate can replace files, but not remove them. */
   removed: string;
   /** Whether the name of a removed file can still be imported, from a file of another kind. */
   livesOn(file: ProjectPath, present: ProjectPath[]): boolean;
 }
-
-/** A name in the lines that lead from a function's old home to its new one. They are no part of the change. */
-export const BRIDGE: string = "xiyou_home";
 
 export const layouts: Record<LanguageName, Layout> = {
   python: pythonLayout,

@@ -1,4 +1,4 @@
-import { wordsIn } from "../../languages/probing/companions.ts";
+import { wordsIn } from "../../languages/moving.ts";
 import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";
 import { importOf } from "./meanings.ts";

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { BRIDGE } from "../../languages/layout.ts";
+import { BRIDGE } from "../../languages/moving.ts";
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";

@@ -1,4 +1,4 @@
-import { wordsIn } from "../../languages/probing/companions.ts";
+import { wordsIn } from "../../languages/moving.ts";
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Action, SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";

@@ -4,6 +4,7 @@ import { readIfPresent } from "../../run/files.ts";
 import type { Layout } from "../layout.ts";
 import { physicalLines, saysItIsGenerated } from "../plain-text.ts";
 import type { ProjectPath, Sources } from "../types.ts";
+import { javascriptMoving, pathOf } from "./moving.ts";
 import { isJavaScriptTest, specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
 
@@ -45,6 +46,7 @@ export const javascriptLayout: Layout = {
   logicalLines: physicalLines,
   modules: {
     pathOf,
+    moving: javascriptMoving,
     importedBy,
     isPublic: () => true,
     removed: 'throw new Error("Cannot find this module: it was removed.");\n',
@@ -76,15 +78,15 @@ function howItLoads(manifest: string): string {
   }
 }
 
-function pathOf(file: ProjectPath): string {
-  return file.replace(/(\/index)?(\.([cm]?[jt]s|[jt]sx|json|node))?$/, "");
-}
-
-/** By the last part of each specifier, as an alias can stand for the rest. Finding too much only checks a file too many. */
+/** An alias can stand for all but the last part of a specifier. Finding too much only checks a file too many. */
 function importedBy(sources: Sources): (file: ProjectPath) => boolean {
-  const specifiers = Object.values(sources).flatMap(specifiersIn);
-  const names = new Set(specifiers.map((specifier) => lastName(specifier.replace("#", "/"))));
-  return (file) => names.has(lastName(file));
+  const [paths, names] = [new Set<string>(), new Set<string>()];
+  for (const [user, text] of Object.entries(sources))
+    for (const specifier of specifiersIn(text)) {
+      if (specifier.startsWith(".")) paths.add(pathOf(posix.join("/top", posix.dirname(user), specifier, ".")));
+      else names.add(lastName(specifier.replace("#", "/")));
+    }
+  return (file) => paths.has(pathOf(`/top/${file}`)) || names.has(lastName(file));
 }
 
 function lastName(path: string): string {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { layoutOf } from "../layout.ts";
+import { wordsIn } from "../moving.ts";
 import { readSource } from "../source.ts";
 import type { ProjectPath, Sources, Workspace } from "../types.ts";
 import type { Outline } from "./specimen.ts";
@@ -58,10 +59,6 @@ export function withCompanion(own: Outline, { file, had }: Companion, { statemen
       ),
     ],
   };
-}
-
-export function wordsIn(text: string): Set<string> {
-  return new Set(text.match(/[\p{ID_Continue}$]+/gu));
 }
 
 function definedIn(text: string): Set<string> {

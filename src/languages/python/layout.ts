@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { lineage } from "../../run/workspace/paths.ts";
 import type { Layout } from "../layout.ts";
 import type { ProjectPath } from "../types.ts";
+import { pathOf, pythonMoving } from "./moving.ts";
 import { declaredEncoding } from "./project/encoding.ts";
 import { importedPaths } from "./project/import-scan.ts";
 import { logicalLines } from "./project/logical-lines.ts";
@@ -20,6 +21,7 @@ export const pythonLayout: Layout = {
   declaredEncoding,
   modules: {
     pathOf,
+    moving: pythonMoving,
     importedBy(sources) {
       const imported = new Set(
         Object.entries(sources).flatMap(([file, text]) =>
@@ -38,10 +40,6 @@ export const pythonLayout: Layout = {
     },
   },
 };
-
-function pathOf(file: ProjectPath): string {
-  return file.replace(/(\/__init__)?\.py$/, "");
-}
 
 /** A new `__init__.py` above old modules runs whenever they are imported, and `x/__init__.py` takes the place of `x.py`. */
 function affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean {

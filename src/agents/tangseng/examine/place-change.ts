@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import { withoutProbe } from "../../../languages/adapter.ts";
 import { layoutOf } from "../../../languages/layout.ts";
+import { encodeSource } from "../../../languages/source.ts";
 import { pathWithin } from "../../../run/files.ts";
 import type { Change } from "./types.ts";
 
@@ -9,7 +10,7 @@ import type { Change } from "./types.ts";
 export function placeChange(
   root: string,
   snapshot: string,
-  { candidate, addedData, location }: Change,
+  { candidate, addedData, location, rearranged = {} }: Change,
   files: string[],
 ): void {
   const copy = pathWithin(root, location);
@@ -24,6 +25,11 @@ export function placeChange(
     mkdirSync(dirname(path), { recursive: true });
     return existsSync(path) ? undefined : path;
   };
+  for (const [file, text] of Object.entries(rearranged)) {
+    rmSync(join(snapshot, file), { force: true });
+    const path = text === null ? undefined : vacancy(file);
+    if (path) writeFileSync(path, encodeSource(file, text ?? "", new Uint8Array()));
+  }
   // An import finds a module by its file. The added text is served in its place, to the candidate alone.
   const modules = Object.keys(candidate).filter((file) => layoutOf(file).modules);
   for (const path of modules.map(vacancy)) if (path) writeFileSync(path, "");

@@ -1,9 +1,12 @@
 import { posix } from "node:path";
 import { type Layout, layoutOf, layouts } from "../../../languages/layout.ts";
+import type { NewVersion } from "../../../languages/moving.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { someOf } from "../../../run/words.ts";
+import { followMoves } from "./follow-moves.ts";
 import { newTestsIn } from "./new-tests.ts";
+import { findRenames } from "./renames.ts";
 import { candidateText, mostBytes } from "./source-text.ts";
 import type { Change, Subject } from "./types.ts";
 
@@ -28,10 +31,27 @@ type Fate = "searched" | "removed" | "added" | "added data" | "unchecked" | "ign
 /** Sorts the files that differ into those to search, those to put in place, and those that cannot be checked. */
 export function sortChanges(before: Tree, after: Tree, location: string): Omit<Subject, "root"> {
   const uses = usesIn(after);
-  const fates = [...new Set([...before.hashes.keys(), ...after.hashes.keys()])]
+  const differing = [...new Set([...before.hashes.keys(), ...after.hashes.keys()])]
     .filter((file) => before.hashes.get(file) !== after.hashes.get(file))
-    .sort()
-    .map((file) => ({ file, fate: fateOf(file, before, after, uses) }));
+    .sort();
+  const onlyIn = (tree: Tree, other: Tree): Sources =>
+    textsOf(
+      tree,
+      differing.filter((file) => !other.hashes.has(file) && !looksAside(tree, file)),
+    );
+  const gone = onlyIn(before, after);
+  // A package's modules cannot be imported through the module that takes its place.
+  const renames = findRenames(gone, onlyIn(after, before)).filter(
+    ({ from, to }) =>
+      !to.endsWith(".py") ||
+      !Object.keys(gone).some((file) => file !== from && file.startsWith(to.replace(/\.py$/, "/"))),
+  );
+  const fates = differing
+    .filter((file) => !renames.some(({ from }) => from === file))
+    .map((file) => ({
+      file,
+      fate: renames.some(({ to }) => to === file) ? "searched" : fateOf(file, before, after, uses),
+    }));
   const those = (...wanted: Fate[]): ProjectPath[] =>
     fates.filter(({ fate }) => wanted.includes(fate)).map(({ file }) => file);
   const [files, added, unchecked, ignored] = [
@@ -48,12 +68,23 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     ...those("removed").map((file) => [file, layoutOf(file).modules?.removed ?? ""]),
   ]);
   const addedData = Object.fromEntries(data.map((file) => [file, after.pathOf(file)]));
-  const change: Change = { candidate, addedData, newTests: newTestsIn(before, after), location, doubts: [], notes: [] };
+  const change: Change = {
+    candidate,
+    addedData,
+    newTests: newTestsIn(before, after),
+    location,
+    unchecked,
+    doubts: [],
+    notes: [],
+  };
 
   const reshaped = those("removed").filter((file) => layoutOf(file).modules?.livesOn(file, [...after.hashes.keys()]));
   if (reshaped.length > 0) {
     const doubt = `${someOf(reshaped)} gave way to another kind of file of the same name, so nothing was compared.`;
-    return { files: [], change: { ...change, candidate: {}, addedData: {}, doubts: [doubt] } };
+    return {
+      files: [],
+      change: { ...change, candidate: {}, addedData: {}, unchecked: [...unchecked, ...files], doubts: [doubt] },
+    };
   }
   if (unchecked.length > 0) change.doubts.push(`Changed, but cannot be checked: ${someOf(unchecked, 20)}.`);
   const readAsData = files.filter((file) => uses.quotes(posix.basename(file), layoutOf(file)));
@@ -61,7 +92,40 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     change.doubts.push(`Changed, and named by code in another language: ${someOf(readAsData)}.`);
   if (added.length > 0) change.notes.push(`Added, and run only where changed code uses it: ${someOf(added, 20)}.`);
   if (ignored.length > 0) change.notes.push(`Changed, but not code that callers run: ${someOf(ignored, 20)}.`);
-  return { files, change };
+  unchecked.push(...readAsData);
+  const originals = {
+    ...textsOf(before, files),
+    ...textsOf(
+      before,
+      renames.map(({ from }) => from),
+    ),
+  };
+  return {
+    files: followMoves(files, change, { originals, renames, project: versionOf(after), isPackage: before.isPackage }),
+    change,
+  };
+}
+
+/** Of those that are readable modules. */
+function textsOf(tree: Tree, files: ProjectPath[]): Sources {
+  const modules = files.filter(
+    (file) =>
+      layoutOf(file).modules && layoutOf(file).isSource(file) && !tree.withheld.has(file) && isReadable(tree, file),
+  );
+  return Object.fromEntries(modules.map((file) => [file, candidateText(file, tree.read(file))]));
+}
+
+function versionOf(tree: Tree): NewVersion {
+  const has = (file: ProjectPath): boolean => (tree.hashes.get(file) ?? "missing") !== "missing";
+  const texts = new Map<ProjectPath, string>();
+  return {
+    sources: [...tree.hashes.keys()].filter((file) => layoutOf(file).isSource(file) && !looksAside(tree, file)),
+    has,
+    text(file) {
+      if (!texts.has(file)) texts.set(file, has(file) && !tree.withheld.has(file) ? tree.read(file).toString() : "");
+      return texts.get(file) ?? "";
+    },
+  };
 }
 
 function fateOf(file: ProjectPath, before: Tree, after: Tree, uses: Uses): Fate {

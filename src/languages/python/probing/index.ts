@@ -1,4 +1,5 @@
-import { companionsOf, withCompanion, wordsIn } from "../../probing/companions.ts";
+import { wordsIn } from "../../moving.ts";
+import { companionsOf, withCompanion } from "../../probing/companions.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
