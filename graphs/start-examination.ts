@@ -38,24 +38,28 @@ export async function examine(
   // An original may be an unpacked release or an installed package, which is no place for results.
   const home = change ? findRoot(options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
+  const present = [...new Set(files.map((file) => change?.renames?.[file] ?? file))];
 
-  return withSession({ id, root, files, options, work, events, signal, restore: subject.restore }, async (master) => {
-    subject.onToolchain?.(master.stage.places.toolchain);
-    if (change) placeChange(root, master.stage.workspace.original, change, files);
-    const judge = warmUp(master, files, change ? 2 : 1);
-    try {
-      await work.claim([...files.map((file) => join(root, file)), ...(change ? [change.location] : [])], events);
-      events.emit({ type: "start", id, workDir: work.path });
-      const { examineGraph } = await import("./examine.ts");
-      const graph = examineGraph({ ...subject, id, startedAt, began, options, master, judge });
-      const state = await graph.compile({ name: change ? "verify" : "pin" }).invoke({ cosmetic: [] });
-      const record = await readJson<RunRecord>(state.record);
-      events.emit({ type: "end", status: record.status, summary: record.summary });
-      return record;
-    } catch (error) {
-      throw signal?.aborted ? signal.reason : error;
-    } finally {
-      await judge.close();
-    }
-  }).finally(() => work.close());
+  return withSession(
+    { id, root, files: present, options, work, events, signal, restore: subject.restore },
+    async (master) => {
+      subject.onToolchain?.(master.stage.places.toolchain);
+      if (change) placeChange(root, master.stage.workspace.original, change, files);
+      const judge = warmUp(master, files, change ? 2 : 1);
+      try {
+        await work.claim([...present.map((file) => join(root, file)), ...(change ? [change.location] : [])], events);
+        events.emit({ type: "start", id, workDir: work.path });
+        const { examineGraph } = await import("./examine.ts");
+        const graph = examineGraph({ ...subject, id, startedAt, began, options, master, judge });
+        const state = await graph.compile({ name: change ? "verify" : "pin" }).invoke({ cosmetic: [] });
+        const record = await readJson<RunRecord>(state.record);
+        events.emit({ type: "end", status: record.status, summary: record.summary });
+        return record;
+      } catch (error) {
+        throw signal?.aborted ? signal.reason : error;
+      } finally {
+        await judge.close();
+      }
+    },
+  ).finally(() => work.close());
 }

@@ -55,11 +55,13 @@ export function changesBetween(original: Outline, candidate: Outline, catalog: C
     const home = after.get(scope)?.[0]?.file;
     addUsers(statements, changes.original, (name) => isOtherNow(name, home));
   }
-  for (const statements of after.values()) {
+  for (const [scope, statements] of after) {
     const home = statements[0]?.file;
     addUsers(statements, changes.candidate, (name) => isOtherNow(name, home));
     if (!home) continue;
-    const isBound = statements.some(({ signature }) => DEPENDS_ON_ITS_FILE.test(signature));
+    const [name = ""] = scope.split(".");
+    const leadsElsewhere = ![means.of(name, home), ""].includes(means.of(name));
+    const isBound = leadsElsewhere || statements.some(({ signature }) => DEPENDS_ON_ITS_FILE.test(signature));
     for (const statement of statements) (isBound ? changes.candidate : changes.moved).add(statement);
   }
   addFirstLines(original, changes.original);

@@ -59,17 +59,14 @@ export class Meanings {
     const meanings = binders.map((statement) => {
       const imported = importOf(statement, name);
       if (imported) return this.imported(file, ...imported);
-      const madeFrom = statement.reads.flatMap((read) => (read in statement.binds ? [] : this.of(read, file) || []));
-      // JavaScript has `export` in a declaration's signature, which says nothing of its value.
-      const own = (statement.binds[name] ?? "").replace(
-        /^\{"type":"ExportNamedDeclaration","declaration":(.*),"specifiers".*$/s,
-        "$1",
-      );
-      return [own.replace(/"kind":"(const|let|var)",|,"kind":"(const|let|var)"/, ""), ...madeFrom.map(digest)].join(
-        " ",
-      );
-    });
-    return meanings.join(" ");
+      const field = fieldOf(statement, name);
+      const reads = field ? statement.reads.filter((read) => field.includes(`"${read}"`)) : statement.reads;
+      const madeFrom = reads.flatMap((read) => (read in statement.binds ? [] : this.of(read, file) || []));
+      // Neither `export` nor the keyword of a declaration says anything of its value.
+      const own = (field ?? statement.binds[name] ?? "")
+        .replace(/^\{"type":"ExportNamedDeclaration","declaration":(.*),"specifiers".*$/s, "$1")
+        .replace(/"kind":"(const|let|var)",|,"kind":"(const|let|var)"/, "");
+      return [own, ...madeFrom.map(digest)].join(" ");
   }
 
   private imported(user: ProjectPath, source: string, name: string): string {
@@ -106,11 +103,22 @@ export function importOf({ binds, signature }: Statement, local: string): [sourc
   return undefined;
 }
 
-/** The parts of a JavaScript signature that tell an import. */
+/** A JavaScript class binds its fields, which mean what they did whatever becomes of its methods. */
+function fieldOf({ binds }: Statement, name: string): string | undefined {
+  if (!binds[name]?.includes('"type":"ClassBody"')) return undefined;
+  const node = JSON.parse(binds[name]) as Json;
+  const members = (node.declaration ?? node).body?.body;
+  const own = members?.filter(({ key }) => key?.name === name.replace("#", "")) ?? [];
+  return own.length > 0 ? JSON.stringify(own) : undefined;
+}
+
+/** The parts of a JavaScript signature that are read here. */
 interface Json {
   type?: string;
   name?: string;
   value?: string;
+  declaration?: Json;
+  body?: { body?: Json[] };
   local?: Json;
   imported?: Json;
   source?: Json;

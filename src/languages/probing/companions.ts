@@ -37,9 +37,11 @@ export function companionsOf(workspace: Workspace, file: ProjectPath, candidate:
   const pending: [ProjectPath, string][] = [[file, `${readSource(workspace, file)}\n${candidate[file] ?? ""}`]];
   for (const [user, text] of pending) {
     const [words, imports] = [wordsIn(text), layout.modules?.importedBy({ [user]: text })];
+    const imported = others.filter((other) => imports?.(other.file));
+    const supplied = new Set(imported.flatMap(({ gained }) => gained));
     for (const other of others) {
-      if (found.has(other)) continue;
-      if (!(other.isAdded && imports?.(other.file)) && !other.gained.some((name) => words.has(name))) continue;
+      const isNamed = other.gained.some((name) => words.has(name) && (imported.includes(other) || !supplied.has(name)));
+      if (found.has(other) || !(isNamed || (other.isAdded && imported.includes(other)))) continue;
       found.add(other);
       pending.push([other.file, other.text]);
     }
