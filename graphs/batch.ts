@@ -20,9 +20,10 @@ const State = Annotation.Root({
   blamed: Annotation<string[]>,
   decision: Annotation<Field<"decision">>,
   result: Annotation<Field<"result">>,
+  counsel: Annotation<Field<"counsel">>,
 });
 
-/** One batch, from the three parallel spawns to a ruling that ends it. `decide` bounds both loops. */
+/** One batch, from the three parallel spawns to a ruling that ends it. `decide` bounds the rules' loops, and `weigh` the model's. */
 export function batchGraph(run: Run) {
   return new StateGraph(State)
     .addNode("rewrite", (state) => tangseng.rewrite(run, state))
@@ -33,14 +34,23 @@ export function batchGraph(run: Run) {
     .addNode("judge", (state) => tangseng.judge(run, state))
     .addNode("steer", (state) => tangseng.steer(run, state))
     .addNode("prune", (state) => tangseng.prune(run, state))
+    .addNode("consult", (state) => tangseng.consult(run, state))
+    .addNode("weigh", (state) => tangseng.weigh(run, state))
     .addEdge(START, "learn")
     .addEdge(START, "rewrite")
     .addEdge(START, "measure")
     .addEdge(["learn", "rewrite", "measure"], "collect")
     .addConditionalEdges("collect", ({ draft }) => (draft.status === "done" ? "attack" : "judge"), ["attack", "judge"])
     .addEdge("attack", "judge")
-    .addConditionalEdges("judge", ({ decision }) => decision.next, { steer: "steer", prune: "prune", finish: END })
+    .addConditionalEdges("judge", (state) => tangseng.afterJudging(run, state), {
+      steer: "steer",
+      prune: "prune",
+      consult: "consult",
+      finish: END,
+    })
     .addEdge("steer", "collect")
     .addEdge("prune", "collect")
+    .addEdge("consult", "weigh")
+    .addConditionalEdges("weigh", ({ counsel }) => (counsel?.about === "nothing" ? END : "consult"), ["consult", END])
     .compile({ name: "batch" });
 }

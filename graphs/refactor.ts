@@ -1,5 +1,6 @@
 import { Annotation, END, type LangGraphRunnableConfig, Send, START, StateGraph } from "@langchain/langgraph";
 import pLimit from "p-limit";
+import { ModelError } from "../src/agents/models/errors.ts";
 import { applyGuardrails, judgeTogether } from "../src/agents/tangseng/accept.ts";
 import { firstAttempt } from "../src/agents/tangseng/batch.ts";
 import { maxRounds } from "../src/agents/tangseng/decide.ts";
@@ -153,7 +154,9 @@ function batchRunner(run: Run): BatchRunner {
     try {
       return (await inPool(() => graph.invoke(firstAttempt(batch, isAlone), { ...config, recursionLimit }))).result;
     } catch (error) {
-      if (isAlone || run.master.stage.signal?.aborted) throw error;
+      // A model that fails one batch stops the others too, and a resumed run must take them all up.
+      if (isAlone || error instanceof ModelError || config.signal?.aborted || run.master.stage.signal?.aborted)
+        throw error;
       // One bad file must not sink the rest.
       const fault = `xiyou could not work on it: ${error instanceof Error ? error.message : String(error)}`;
       run.master.stage.events.emit({ type: "warning", message: `${batch.files.join(", ")}: ${fault}` });

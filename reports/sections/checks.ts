@@ -19,6 +19,12 @@ const promises: Record<GuardrailName, string> = {
   goal: "The goal was met",
 };
 
+const minds: Record<RunRecord["mind"], string> = {
+  embedded: "the built-in rules",
+  agent: "an outside agent",
+  model: "the built-in rules, then a model",
+};
+
 export function attempts(record: RunRecord): Block[] {
   return record.attempts.flatMap((attempt) => attemptBlocks(attempt, attempt === record.attempts.at(-1)));
 }
@@ -79,7 +85,11 @@ export function setting(record: RunRecord): Block[] {
     ["Seed", String(record.seed)],
   ];
   if (record.workflow === "refactor") {
-    rows.push(["Rewritten by", record.mind === "agent" ? "an outside agent" : "the built-in rules"]);
+    rows.push(["Rewritten by", minds[record.mind]]);
+    for (const [role, { calls, input, cached, output, isEstimate }] of Object.entries(record.tokens ?? {})) {
+      const spent = `${input} in (${cached} cached) and ${output} out, over ${count(calls, "call")}`;
+      rows.push([`Tokens of ${role}`, isEstimate ? `about ${spent}` : spent]);
+    }
     if (record.rules.length > 0) rows.push(["Rules", record.rules.join(", ")]);
   }
   return [...sandboxCallout(record), ...table(["Setting", "Value"], rows)];

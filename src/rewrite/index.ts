@@ -60,7 +60,7 @@ export async function rewrite(
 }
 
 /** For Python, 79 in a file that evidently wraps there, else black's 88. Otherwise the first common limit that the file keeps. */
-function habitualLength({ name }: Language, text: string): number {
+export function habitualLength({ name }: Language, text: string): number {
   const widths = text.split(/\r?\n/).map(widthOf);
   const over = (limit: number): number => widths.filter((width) => width > limit).length;
   if (name === "python") return over(69) - over(79) >= 5 + 4 * over(79) ? 79 : 88;

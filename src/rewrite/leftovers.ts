@@ -7,7 +7,12 @@ import { barredBy, protectedRanges } from "./protected.ts";
 import type { Leftover, RewriteRequest, Step } from "./types.ts";
 
 /** The functions that are still too complex, less those that the user put out of bounds. */
-export function leftovers({ file, only }: RewriteRequest, original: Source, result: Source, steps: Step[]): Leftover[] {
+export function leftovers(
+  { file, only }: Pick<RewriteRequest, "file" | "only">,
+  original: Source,
+  result: Source,
+  steps: Step[],
+): Leftover[] {
   const lineOf = lineFinder(original.text);
   const originals = new Map(functionsIn(original.root).map(({ scope, node }) => [scope, node]));
   const outOfBounds = protectedRanges(result, "", barredBy(only, original));

@@ -66,7 +66,7 @@ const NEEDS_A_MODEL =
 
 /** The names of the rules that these names, families and goals pick. No words pick them all. */
 export function selectRules(words: string[] | undefined, warn: (message: string) => void = () => {}): string[] {
-  const wishes = (words ?? []).flatMap((each) => each.split(/[,，、]/).map((wish) => wish.trim())).filter(Boolean);
+  const wishes = wishesIn(words);
   if (wishes.length === 0) return rules.map(({ name }) => name);
   const picked = new Set(wishes.flatMap(rulesFor));
   const unmet = wishes.filter((wish) => rulesFor(wish).length === 0).map((wish) => `"${wish}"`);
@@ -79,6 +79,17 @@ export function selectRules(words: string[] | undefined, warn: (message: string)
   return rules.filter((rule) => picked.has(rule)).map(({ name }) => name);
 }
 
+/** For a run with a model: the wishes that rules can meet, and the free text. A misspelt rule's name is not free text. */
+export function sortWishes(words: string[] | undefined): { forRules: string[]; free: string[] } {
+  const isForRules = (wish: string): boolean => /^\w+(-\w+)+$/.test(wish) || rulesNamed(wish).length > 0;
+  const wishes = wishesIn(words);
+  return { forRules: wishes.filter(isForRules), free: wishes.filter((wish) => !isForRules(wish)) };
+}
+
+function wishesIn(words: string[] = []): string[] {
+  return words.flatMap((each) => each.split(/[,，、]/).map((wish) => wish.trim())).filter(Boolean);
+}
+
 /** Those of the named rules that are written for one of these languages. */
 export function rulesIn(names: string[], wanted: (Language["name"] | undefined)[]): Rule[] {
   return rules.filter(
@@ -86,19 +97,24 @@ export function rulesIn(names: string[], wanted: (Language["name"] | undefined)[
   );
 }
 
-/** None for a wish that only a model can meet. */
-function rulesFor(wish: string): Rule[] {
+function rulesNamed(wish: string): Rule[] {
   const phrase = plain(wish);
   const named = rules.filter(({ name, family }) => [plain(name), `${plain(name)}s`, family].includes(phrase));
   const goal = goals.find(({ forms }) => forms.test(phrase));
   // "simplify-condition" is one rule, and "simplify conditions" a goal that many serve.
   if (named.length > 0 && (!goal || !wish.includes(" "))) return named;
-  if (goal) return rules.filter(goal.isServedBy);
+  return goal ? rules.filter(goal.isServedBy) : [];
+}
+
+/** None for a wish that only a model can meet. */
+function rulesFor(wish: string): Rule[] {
+  const named = rulesNamed(wish);
+  if (named.length > 0) return named;
 
   const families = [...new Set(rules.map(({ family }) => family))];
   const [near] = nearest(wish, [...rules.map(({ name }) => name), ...families, ...goals.map(({ words }) => words)]);
   // A hyphen marks an attempt at a rule's name.
-  if (NEEDS_A_MODEL.test(phrase) && !(near && wish.includes("-"))) return [];
+  if (NEEDS_A_MODEL.test(plain(wish)) && !(near && wish.includes("-"))) return [];
   const choices = `Choose a goal (${goals.map(({ words }) => words).join(", ")}), a family (${families.join(", ")}) or a rule such as guard-clause.`;
   throw new UsageError(
     `No rule is called "${wish}". ${near ? `Did you mean "${near}"?` : choices} See xiyou refactor --list-rules.`,

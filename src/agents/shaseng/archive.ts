@@ -13,7 +13,7 @@ import { describeFailure } from "../tangseng/failure.ts";
 import type { BatchResult } from "../tangseng/run.ts";
 import { listFiles, type Note, readFile, readOriginals, writeFile } from "../tools.ts";
 import { coverageOf } from "./coverage.ts";
-import { attemptFolder, attemptsOf, type History, type Round, readHistory } from "./history.ts";
+import { attemptFolder, attemptsOf, type History, isDelivered, type Round, readHistory } from "./history.ts";
 import { buildRecord, type Outcome } from "./record.ts";
 import { saveReports } from "./reports.ts";
 
@@ -39,7 +39,7 @@ export async function archive(card: ArchiveCard, agent: Agent): Promise<Announce
   const changed = Object.fromEntries(Object.entries(result).filter(([file, text]) => text !== original[file]));
   const saved = await saveCode(agent, work, card.files, changed);
   for (const history of histories) {
-    for (const round of attemptsOf(history).filter((each) => each !== history.kept)) {
+    for (const round of attemptsOf(history).filter((each) => !isDelivered(history, each))) {
       await saveAttempt(agent, join(work, attemptFolder(history, round, histories.length === 1)), round);
     }
   }

@@ -13,7 +13,7 @@ export interface Round extends Ruling, Account {
 }
 
 /** All that happened to one batch. */
-export interface History extends Pick<BatchResult, "batch" | "status" | "fault"> {
+export interface History extends Pick<BatchResult, "batch" | "status" | "fault" | "modelFault"> {
   rounds: Round[];
   kept?: Round;
   /** The round that speaks for the batch: the one that was kept, else the last that was tested. */
@@ -37,6 +37,7 @@ export async function readHistory(agent: Agent, result: BatchResult): Promise<Hi
     batch: result.batch,
     status: result.status,
     fault: result.fault,
+    modelFault: result.modelFault,
     rounds,
     kept,
     telling: kept ?? rounds.findLast((round) => round.judgement),
@@ -46,14 +47,21 @@ export async function readHistory(agent: Agent, result: BatchResult): Promise<Hi
 }
 
 /** One round for each attempt: the one that was delivered, else the one that failed it, else the one that it ended on. */
-export function attemptsOf({ rounds, status, kept }: History): Round[] {
+export function attemptsOf(history: History): Round[] {
+  const { rounds, status } = history;
   const numbers = [...new Set(rounds.map((round) => round.attempt))];
   return numbers.flatMap((number) => {
-    if (status === "delivered" && kept?.attempt === number) return kept;
+    const delivered = rounds.find((round) => round.attempt === number && isDelivered(history, round));
+    if (status === "delivered" && delivered) return delivered;
     const judged = rounds.filter((round) => round.attempt === number && round.outcome !== "unchanged");
     const failed = judged.find(({ outcome }) => outcome === "rejected" || outcome === "invalid");
     return failed ?? judged.find(({ outcome }) => outcome === "kept") ?? judged[0] ?? [];
   });
+}
+
+/** Whether a round's code is delivered: as it is, or with a model's steps on top. */
+export function isDelivered({ kept }: History, round: Round): boolean {
+  return round === kept || (!!kept?.byModel && round.outcome === "kept" && round.attempt < kept.attempt);
 }
 
 /** From the work folder. With many batches, each has a folder named after its file. */

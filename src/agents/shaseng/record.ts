@@ -11,7 +11,8 @@ import { defaults } from "../../run/options.ts";
 import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run/record.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
-import { attemptFolder, attemptsOf, type History } from "./history.ts";
+import { tokensSpent } from "../models/tokens.ts";
+import { attemptFolder, attemptsOf, type History, isDelivered } from "./history.ts";
 import { projectTestCommands, savedTestCommands, toolchainsOf } from "./toolchains.ts";
 
 export interface Outcome {
@@ -28,7 +29,7 @@ export interface Outcome {
 /** The first of these that any batch has is the run's. */
 const precedence: History["status"][] = ["needs-human", "delivered", "unverified", "unchanged"];
 
-export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): RunRecord {
+export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stage): RunRecord {
   const { manifest, histories, files, guardrails, seconds } = outcome;
   const { id, startedAt, root, workDir, rules, options } = manifest;
   const status = precedence.find((each) => histories.some((history) => history.status === each)) ?? "unchanged";
@@ -51,7 +52,8 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox }: Stage): Ru
     seconds,
     root,
     workDir,
-    mind: options.agentCommand ? "agent" : "embedded",
+    mind: options.agentCommand ? "agent" : options.hasModel ? "model" : "embedded",
+    tokens: tokensSpent(work.events),
     rules: rulesIn(rules, languages).map(({ name }) => name),
     seed: options.seed ?? defaults.seed,
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
@@ -104,7 +106,9 @@ function summarise(
   }
   if (status === "delivered") {
     const caveat = unreached > 0 ? `, but did not fully reach ${count(unreached, "step")}` : "";
-    return `Kept ${count(kept.length, "step")} in ${someOf(filesThat(status))}. Tests found no difference${caveat}.${alsoLeft}`;
+    const byModel = kept.filter(({ rule }) => rule === "model").length;
+    const share = byModel > 0 ? `, ${byModel} by the model` : "";
+    return `Kept ${count(kept.length, "step")} in ${someOf(filesThat(status))}${share}. Tests found no difference${caveat}.${alsoLeft}`;
   }
   const [first = ""] = histories.filter((history) => history.status === status).flatMap(troubleOf);
   const others = histories.filter((history) => history.status === status).length - 1;
@@ -123,15 +127,31 @@ function troubleOf(history: History): string[] {
 }
 
 /** The steps that were kept, and those of any round that were not. */
-function stepsOf({ rounds, kept, fault }: History): StepRecord[] {
+function stepsOf({ rounds, kept, fault, modelFault }: History): StepRecord[] {
   const records = new Map<string, StepRecord>();
-  const lastAttempt = rounds.at(-1)?.attempt;
+  const lastAttempt = rounds.findLast((round) => !round.byModel)?.attempt;
   for (const round of rounds) {
     for (const step of round.steps) {
       const { edits: _, ...described } = step;
       const reached = round.judgement !== undefined && !round.unreached.includes(step.id);
       const isBlamed = round.blamed.includes(step.id);
       if (round === kept) records.set(step.id, { ...described, outcome: "kept", reached });
+      else if (round.byModel) {
+        const isWithdrawn = round.outcome === "kept" && !kept?.steps.some(({ id }) => id === step.id);
+        const droppedBecause =
+          round.outcome === "unverified"
+            ? `No test reached all of it. ${round.summary}`
+            : isBlamed
+              ? round.summary
+              : (fault ?? modelFault);
+        if (isBlamed || isWithdrawn)
+          records.set(step.id, {
+            ...described,
+            outcome: "dropped",
+            reached: reached && round.outcome !== "unverified",
+            droppedBecause,
+          });
+      }
       // A step of an earlier attempt that was not at fault has been planned again, or has been overtaken.
       else if (isBlamed || round.attempt === lastAttempt) {
         const droppedBecause =
@@ -158,11 +178,11 @@ function leftoversOf({ kept, rounds, measurements }: History): Leftover[] {
 function attemptRecords(history: History, isOnlyBatch: boolean): AttemptRecord[] {
   return attemptsOf(history).map((round) => ({
     number: round.attempt,
-    outcome: round === history.kept ? "kept" : round.outcome === "invalid" ? "invalid" : "rejected",
-    summary: `${isOnlyBatch ? "" : `${someOf(history.batch.files)}: `}${(round.outcome === "kept" && history.fault) || round.summary}`,
+    outcome: isDelivered(history, round) ? "kept" : round.outcome === "invalid" ? "invalid" : "rejected",
+    summary: `${isOnlyBatch ? "" : `${someOf(history.batch.files)}: `}${(round.outcome === "kept" && !isDelivered(history, round) && (history.fault ?? history.modelFault)) || round.summary}`,
     counterexamples: round.judgement?.counterexamples ?? [],
     failures: round.judgement?.failures ?? [],
-    folder: round === history.kept ? undefined : attemptFolder(history, round, isOnlyBatch),
+    folder: isDelivered(history, round) ? undefined : attemptFolder(history, round, isOnlyBatch),
   }));
 }
 

@@ -51,10 +51,20 @@ export async function judgeTogether(
     relatedTests(workspace, batch.files),
   );
   const fault = `It passed alone, but not together with the other changed files. ${reason}`;
-  const instead =
-    projectTests.length > batch.projectTests.length
-      ? await redo({ ...batch, id: `${batch.id}-again`, projectTests })
-      : withdrawn(guilty, fault);
+  const canRedo = projectTests.length > batch.projectTests.length;
+  // The fault may lie with a model's step in any file so far, and must not cost the rules' steps.
+  const suspect = !canRedo && kept.slice(0, kept.indexOf(guilty) + 1).findLast(({ byRules }) => byRules);
+  if (suspect) {
+    const byRules = {
+      ...suspect,
+      ...suspect.byRules,
+      kept: suspect.byRules?.kept,
+      byRules: undefined,
+      modelFault: fault,
+    };
+    return judgeTogether(run, results.with(results.indexOf(suspect), byRules), redo);
+  }
+  const instead = canRedo ? await redo({ ...batch, id: `${batch.id}-again`, projectTests }) : withdrawn(guilty, fault);
   return judgeTogether(
     run,
     results.map((result) => (result === guilty ? instead : result)),

@@ -5,6 +5,7 @@ import type { Announcement } from "../subagent.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";
 import type { Draft } from "../wukong/draft.ts";
 import { type RewriteCard, wukong } from "../wukong/index.ts";
+import type { Counsel } from "./consult.ts";
 import { type Decision, decide, mostReplans, type Standing } from "./decide.ts";
 import { describeFailure } from "./failure.ts";
 import { examine } from "./rule.ts";
@@ -27,6 +28,7 @@ export interface BatchState extends Standing {
   blamed: string[];
   decision: Decision;
   result: BatchResult;
+  counsel?: Counsel;
 }
 
 type Update = Promise<Partial<BatchState>>;
@@ -98,6 +100,19 @@ export async function prune(run: Run, state: BatchState): Update {
     byRules: !run.manifest.options.agentCommand,
   });
   return { round, draft };
+}
+
+/** The model's turn comes when the rules have had theirs. Its code is loaded only then. */
+export async function consult(run: Run, state: BatchState): Update {
+  return (await import("./consult.ts")).consult(run, state);
+}
+
+export async function weigh(run: Run, state: BatchState): Update {
+  return (await import("./consult.ts")).weigh(run, state);
+}
+
+export function afterJudging({ manifest }: Run, { decision }: BatchState): Decision["next"] | "consult" {
+  return decision.next === "finish" && manifest.options.hasModel ? "consult" : decision.next;
 }
 
 async function withBlame({ master }: Run, state: BatchState): Promise<Pick<BatchState, "excluded" | "troubled">> {

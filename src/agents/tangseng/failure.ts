@@ -19,6 +19,16 @@ export function describeFailure({ summary, judgement, violations }: Ruling): str
   ].join("\n\n");
 }
 
+/** The least that a model needs to mend its answer: one case. */
+export function smallestFailure({ summary, judgement, outcome }: Ruling): string {
+  const { counterexamples = [], failures = [] } = (outcome === "rejected" && judgement) || {};
+  const cases =
+    counterexamples.length > 0
+      ? counterexamples.map(({ call, before, after }) => `${call}\noriginal: ${before}\nyours: ${after}`)
+      : failures.map(({ id, message }) => `${id} fails:\n${message}`);
+  return cases.sort((a, b) => a.length - b.length)[0] ?? summary;
+}
+
 function indented(heading: string, text: string): string {
   return `${heading}\n\n${text.slice(0, mostCharacters).replace(/^(?=.)/gm, "    ")}`;
 }

@@ -19,7 +19,7 @@ const mostTestsPerBatch: number = 4;
 /** Splits the scope into batches, and tells the user what will happen. */
 export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   const { workspace, sandbox, events } = master.stage;
-  const { agentCommand, testCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
+  const { agentCommand, hasModel, testCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
   const readable = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
   const unjudged = testCommand ? [] : withoutProbe(readable);
   const files = readable.filter((file) => !unjudged.includes(file));
@@ -29,7 +29,8 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
       : [];
   if (files.length === 0) return blocked;
   const batches: Batch[] = [];
-  const groups = agentCommand ? [files] : files.map((file) => [file]);
+  const kin = hasModel && files.length > 1 && (await (await import("./kin.ts")).groupKin(workspace, files));
+  const groups = kin || (agentCommand ? [files] : files.map((file) => [file]));
   for (const group of groups) {
     const projectTests = await useTool(master, "related_tests", reading(workspace.original), () =>
       relatedTests(workspace, group, groups.length > 1 ? mostTestsPerBatch : undefined),
@@ -44,7 +45,7 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
   const message = [
     `Plan: ${agentCommand ? "your agent" : "Wukong"} rewrites ${someOf(files)}, ${attack}Sha Seng reports.`,
     `Up to ${count(maxRetries + 1, "attempt")}, ${judgedBy(workspace, testFiles)} (sandbox: ${sandbox.backend}).`,
-    `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : ""}.`,
+    `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : hasModel ? ", plus the model's" : ""}.`,
   ].join(" ");
   events.emit({ type: "plan", message, files, estimateSeconds });
   return [...batches, ...blocked];

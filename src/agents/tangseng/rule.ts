@@ -10,10 +10,16 @@ import { broken, describeViolations, type Evidence, firstFailing, runGuardrails,
 import { touches, unreachedSteps } from "./reach.ts";
 import type { Batch, Ruling, Run } from "./run.ts";
 
-type Finding = Omit<Ruling, "attempt" | "draft" | "trial">;
+export type Finding = Omit<Ruling, "attempt" | "draft" | "trial">;
 
 /** Judges a draft by the test runner and then the guardrails, and names the steps at fault. */
-export async function examine(run: Run, batch: Batch, announced: Announcement<Draft>, trial?: Trial): Promise<Finding> {
+export async function examine(
+  run: Run,
+  batch: Batch,
+  announced: Announcement<Draft>,
+  trial?: Trial,
+  byModel: boolean = false,
+): Promise<Finding> {
   const { master } = run;
   if (announced.status !== "done" || !trial) {
     const outcome = announced.status === "nothing" ? "unchanged" : "invalid";
@@ -23,14 +29,12 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
   const { steps } = await readNote(master, announced.paths.account);
   const findings = await readNotes(master, trial.findings);
   const evidence: Evidence = { findings, testsFolder: trial.tests, projectTests: batch.projectTests };
-  const byRules = !run.manifest.options.agentCommand;
+  const byRules = !byModel && !run.manifest.options.agentCommand;
 
   const judgement = await runJudge(run, candidate, evidence);
   const { summary } = judgement;
-  const unreached = unreachedSteps(steps, [...judgement.gaps, ...findings.flatMap(({ dead = [] }) => dead)], {
-    original: originalsOf(run, steps),
-    candidate,
-  });
+  const texts = { original: originalsOf(run, steps), candidate };
+  const unreached = unreachedSteps(steps, [...judgement.gaps, ...findings.flatMap(({ dead = [] }) => dead)], texts);
   const clean = { violations: [], blamed: [], unreached };
   if (judgement.status === "differs") {
     const differs = async (partial: Sources): Promise<boolean> =>
@@ -48,7 +52,10 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
     return { ...clean, outcome: "rejected", summary: `${missed.id} ${missed.reason}.`, judgement, blamed };
   }
 
-  const violations = broken(await runGuardrails(run, candidate, batch.files));
+  // Each of a model's proposals has been held to the goal by itself.
+  const violations = broken(await runGuardrails(run, candidate, batch.files)).filter(
+    ({ name }) => !byModel || name !== "goal",
+  );
   if (violations.length > 0) {
     // The goal is judged on the whole, and the originals are no step's doing.
     const names: string[] = violations
@@ -63,7 +70,10 @@ export async function examine(run: Run, batch: Batch, announced: Announcement<Dr
   if (judgement.status !== "same" && !judgement.lacksOnlyReach)
     return { ...clean, outcome: "unverified", summary, judgement };
   // A rule checked its own preconditions. An agent's word is worth nothing without a test.
-  if (byRules || (judgement.status === "same" && unreached.length === 0))
+  const areGapsTheRules = (): boolean =>
+    !steps.some(({ id, rule }) => rule === "model" && unreached.includes(id)) &&
+    judgement.gaps.every((gap) => unreachedSteps(steps, [gap], texts).length > 0);
+  if (byRules || (byModel ? areGapsTheRules() : judgement.status === "same" && unreached.length === 0))
     return { ...clean, outcome: "kept", summary, judgement };
   const why = judgement.status === "same" ? "No difference was found, but new code can never run." : summary;
   return { ...clean, outcome: "unverified", summary: why, judgement, blamed: unreached };

@@ -51,6 +51,8 @@ export interface Ruling {
   blamed: string[];
   /** The steps that hold code which no test ran, by id. */
   unreached: string[];
+  /** The draft is verified work with a model's proposals on top, and only those can be at fault. */
+  byModel?: boolean;
 }
 
 export interface BatchResult {
@@ -59,6 +61,10 @@ export interface BatchResult {
   rulings: Note<Ruling>[];
   /** The ruling on the code that is delivered. A batch that needs a human may still have one. */
   kept?: Note<Ruling>;
+  /** What to go back to if the model's steps must be withdrawn. Set once one is kept. */
+  byRules?: Pick<BatchResult, "status" | "kept">;
+  /** Why they were. */
+  modelFault?: string;
   /** Bajie's suite for the original alone. */
   lesson?: Trial;
   measurements?: Note<Measurements>;

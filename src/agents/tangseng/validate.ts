@@ -74,13 +74,13 @@ export async function findTargets(paths: string[], cwd: string, command: string,
 }
 
 /** Refuses files that could be judged, but that nobody could rewrite. */
-export function checkMind(files: ProjectPath[], { agentCommand, testCommand, only }: RefactorOptions): void {
+export function checkMind(files: ProjectPath[], { agentCommand, testCommand, only, hasModel }: RefactorOptions): void {
   const foreign = withoutProbe(files);
   if (foreign.length === 0) return;
   const problem = `${someOf(foreign)}: xiyou reads only Python, JavaScript and TypeScript`;
   if (only)
     throw new UsageError(`${problem}, so it cannot hold to --only here. Name the functions in --rules instead.`);
-  if (testCommand && !agentCommand) {
+  if (testCommand && !agentCommand && !hasModel) {
     throw new UsageError(
       `${problem}, so its own rules cannot rewrite this. Give --agent-command, or edit a copy yourself and check it with xiyou verify.`,
     );

@@ -1,4 +1,5 @@
 import { styleOf } from "../../languages/style-of.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { Sources } from "../../languages/types.ts";
 import { rewrite } from "../../rewrite/index.ts";
 import type { Agent } from "../agent.ts";
@@ -12,6 +13,7 @@ export function applyRules(agent: Agent, card: RewriteCard, originals: Sources):
   return useTool(agent, "apply_rules", readingOriginals(agent, files), async ({ job }) => {
     const answer: Answer = { candidate: {}, steps: [], leftovers: [] };
     for (const [file, text] of Object.entries(originals)) {
+      if (!languageOf(file)) continue;
       const style = await styleOf(job, file, text);
       const rewritten = await rewrite({ file, text, rules, only, excluded, spared, taken }, style, job.workspace);
       if (rewritten.text !== text) answer.candidate[file] = rewritten.text;

@@ -1,0 +1,127 @@
+import { missedGoal, worsened } from "../../judge/guardrails/goal.ts";
+import { readSource } from "../../languages/source.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
+import type { Sources } from "../../languages/types.ts";
+import { applyEdits } from "../../rewrite/edits.ts";
+import { overlaps } from "../../rewrite/protected.ts";
+import { defaults } from "../../run/options.ts";
+import { bajie } from "../bajie/index.ts";
+import { readNote, writeNote } from "../tools.ts";
+import { thinkingWukong } from "../wukong/model/index.ts";
+import type { Proposal } from "../wukong/model/types.ts";
+import { broken, describeViolations, runGuardrails } from "./checks.ts";
+import { examine, type Finding } from "./rule.ts";
+import type { BatchResult, Ruling, Run } from "./run.ts";
+
+export interface Loss {
+  proposal: Proposal;
+  ruling: Ruling;
+}
+
+interface Terms {
+  round: number;
+  /** A proposal must lower a measure. One that follows the user's own words, or is a name, must only do no harm. */
+  isMeasured: boolean;
+}
+
+/**
+ * Adds to a batch's verified work each of the model's proposals that passes. They are tested together first, and one
+ * is dropped only when it has failed alone.
+ */
+export async function winnow(
+  run: Run,
+  before: BatchResult,
+  proposals: Proposal[],
+  { round, isMeasured }: Terms,
+): Promise<{ result: BatchResult; losses: Loss[] }> {
+  const { master, manifest } = run;
+  const { batch } = before;
+  const { files, projectTests } = batch;
+  const { seed = defaults.seed, budget = defaults.budget, only } = manifest.options;
+  const base = before.kept ? (await readNote(master, before.kept)).draft : undefined;
+  const verified = base ? await readNote(master, base.candidate) : {};
+  const result = { ...before, rulings: [...before.rulings] };
+  const [kept, losses]: [Proposal[], Loss[]] = [[], []];
+  let { attempt } = await readNote<Ruling>(master, before.rulings.at(-1) ?? "");
+  let drafts = 0;
+
+  /** With `known`, the draft is only written down. */
+  async function tryOut(group: Proposal[], known?: Finding): Promise<Ruling> {
+    const name = `${batch.id}/model-${round}.${++drafts}`;
+    const all = known ? group : [...kept, ...group];
+    const draft = await master.call(thinkingWukong.assemble, { files, name, base, only, proposals: all });
+    const card = { files, name, projectTests, seed, budgetMs: budget, candidate: draft.paths.candidate };
+    const trial = known || draft.status !== "done" ? undefined : (await master.call(bajie.attack, card)).paths;
+    const finding = known ?? (await examine(run, batch, draft, trial, true));
+    return { ...finding, attempt: attempt + 1, draft: draft.paths, trial, byModel: true };
+  }
+
+  async function record(group: Proposal[], found: Ruling): Promise<void> {
+    const isKept = found.outcome === "kept";
+    const ruling = { ...found, blamed: isKept ? [] : group.flatMap(({ steps }) => steps.map(({ id }) => id)) };
+    const note = await writeNote(master, `${batch.id}/model-${++attempt}`, ruling);
+    master.stage.events.emit({ type: "verdict", files, attempt, status: ruling.outcome, summary: ruling.summary });
+    result.rulings.push(note);
+    if (isKept) {
+      kept.push(...group);
+      result.byRules ??= { status: before.status, kept: before.kept };
+      result.kept = note;
+    } else losses.push(...group.map((proposal) => ({ proposal, ruling })));
+  }
+
+  async function sift(group: Proposal[]): Promise<void> {
+    if (group.length === 0) return;
+    const ruling = await tryOut(group);
+    if (ruling.outcome === "kept" || group.length === 1) return record(group, ruling);
+    const suspects = group.filter(({ steps }) => steps.some(({ id }) => ruling.blamed.includes(id)));
+    const half = Math.ceil(group.length / 2);
+    const smaller =
+      suspects.length > 0
+        ? [group.filter((each) => !suspects.includes(each)), ...suspects.map((each) => [each])]
+        : [group.slice(0, half), group.slice(half)];
+    for (const each of smaller) await sift(each);
+  }
+
+  const sound: Proposal[] = [];
+  for (const proposal of proposals) {
+    const refusal = await refusalOf(run, proposal, sound, verified, isMeasured);
+    if (refusal) await record([proposal], await tryOut([proposal], refusal));
+    else sound.push(proposal);
+  }
+  await sift(sound);
+  return { result, losses };
+}
+
+/** What can be held against a proposal without running it. */
+async function refusalOf(
+  run: Run,
+  proposal: Proposal,
+  others: Proposal[],
+  verified: Sources,
+  isMeasured: boolean,
+): Promise<Finding | undefined> {
+  const invalid = { outcome: "invalid" as const, violations: [], blamed: [], unreached: [] };
+  const fault = proposal.fault ?? clashOf(proposal, others);
+  if (fault) return { ...invalid, summary: fault };
+  const changes = proposal.steps.map(({ file, edits }) => {
+    const before = verified[file] ?? readSource(run.master.stage.workspace, file);
+    return { file, before, after: applyEdits(before, edits) };
+  });
+  const candidate = { ...verified, ...Object.fromEntries(changes.map(({ file, after }) => [file, after])) };
+  const violations = broken(await runGuardrails(run, candidate)).filter(({ name }) => name !== "goal");
+  // Against the verified text, and not the original: the rules' gains must not pay for a model's losses.
+  const measurable = changes.filter(({ file }) => languageOf(file));
+  const missed = isMeasured || worsened(measurable) ? missedGoal(measurable) : [];
+  if (violations.length === 0 && missed.length > 0) violations.push({ name: "goal", violations: missed });
+  return violations.length > 0 ? { ...invalid, summary: describeViolations(violations), violations } : undefined;
+}
+
+function clashOf({ adds, steps }: Proposal, others: Proposal[]): string | undefined {
+  const taken = adds.find((name) => others.some((other) => other.adds.includes(name)));
+  if (taken) return `Another change already adds \`${taken.replace(/.* /, "")}\`. Choose another name.`;
+  const theirs = others.flatMap((other) => other.steps);
+  const meets = steps.some(({ file, edits }) =>
+    theirs.some((step) => step.file === file && edits.some((edit) => overlaps(step.edits, edit))),
+  );
+  return meets ? "Another change rewrites the same lines." : undefined;
+}

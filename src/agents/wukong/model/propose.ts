@@ -1,0 +1,76 @@
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { HumanMessage, SystemMessage } from "@langchain/core/messages";
+import { languageOf } from "../../../languages/syntax-of.ts";
+import type { Sources } from "../../../languages/types.ts";
+import { contextOf, halvesOf, type Part } from "../../../rewrite/parts/part.ts";
+import type { Agent } from "../../agent.ts";
+import { askModel, wasCutOff } from "../../models/ask.ts";
+import { PromptTooLong } from "../../models/errors.ts";
+import { fenced, instructions } from "../../models/prompt.ts";
+import { vaultOf } from "../../models/vault.ts";
+import { blocksIn } from "./answer.ts";
+import { proposalFrom, refused } from "./proposal.ts";
+import type { Proposal, Unit } from "./types.ts";
+
+/** What all the calls of one round share. */
+export interface Brief {
+  agent: Agent;
+  model: BaseChatModel;
+  /** Every file of the batch, as last verified. */
+  texts: Sources;
+  goals: string[];
+}
+
+/** Asks about one unit, in smaller ones if the model cannot take it whole. None come back if it changes nothing. */
+export async function propose(brief: Brief, unit: Unit, hasContext: boolean = true): Promise<Proposal[]> {
+  const { agent, model } = brief;
+  const messages = [new SystemMessage(instructions("rewrite")), new HumanMessage(request(brief, unit, hasContext))];
+  const answer = await askModel(agent, model, messages).catch((error: unknown) => {
+    if (error instanceof PromptTooLong) return error;
+    throw error;
+  });
+  if (answer instanceof PromptTooLong) {
+    const fresh = { ...unit, retry: undefined };
+    if (hasContext && request(brief, fresh, false) !== request(brief, unit, true)) return propose(brief, fresh, false);
+    const smaller = split(fresh, brief.texts);
+    if (smaller.length === 0) return [{ ...refused(unit, answer.message), unit: undefined }];
+    const proposals: Proposal[] = [];
+    for (const each of smaller) proposals.push(...(await propose(brief, each, false)));
+    return proposals;
+  }
+
+  const text = vaultOf(agent.stage).reveal(answer.text);
+  const blocks = blocksIn(text);
+  if (!blocks || wasCutOff(answer)) return [refused(unit, "The answer was cut off.")];
+  if (blocks.length > 0) return proposalFrom(brief, unit, blocks);
+  return /\bUNCHANGED\b/.test(text) ? [] : [refused(unit, "The answer holds no fenced code.")];
+}
+
+/** What is the same for every unit comes first, to lengthen the prefix that a provider can cache. */
+function request({ agent, texts, goals }: Brief, { parts, retry }: Unit, hasContext: boolean): string {
+  const goal = `Goal: ${goals.join("; ")}.`;
+  const failure = fenced(shortened(vaultOf(agent.stage).hide(retry?.failure ?? "")));
+  if (retry?.output)
+    return [goal, "Your last answer:", retry.output, "Mend it. It was rejected:", failure].join("\n\n");
+  const show = (part: Part): string => {
+    const source = hasContext ? languageOf(part.file)?.parse(texts[part.file] ?? "") : undefined;
+    const context = source && vaultOf(agent.stage).hide(contextOf(part, source));
+    const what = { function: `\`${part.scope}\` in`, lines: "only these lines of", file: "all of" }[part.kind];
+    const around = context ? `For reference only, from ${part.file}:\n${fenced(context)}\n\n` : "";
+    return `${around}Rewrite ${what} ${part.file}:\n${fenced(part.text)}`;
+  };
+  const shared = parts.length > 1 ? "These repeat each other. Keep the shared code in one file, and import it." : [];
+  const warning = retry ? `Your last answer was refused:\n${failure}` : [];
+  return [goal, shared, parts.map(show), warning].flat().join("\n\n");
+}
+
+/** A test's output names what ran at its start, and what went wrong at its end. */
+function shortened(failure: string): string {
+  return failure.length > 1500 ? `${failure.slice(0, 500)}\n…\n${failure.slice(-1000)}` : failure;
+}
+
+function split(unit: Unit, texts: Sources): Unit[] {
+  const { id, parts } = unit;
+  const smaller = parts.length > 1 ? parts : parts.flatMap((part) => halvesOf(part, texts[part.file] ?? ""));
+  return smaller.map((part, index) => ({ ...unit, id: `${id}.${index + 1}`, parts: [part] }));
+}
