@@ -67,6 +67,8 @@ export class Meanings {
         .replace(/^\{"type":"ExportNamedDeclaration","declaration":(.*),"specifiers".*$/s, "$1")
         .replace(/"kind":"(const|let|var)",|,"kind":"(const|let|var)"/, "");
       return [own, ...madeFrom.map(digest)].join(" ");
+    });
+    return meanings.join(" ");
   }
 
   private imported(user: ProjectPath, source: string, name: string): string {
