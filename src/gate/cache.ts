@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathWithin, readJson, realPath, sha256, writeAtomically } from "../run/files.ts";
-import { environmentOf, stampOfInstalled } from "./environment.ts";
+import { environmentOf, stampOf } from "./environment.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Version } from "./git/versions.ts";
 import type { Survey } from "./survey.ts";
@@ -32,13 +32,13 @@ export async function openCache(survey: Survey): Promise<Cache> {
   const key = await keyOf(survey);
   const path = join(folder, `${key}.json`);
   const entry = await readJson<Entry>(path).catch(() => undefined);
-  const isValid = Array.isArray(entry?.installed) && entry.stamp === stampOfInstalled(entry.installed);
+  const isValid = Array.isArray(entry?.installed) && entry.stamp === stampOf(entry.installed);
   return {
     found: isValid ? entry.evidence : undefined,
     async save(evidence, installed) {
       try {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        await writeAtomically(path, JSON.stringify({ evidence, installed, stamp: stampOfInstalled(installed) }), 0o600);
+        await writeAtomically(path, JSON.stringify({ evidence, installed, stamp: stampOf(installed) }), 0o600);
         const ages = readdirSync(folder).map((name) => ({ name, time: statSync(join(folder, name)).mtimeMs }));
         for (const { name } of ages.sort((a, b) => b.time - a.time).slice(mostEntries)) rmSync(join(folder, name));
       } catch {

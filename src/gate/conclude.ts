@@ -40,9 +40,7 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
       .filter((each) => !used.has(each))
       .map(({ by }) => `${by} matches no difference that this run found.`),
     ...(options.refactorOnly && spans.length === 0 ? [`No commit since ${base.ref} starts with "refactor:".`] : []),
-    ...new Set(
-      evidence.runs.flatMap((run) => run.notes.filter((note) => !findings.some(({ message }) => message === note))),
-    ),
+    ...new Set(evidence.notes.filter((note) => !findings.some(({ message }) => message === note))),
   ];
   const head = options.staged ? "index" : "working tree";
   return { ...verdict(files, findings), notes, gate: { base, head, shard: options.shard, files, findings } };

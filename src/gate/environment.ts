@@ -1,16 +1,18 @@
-import { statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { about } from "../run/about.ts";
+import { existsSync, type Stats, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { asset } from "../run/assets.ts";
 import { sha256 } from "../run/files.ts";
-import { isWithin } from "../run/workspace/paths.ts";
+import { stateFolder } from "../run/runs.ts";
+import { isWithin, lineage } from "../run/workspace/paths.ts";
 import { childrenOf } from "../run/workspace/walk.ts";
 import { git } from "./git/repository.ts";
-import type { Survey } from "./survey.ts";
+import { type Survey, writtenByGate } from "./survey.ts";
 
 const choosesTools: RegExp =
-  /^(PATH|HOME|TZ|LANG|LC_\w+|VIRTUAL_ENV|CONDA_PREFIX|(PYTHON|PYENV_|UV_|NODE_|XIYOU_|GO|CARGO_|RUSTUP_|JAVA_)\w*)$/;
-const litter: RegExp = /^(\.git|\.xiyou|__pycache__|\.\w*_?cache|\.vite(-temp)?|\.DS_Store)$/;
+  /^(PATH|HOME|TZ|LANG|LC_\w+|VIRTUAL_ENV|CONDA_PREFIX|(PYTHON|PYENV_|UV_|XIYOU_|GO|CARGO_|RUSTUP_|JAVA_)\w*)$/;
+const litter: RegExp = /^(\.git|\.xiyou|__pycache__|\.\w*cache|\.vite(-temp)?|\.DS_Store)$/;
+/** Of one folder. Installing or removing a package shows at the top, so a large one is not read to its depths. */
+const mostEntries: number = 2000;
 
 /** What can change a verdict, though git does not hold it: xiyou itself, variables, and ignored files. */
 export async function environmentOf({ repository, options, disk }: Survey): Promise<string> {
@@ -18,7 +20,7 @@ export async function environmentOf({ repository, options, disk }: Survey): Prom
   const variables = Object.entries(process.env).filter(
     ([name]) => choosesTools.test(name) || options.env?.includes(name),
   );
-  const listing = await git(repository, [
+  const ignored = await git(repository, [
     "ls-files",
     "-z",
     "--others",
@@ -27,47 +29,52 @@ export async function environmentOf({ repository, options, disk }: Survey): Prom
     "--directory",
   ]);
   const submodules = [...disk].filter(([, { kind }]) => kind === "submodule").map(([path]) => path);
-  const written = [options.workDir ?? [], options.outputs ?? []].flat().map((path) => resolve(options.cwd, path));
-  const outsideGit = [...listing.split("\0").filter(Boolean), ...submodules]
-    .filter((path) => !path.split("/").some((name) => litter.test(name)))
+  const written = writtenByGate(options);
+  const isOfARun = (path: string): boolean =>
+    lineage(path).some((folder) => folder !== "." && existsSync(join(root, folder, stateFolder)));
+  const outsideGit = [...ignored.split("\0").filter(Boolean), ...submodules]
+    .filter((path) => !path.split("/").some((name) => litter.test(name)) && !isOfARun(path))
     .map((path) => resolve(root, path))
     .filter((path) => !written.some((each) => isWithin(each, path)));
   const opened = (options.allowRead ?? []).map((path) => resolve(options.cwd, path));
-  const own = [asset("dist"), asset("sandbox", "probes"), asset("prompts")];
-  const stamps = [...own, ...outsideGit, ...opened].flatMap((path) => stampsUnder(path));
-  return sha256(JSON.stringify([about().version, process.version, process.execPath, variables.sort(), stamps]));
+  const own = [asset("package.json"), asset("dist"), asset("sandbox", "probes"), process.execPath];
+  const environments = [".venv", "venv", "node_modules"].map((name) => existsSync(join(root, name)));
+  return sha256(JSON.stringify([variables.sort(), environments, stampOf([...own, ...outsideGit, ...opened], written)]));
 }
 
-export function stampOfInstalled(paths: string[]): string {
-  return sha256(paths.flatMap((path) => stampsUnder(path)).join("\n"));
+/** Changes when a file at or under these paths does. */
+export function stampOf(paths: string[], except: string[] = []): string {
+  return sha256([...new Set(paths.flatMap(packagesOrItself))].flatMap((path) => stampsUnder(path, except)).join("\n"));
 }
 
-/** Installing, upgrading or removing a package shows at its top, so an installation is not read to its depths. */
-function stampsUnder(path: string, depth: number = Number.POSITIVE_INFINITY): string[] {
-  const stats = attempt(() => statSync(path));
-  if (!stats) return [`${path} is missing`];
-  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}`];
-  if (depth === 0) return [path];
-  const children = childrenOf(path).filter(({ name }) => !litter.test(name));
-  const has = (wanted: string): boolean => children.some(({ name }) => name === wanted);
-  const name = basename(path);
-  const isStandardLibrary = /^python\d/.test(name) && has("os.py");
-  const isPrefix = has("bin") && has("lib") && (has("include") || has("pyvenv.cfg"));
-  const left = /^(node_modules|(site|dist)-packages)$/.test(name) ? Math.min(depth, 2) : depth;
-  return children.flatMap((child) => {
-    const isAside = isStandardLibrary ? !child.name.endsWith("-packages") : isPrefix && child.name !== "lib";
-    const isSystem =
-      name === "lib" && children.some((each) => /^python\d/.test(each.name)) && !/^python\d/.test(child.name);
-    if (isAside || isSystem) return [];
-    // A link may lead in a circle.
-    const below = child.isSymbolicLink() ? Math.min(left - 1, 1) : child.name.startsWith("@") ? left : left - 1;
-    return stampsUnder(join(path, child.name), below);
-  });
+/** Of a Python installation, which may be all of /usr, only the interpreter and the packages count. */
+function packagesOrItself(path: string): string[] {
+  const sites = ["lib", "local/lib"].flatMap((library) =>
+    childrenOf(join(path, library))
+      .filter(({ name }) => /^(python|pypy)\d/.test(name))
+      .flatMap(({ name }) => ["site-packages", "dist-packages"].map((site) => join(path, library, name, site))),
+  );
+  return sites.length > 0 ? [...sites, join(path, "pyvenv.cfg"), join(path, "bin/python3")] : [path];
 }
 
-function attempt<T>(action: () => T): T | undefined {
+function stampsUnder(top: string, except: string[]): string[] {
+  const stamps: string[] = [];
+  let level = [top];
+  for (let depth = 0; level.length > 0 && (depth <= 1 || stamps.length + level.length <= mostEntries); depth++) {
+    level = level.flatMap((path) => {
+      const stats = statOf(path);
+      // A folder's own time changes with the litter in it.
+      stamps.push(stats?.isDirectory() ? `${path} ${stats.ino}` : `${path} ${stats?.size} ${stats?.ctimeMs}`);
+      const children = stats?.isDirectory() ? childrenOf(path).filter(({ name }) => !litter.test(name)) : [];
+      return children.map(({ name }) => `${path}/${name}`).filter((child) => !except.includes(child));
+    });
+  }
+  return [...stamps, ...level];
+}
+
+function statOf(path: string): Stats | undefined {
   try {
-    return action();
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

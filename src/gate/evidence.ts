@@ -21,6 +21,7 @@ export interface Evidence {
   observations: Observation[];
   /** One for each time that the engine ran. */
   runs: RunRecord[];
+  notes: string[];
 }
 
 export function together(parts: Partial<Evidence>[]): Evidence {
@@ -28,6 +29,7 @@ export function together(parts: Partial<Evidence>[]): Evidence {
     files: parts.flatMap(({ files = [] }) => files),
     observations: parts.flatMap(({ observations = [] }) => observations),
     runs: parts.flatMap(({ runs = [] }) => runs),
+    notes: parts.flatMap(({ notes = [] }) => notes),
   };
 }
 

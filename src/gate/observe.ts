@@ -32,7 +32,7 @@ export function observe(
     }
   }
   const files = verdicts.map(({ file, status, changed }) => ({ path: file, from: renames[file], status, changed }));
-  return { files, observations, runs: [run] };
+  return { files, observations, runs: [run], notes: run.notes };
 }
 
 function differences({ file, differences }: FileVerdict): Observation[] {

@@ -5,6 +5,7 @@ import { withoutProbe } from "../languages/adapter.ts";
 import { isSourceFile } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
+import { someOf } from "../run/words.ts";
 import { isCosmetic } from "./cosmetic.ts";
 import { doubt, type Evidence } from "./evidence.ts";
 import type { Reader } from "./git/contents.ts";
@@ -18,7 +19,7 @@ export interface Inquiry extends Survey, Scope {
   read: Reader;
 }
 
-export interface Sorted extends Pick<Evidence, "files" | "observations"> {
+export interface Sorted extends Pick<Evidence, "files" | "observations" | "notes"> {
   /** The source that is left for the engine. */
   open: ProjectPath[];
   /** New data that this source names, and may need in order to run. */
@@ -27,7 +28,7 @@ export interface Sorted extends Pick<Evidence, "files" | "observations"> {
 
 /** Settles the changed files that need no run. */
 export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promise<Sorted> {
-  const sorted: Sorted = { files: [], observations: [], open: [], data: [] };
+  const sorted: Sorted = { files: [], observations: [], notes: [], open: [], data: [] };
   const changed = changedPaths(before, after);
   for (const path of changed) {
     const settle = (status: GatedFile["status"], why?: string): void => {
@@ -64,6 +65,13 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
       ![isSourceFile, isSecretFile, isTestSetting, isSetting].some((is) => is(path)) &&
       code.some((text) => text.includes(posix.parse(path).name)),
   );
+  const stale = changed.filter(
+    (path) =>
+      before.has(path) &&
+      !isSourceFile(path) &&
+      code.some((text) => ['"', "'"].some((quote) => text.includes(posix.basename(path) + quote))),
+  );
+  if (stale.length > 0) sorted.notes.push(`Both versions ran with the base's ${someOf(stale)}, which is not source.`);
   return sorted;
 }
 

@@ -1,8 +1,9 @@
-import { relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { ProjectPath } from "../languages/types.ts";
 import { type ProjectConfig, parseConfig, withConfig } from "../run/config.ts";
 import { UsageError } from "../run/errors.ts";
 import { realPath } from "../run/files.ts";
+import { resultPath } from "../run/runs.ts";
 import { someOf } from "../run/words.ts";
 import { findBase } from "./git/base.ts";
 import { type Commit, commitsSince, refactorRuns } from "./git/commits.ts";
@@ -51,9 +52,7 @@ export async function survey(asked: GateOptions): Promise<Survey> {
     commitsSince(repository, base.commit),
   ]);
   // Left from an earlier run, the gate's own reports are no part of the change.
-  for (const path of (asked.outputs ?? []).map((each) =>
-    relative(repository.root, realPath(resolve(asked.cwd, each))),
-  )) {
+  for (const path of writtenByGate(asked).map((each) => relative(repository.root, each))) {
     if (!index.has(path) && !before.has(path)) disk.delete(path);
   }
   const after = asked.staged ? index : disk;
@@ -65,6 +64,11 @@ export async function survey(asked: GateOptions): Promise<Survey> {
   const [options, policy] = [withConfig(asked, config), config.gate ?? {}];
   const changed = changedPaths(before, after);
   return { repository, base, before, after, disk, changed, spans, commits, config, policy, options };
+}
+
+export function writtenByGate({ outputs = [], workDir, cwd }: GateOptions): string[] {
+  const ofTheRun = workDir === undefined ? [] : [resultPath(workDir), join(workDir, "events.jsonl")];
+  return [...outputs, ...ofTheRun].map((path) => realPath(resolve(cwd, path)));
 }
 
 async function configOf(repository: Repository, version: Version, name: string): Promise<ProjectConfig> {

@@ -15,6 +15,7 @@ export interface Entry {
 /** The files of a commit, of the index or of the working tree. */
 export type Version = Map<ProjectPath, Entry>;
 
+const neverAChange: string[] = [".xiyou/", "node_modules", "__pycache__/", ".pytest_cache/"];
 const kinds: Record<string, Entry["kind"]> = { 100755: "executable", 120000: "link", 160000: "submodule" };
 
 export async function versionAt(repository: Repository, commit: string): Promise<Version> {
@@ -28,11 +29,20 @@ export async function versionAt(repository: Repository, commit: string): Promise
 export async function uncommitted(
   repository: Repository,
 ): Promise<{ index: Version; disk: Version; conflicts: ProjectPath[] }> {
-  const [staged, touched, untracked] = await Promise.all([
+  const [staged, touched, others] = await Promise.all([
     listed(repository, ["ls-files", "-z", "--stage", "-v"]),
     listed(repository, ["diff-files", "-z", "--name-only", "--ignore-submodules=dirty"]),
-    listed(repository, ["ls-files", "-z", "--others", "--exclude-standard", "--exclude=.xiyou/"]),
+    listed(repository, [
+      "ls-files",
+      "-z",
+      "--others",
+      "--exclude-standard",
+      ...neverAChange.map((name) => `--exclude=${name}`),
+    ]),
   ]);
+  // Before Python 3.13, a virtual environment did not hide itself from git.
+  const environments = others.flatMap((path) => /^(.+\/)pyvenv\.cfg$/.exec(path)?.[1] ?? []);
+  const untracked = others.filter((path) => !environments.some((folder) => path.startsWith(folder)));
   if (staged.length + untracked.length > maxEntries) throw tooMany(repository.root);
   const index: Version = new Map();
   const conflicts: ProjectPath[] = [];
