@@ -139,7 +139,7 @@ def rare(text: str):
   it("renames what the rules extracted", async () => {
     const block = (name, n) =>
       `    # Count the ${name}.\n    ${name} = 0\n    for row in rows:\n        for cell in row:\n            if cell > ${n}:\n                ${name} += cell\n            elif cell < -${n}:\n                ${name} ${n > 1 ? "-= 1" : "*= 2"}\n            else:\n                print(${n > 1 ? "cell" : "row, 1"})\n\n`;
-    const text = `def tally(rows: list[list[int]]):\n${block("big", 5)}${block("small", 1)}    return big, small\n`;
+    const text = `def tally(rows: list[list[int]]):\n${block("big", 5)}${block("small", 1)}${block("huge", 7)}    return big, small, huge\n`;
     const model = new Scripted((prompt) =>
       prompt.startsWith("Goal") ? fence(flatEvens) : `- \`${/def (\w+)/.exec(prompt)[1]}\` -> \`weigh_cells\``,
     );

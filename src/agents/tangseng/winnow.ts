@@ -71,7 +71,11 @@ export async function winnow(
 
   async function sift(group: Proposal[]): Promise<void> {
     if (group.length === 0) return;
-    const ruling = await tryOut(group);
+    // Code that breaks the search or the judge itself must not take the verified work with it.
+    const ruling = await tryOut(group).catch((error: unknown) => {
+      master.stage.signal?.throwIfAborted();
+      return tryOut(group, invalid(`It could not be tested. ${String(error)}`));
+    });
     if (ruling.outcome === "kept" || group.length === 1) return record(group, ruling);
     const suspects = group.filter(({ steps }) => steps.some(({ id }) => ruling.blamed.includes(id)));
     const half = Math.ceil(group.length / 2);
@@ -100,9 +104,8 @@ async function refusalOf(
   verified: Sources,
   isMeasured: boolean,
 ): Promise<Finding | undefined> {
-  const invalid = { outcome: "invalid" as const, violations: [], blamed: [], unreached: [] };
   const fault = proposal.fault ?? clashOf(proposal, others);
-  if (fault) return { ...invalid, summary: fault };
+  if (fault) return invalid(fault);
   const changes = proposal.steps.map(({ file, edits }) => {
     const before = verified[file] ?? readSource(run.master.stage.workspace, file);
     return { file, before, after: applyEdits(before, edits) };
@@ -113,7 +116,11 @@ async function refusalOf(
   const measurable = changes.filter(({ file }) => languageOf(file));
   const missed = isMeasured || worsened(measurable) ? missedGoal(measurable) : [];
   if (violations.length === 0 && missed.length > 0) violations.push({ name: "goal", violations: missed });
-  return violations.length > 0 ? { ...invalid, summary: describeViolations(violations), violations } : undefined;
+  return violations.length > 0 ? { ...invalid(describeViolations(violations)), violations } : undefined;
+}
+
+function invalid(summary: string): Finding {
+  return { outcome: "invalid", summary, violations: [], blamed: [], unreached: [] };
 }
 
 function clashOf({ adds, steps }: Proposal, others: Proposal[]): string | undefined {

@@ -1,5 +1,6 @@
 import { checkSyntax } from "../../../languages/across.ts";
 import { adapterOf } from "../../../languages/adapter.ts";
+import { encodeSource } from "../../../languages/source.ts";
 import { styleOf } from "../../../languages/style-of.ts";
 import { languageOf } from "../../../languages/syntax-of.ts";
 import { foldAll } from "../../../rewrite/edits.ts";
@@ -55,7 +56,7 @@ function fileOf(label: string, parts: Part[]): string | undefined {
 function bestFit(part: Part, text: string, blocks: Block[]): [code: string, Splice | string] {
   const old = part.text.replaceAll("\r\n", "\n");
   const bare = (code: string): string => code.replace(/^\s+|[ \t]+$/gm, "");
-  const codes = blocks.map(({ code }) => code).filter((code) => bare(code) !== bare(old) || code !== old);
+  const codes = blocks.map(({ code }) => code).filter((code) => code !== old);
   const fresh = codes.some((code) => bare(code) !== bare(old))
     ? codes.filter((code) => bare(code) !== bare(old))
     : codes;
@@ -75,6 +76,8 @@ async function finish({ agent: { job }, texts }: Brief, step: Step): Promise<str
   const { file } = step;
   const before = texts[file] ?? "";
   const after = applyEdits(before, step.edits);
+  // Throws on a character that the file could not be saved with.
+  encodeSource(file, after, new Uint8Array());
   const [error] = await checkSyntax(job, { [file]: after });
   if (error) return `A syntax error at \`${after.split("\n")[error.line - 1]?.trim()}\`: ${error.cause}.`;
   const harm = adapterOf(file).objectionTo?.(file, before, after);

@@ -42,8 +42,12 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
   const text = vaultOf(agent.stage).reveal(answer.text);
   const blocks = blocksIn(text);
   if (!blocks || wasCutOff(answer)) return [refused(unit, "The answer was cut off.")];
-  if (blocks.length > 0) return proposalFrom(brief, unit, blocks);
-  return /\bUNCHANGED\b/.test(text) ? [] : [refused(unit, "The answer holds no fenced code.")];
+  if (blocks.length === 0) return /\bUNCHANGED\b/.test(text) ? [] : [refused(unit, "The answer holds no fenced code.")];
+  // A model may write anything. What no parser or formatter can take is one bad answer, and not the end of the run.
+  return proposalFrom(brief, unit, blocks).catch((error: unknown) => {
+    agent.stage.signal?.throwIfAborted();
+    return [refused(unit, `The answer could not be used. ${String(error)}`)];
+  });
 }
 
 /** What is the same for every unit comes first, to lengthen the prefix that a provider can cache. */

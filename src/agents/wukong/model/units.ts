@@ -62,7 +62,7 @@ function choicesIn(file: string, text: string, { only, steps }: Wanted): Choice[
   if (isSecretFile(file) || text.trim() === "" || /\bxiyou:\s*skip-file\b/i.test(text)) return [];
   const source = languageOf(file)?.parse(text);
   const whole = only || /\bxiyou:\s*skip\b/i.test(text) ? [] : [{ part: wholeFile(file, text), score: 0 }];
-  if (!source) return whole;
+  if (!source || source.errors.length > 0) return source ? [] : whole;
   const functions = functionsIn(source.root);
   if (functions.length === 0) return whole;
 
