@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { afterEach, expect, it, vi } from "vitest";
+import { findings, repository, statuses } from "./repository.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+const grade = 'def grade(score: int):\n    return "pass" if score >= 50 else "fail"\n\n\n';
+const double = "def double(n: int):\n    return n * 2\n";
+const test = `import unittest
+from pkg.marks import grade
+
+
+class MarksTest(unittest.TestCase):
+    def test_edge(self):
+        self.assertEqual(grade(50), "pass")
+`;
+const stricter = grade.replace(">=", ">");
+const marks = () => repository({ "pkg/__init__.py": "", "pkg/marks.py": grade + double, "test_marks.py": test });
+
+it("judges by the base's tests, and accepts only what is named", async () => {
+  const repo = marks();
+  repo.commit("change", {
+    "pkg/marks.py": stricter + double.replace("2", "3"),
+    "test_marks.py": test.replace("50", "51"),
+  });
+  const run = await repo.xiyou("gate", "--base", "main", "--json", "--sarif", "out/a.sarif", "--junit", "a.xml");
+  expect(run.code).toBe(1);
+  expect(findings(run.json)).toEqual([
+    "error behaviour-changed double",
+    "error behaviour-changed grade",
+    expect.stringMatching(/^error test-failed .*test_edge/),
+    "warning test-edited MarksTest.test_edge",
+  ]);
+  expect(repo.read("out/a.sarif")).toContain("grade(50)");
+
+  const outputs = ["--sarif", "out/a.sarif", "--junit", "a.xml"];
+  const partly = await repo.xiyou(
+    "gate",
+    "--base",
+    "main",
+    "--json",
+    "--accept",
+    "grade",
+    "--accept",
+    "nothing",
+    ...outputs,
+  );
+  expect(partly.json).toMatchObject({
+    summary: "Behaviour changed in double.",
+    gate: { files: [{ isCached: true }, {}] },
+  });
+  expect(partly.json.notes).toContain("--accept nothing matches no difference that this run found.");
+
+  repo.git("commit", "-q", "--amend", "-m", "fix: marks\n\nXiyou-Accept: grade, double");
+  const accepted = await repo.xiyou("gate", "--base", "main", "--json", ...outputs);
+  expect([accepted.code, accepted.json.status, statuses(accepted.json)["pkg/marks.py"]]).toEqual([
+    0,
+    "passed",
+    "accepted",
+  ]);
+  expect(repo.leftovers()).toEqual([]);
+});
+
+it("checks the refactor of a mixed branch, and not its fix", async () => {
+  const repo = marks();
+  repo.commit("fix: be strict", { "pkg/marks.py": stricter + double, "test_marks.py": test.replace("50", "51") });
+  repo.commit("refactor(marks): add", { "pkg/marks.py": stricter + double.replace("* 2", "+ n") });
+  const record = await repo.gate({ refactorOnly: true });
+  expect([record.status, statuses(record)["pkg/marks.py"]]).toEqual(["same", "same"]);
+  expect(record.inputsTried).toBeGreaterThan(0);
+});
+
+it("checks the index against installed packages, and forgets a verdict when they change", async () => {
+  const code = (body: string) => `const step = require("step");\nexports.next = (n) => ${body};\n`;
+  const repo = repository({ "package.json": "{}", ".gitignore": "node_modules\n", "next.js": code("[n, step]") });
+  repo.write("node_modules/step/index.js", "module.exports = 1;");
+  repo.write("next.js", code("[n, 1]"));
+  repo.git("add", "next.js");
+  repo.write("next.js", "not even JavaScript");
+  expect((await repo.gate({ staged: true })).gate.files).toMatchObject([{ status: "same" }]);
+  expect((await repo.gate({ staged: true })).gate.files).toMatchObject([{ status: "same", isCached: true }]);
+  repo.write("node_modules/step/index.js", "module.exports = 2;");
+  expect((await repo.gate({ staged: true })).status).toBe("differs");
+});
+
+it("fails below the policy's coverage, though it allows a doubt", async () => {
+  const code = (value: string) =>
+    `import zlib\n\n\ndef f(text: str):\n    if zlib.adler32(text.encode()) % 65536 == 65535:\n        return ${value}\n    return 0\n`;
+  const repo = repository({ "a.py": code("1"), "xiyou.yaml": "gate: { allow_unverified: true, coverage: 90 }" });
+  repo.write("a.py", code("2"));
+  const record = await repo.gate({ budget: 300 });
+  expect([record.status, ...findings(record)]).toEqual(["failed", "error coverage a.py", "note unverified f"]);
+});
+
+it("keeps no cache where a commit could plant one", async () => {
+  const repo = marks();
+  vi.stubEnv("XDG_CACHE_HOME", join(repo.root, ".cache"));
+  repo.write("notes.md", "");
+  await repo.gate();
+  expect(repo.has(".cache/xiyou/gate")).toBe(false);
+});
