@@ -97,7 +97,7 @@ async function search(
     testNames: names,
     inputsTried: searching.inputsTried,
     coverage: { original: original ?? NOTHING, candidate },
-    changed: grounds.map((ground) => ground.coverage(ground.required)).reduce(sum),
+    changed: grounds.map((ground) => ground.coverage(ground.counted)).reduce(sum),
     // With a difference in hand the search stops early, and what it did not reach says nothing.
     gaps: counterexample && !request.isGate ? [] : grounds.flatMap((ground) => ground.gaps(file)),
     dead: grounds[1]?.dead(file),

@@ -147,6 +147,23 @@ describe("a pull request", { timeout: 120_000 }, () => {
     expect(outcomes["b.js"]).toContain("gap in marks.js");
   });
 
+  it("follows CommonJS to a new home, and asks for additions only where old code may run them", async () => {
+    const box = (more: string) => `class Box {\n  n = 1;\n  size() { return this.n; }\n${more}}\n`;
+    const table = (more: string) =>
+      `const ways = { a() { return 1; }, ${more} };\nexports.go = (key) => ways[key + "x"]?.();\n`;
+    const moved = jsTax.replace("export ", "");
+    const { outcomes } = await gated(
+      { "u.js": `${moved}${box("")}module.exports = { tax, Box };\n`, "w.js": table("") },
+      {
+        "u.js": `function fresh() {}\n${box("  more() {}\n")}module.exports = { fresh, Box };\n`,
+        "taxes.js": `${moved}module.exports = { tax };\n`,
+        "w.js": table("hidden() { return 2; }"),
+      },
+      { "package.json": "{}" },
+    );
+    expect(outcomes).toEqual({ "u.js": [], "w.js": ["gap in w.js"] });
+  });
+
   it.each([
     ["is still imported", { "shop/use.py": "def f():\n    from .old import fee\n" }],
     ["is published", { "pyproject.toml": "[build-system]\n" }],

@@ -27,15 +27,11 @@ export function unusedAdditions(added: Statement[][], old: Statement[], versions
   const [names, methods] = [new Set<string>(), new Set<string>()];
   const use = (statement: Statement, isNew: boolean): void => {
     // `items.get(key)` in a line that was there before is no call of a new method `get`.
-    if (isNew) for (const name of statement.reads) methods.add(name);
+    if (isNew && !statement.signature.includes('"ClassBody"')) for (const name of statement.reads) methods.add(name);
     for (const name of statement.reads) names.add(name);
   };
-  for (const statement of old) {
-    const bound = Object.keys(statement.binds);
-    const offersOnly =
-      EXPORTS.test(statement.signature) || (bound.length > 0 && !bound.some((name) => oldNames.has(name)));
-    if (statement.scope || !offersOnly) use(statement, changed.has(statement));
-  }
+  for (const statement of old)
+    if (statement.scope || servesOldCode(statement, oldNames)) use(statement, changed.has(statement));
   for (let size = -1; size < names.size + methods.size - unused.size + added.length; ) {
     size = names.size + methods.size - unused.size + added.length;
     for (const statement of top)
@@ -50,6 +46,13 @@ export function unusedAdditions(added: Statement[][], old: Statement[], versions
     }
   }
   return unused;
+}
+
+/** Whether a statement outside functions does more than declare or export something new. */
+function servesOldCode({ signature, binds, defines }: Statement, oldNames: Set<string>): boolean {
+  const bound = [...Object.keys(binds), ...(defines ? [defines] : [])];
+  if (EXPORTS.test(signature)) return false;
+  return bound.length > 0 ? bound.some((name) => oldNames.has(name)) : /"type":"(Call|New)/.test(signature);
 }
 
 interface Uses {

@@ -66,6 +66,12 @@ export class Ground {
     );
   }
 
+  /** The changed code that a verdict is about. */
+  get counted(): number[] {
+    const spared = this.behindGuards();
+    return this.required.filter((point) => this.visits[point] || !(this.excused.has(point) || spared.has(point)));
+  }
+
   /** Takes in the code that is searched, but need not be reached, or not yet. */
   add({ moved, dormant }: Pick<Changes, "moved" | "dormant">, guards: Guard[]): void {
     this.guards = guards;
@@ -198,7 +204,13 @@ export class Ground {
           const end = under.findIndex(({ depth }, index) => index > last && depth <= test.depth + 1);
           return this.pointsIn(under.slice(first, end < 0 ? undefined : end));
         })
-        .concat(own);
+        .concat(
+          own.filter(
+            (point) =>
+              this.outline.points[point]?.kind !== "line" &&
+              (!isAlone || test.reads.length === 1 || !operands.includes(point)),
+          ),
+        );
     });
     return new Set(spared);
   }

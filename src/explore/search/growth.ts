@@ -48,13 +48,32 @@ export function newGuards(
       const [, assigned = ""] =
         /(?:"targets?":\[?\{"id"|"AssignmentExpression".*?"left":\{[^}]*?"name"):"([\w$]+)"/.exec(test.signature) ?? [];
       untouched.delete(assigned);
-      const [, asked = ""] = /"test":.*?"(?:id|name)":"([\w$]+)"/s.exec(test.signature) ?? [];
-      if (!untouched.has(asked)) return [];
+      const condition = conditionOf(test);
+      const asked = [...condition.matchAll(/"(?:id|name)":"([\w$]+)"/g)].map(([, name = ""]) => name);
+      const isAlone = asked.every((name) => untouched.has(name) || name === "undefined");
+      if (!untouched.has(asked[0] ?? "")) return [];
+      // In `limit < size and ...`, old callers decide the first operand too.
+      if (
+        !isAlone &&
+        (!/"(And|&&)"/.test(condition) ||
+          /"(Or|\|\||Lt|LtE|Gt|GtE|[<>]=?)"/.test(condition.split(`"${asked[1]}"`)[0] ?? ""))
+      )
+        return [];
       const end = body.findIndex((each, at) => at > index && each.depth <= test.depth);
-      const isAlone = test.reads.every((read) => untouched.has(read) || read === "undefined");
       return [{ test, isAlone, under: body.slice(index + 1, end < 0 ? undefined : end) }];
     });
   });
+}
+
+/** The signature of a statement's condition, if it has just one. */
+function conditionOf({ signature }: Statement): string {
+  const [, rest = "", second] = signature.split('"test":');
+  let depth = 0;
+  for (const { 0: token, index } of second === undefined ? rest.matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g) : []) {
+    depth += Number(token === "{") - Number(token === "}");
+    if (depth === 0) return rest.slice(0, index);
+  }
+  return "";
 }
 
 function parametersIn({ statements }: Outline): Map<string, string[]> {

@@ -34,11 +34,12 @@ export function companionsOf(workspace: Workspace, file: ProjectPath, candidate:
   });
   if (others.length === 0) return [];
   const found = new Set<(typeof others)[number]>();
+  const supplied = new Set<string>();
   const pending: [ProjectPath, string][] = [[file, `${readSource(workspace, file)}\n${candidate[file] ?? ""}`]];
   for (const [user, text] of pending) {
     const [words, imports] = [wordsIn(text), layout.modules?.importedBy({ [user]: text })];
     const imported = others.filter((other) => imports?.(other.file));
-    const supplied = new Set(imported.flatMap(({ gained }) => gained));
+    for (const name of imported.flatMap(({ gained }) => gained)) supplied.add(name);
     for (const other of others) {
       const isNamed = other.gained.some((name) => words.has(name) && (imported.includes(other) || !supplied.has(name)));
       if (found.has(other) || !(isNamed || (other.isAdded && imported.includes(other)))) continue;

@@ -31,6 +31,9 @@ export interface ExaminationState {
 /** A gate runs about this many test files: those nearest to each changed file, and never fewer than the least. */
 const [gateTestFiles, leastTestFiles]: [number, number] = [8, 2];
 
+/** Without `--budget`, a gate's searches share this long between them. */
+const [gateBudgetMs, leastBudgetMs]: [number, number] = [15_000, 3000];
+
 type Update = Promise<Partial<ExaminationState>>;
 
 export async function plan({ master, files, change, isGate }: Examination): Update {
@@ -65,8 +68,9 @@ export async function search(
   { master, judge, options, change, isGate }: Examination,
   { targets, candidate }: ExaminationState,
 ): Update {
-  const { seed = defaults.seed, budget: budgetMs = defaults.budget } = options;
   const files = Object.keys(targets);
+  const share = Math.max(leastBudgetMs, gateBudgetMs / Math.ceil(files.length / poolSize));
+  const { seed = defaults.seed, budget: budgetMs = Math.min(defaults.budget, isGate ? share : Infinity) } = options;
   // The project's tests run on the original meanwhile. The judge picks up the result.
   if (candidate) void judge.baseline(testsOf(targets), options.testCommand);
   const polish = candidate ? 0 : defaults.pinPolish;
