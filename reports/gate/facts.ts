@@ -38,12 +38,12 @@ export function callText({ source, before, after }: NonNullable<Finding["call"]>
 }
 
 export function remedies(record: GateRecord): string[] {
-  return [...new Set(findings(record).flatMap((one) => (blocks(one, record) ? rules[one.rule].remedy : [])))];
+  return [...new Set(findings(record).flatMap((one) => (blocks(one) ? rules[one.rule].remedy : [])))];
 }
 
-/** Whether the exit code is due to this finding. */
-export function blocks({ level, rule }: Finding, { status }: GateRecord): boolean {
-  return level === "error" || (status === "unverified" && level === "warning" && rule === "unverified");
+/** Whether this finding alone would fail the gate. Unverified code that the policy allows is a note. */
+export function blocks({ level, rule }: Finding): boolean {
+  return level === "error" || (level === "warning" && rule === "unverified");
 }
 
 export function comparison({ gate: { base, head, shard } }: GateRecord): string {

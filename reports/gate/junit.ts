@@ -14,7 +14,7 @@ interface TestCase {
 /** A case for each finding and each file that kept its behaviour. It has a failure exactly when the gate fails. */
 export function gateJunit(record: GateRecord): string {
   const cases: TestCase[] = [
-    ...facts.numbered(record).map(({ finding, ordinal }) => findingCase(finding, ordinal, record)),
+    ...facts.numbered(record).map(({ finding, ordinal }) => findingCase(finding, ordinal)),
     ...record.gate.files
       .filter(({ status }) => status === "same")
       .map(({ path }): TestCase => ({ file: path, name: "Behaves the same", outcome: "passed" })),
@@ -42,13 +42,13 @@ export function gateJunit(record: GateRecord): string {
   ].join("\n");
 }
 
-function findingCase(finding: Finding, ordinal: number, record: GateRecord): TestCase {
+function findingCase(finding: Finding, ordinal: number): TestCase {
   const unchecked = finding.rule === "unverified" ? "skipped" : "passed";
   return {
     file: finding.file,
     // GitLab shows only the first case of a name.
     name: `${facts.title(finding)}${finding.scope ? `: ${finding.scope}` : ""}${ordinal > 1 ? ` (${ordinal})` : ""}`,
-    outcome: facts.blocks(finding, record) ? "failure" : unchecked,
+    outcome: facts.blocks(finding) ? "failure" : unchecked,
     message: facts.sentence(finding),
     details: `${oneLine(facts.where(finding))}: ${facts.explained(finding)}`,
   };

@@ -75,6 +75,7 @@ describe("the gate's outputs", () => {
         not source  README.md
 
       Restore the old behaviour. If the change is intended, accept it by name with --accept.
+      Add a test that reaches the code to the base first, or review the code by hand.
       "
     `);
   });
@@ -129,9 +130,9 @@ describe("the gate's outputs", () => {
   });
 
   it.each([
-    ["differs", [oddFinding, changed, changed, accepted], 3, 0],
+    ["differs", [oddFinding, changed, changed, accepted, unreached], 4, 0],
     ["unverified", [unreached], 1, 0],
-    ["passed", [unreached, accepted], 0, 1],
+    ["passed", [{ ...unreached, level: "note" }, accepted], 0, 1],
     ["failed", [], 1, 0],
     ["same", [], 0, 0],
   ] as const)("writes well-formed JUnit that agrees with the status %s", (status, findings, failures, skipped) => {
