@@ -149,14 +149,16 @@ function batchRunner(run: Run): BatchRunner {
   // Not LangGraph's `maxConcurrency`: after an error it saves the tasks that it has not started as done,
   // and a resumed run would leave those modules out.
   const inPool = pLimit(poolSize);
+  let outage: ModelError | undefined;
   return async ({ batch, isAlone }, config) => {
     if (batch.obstacle) return { batch, status: "unverified", rulings: [], fault: batch.obstacle };
     try {
       return (await inPool(() => graph.invoke(firstAttempt(batch, isAlone), { ...config, recursionLimit }))).result;
     } catch (error) {
       // A model that fails one batch stops the others too, and a resumed run must take them all up.
-      if (isAlone || error instanceof ModelError || config.signal?.aborted || run.master.stage.signal?.aborted)
-        throw error;
+      // All throw the one error: of several, LangGraph would report none.
+      if (error instanceof ModelError) outage ??= error;
+      if (outage || isAlone || run.master.stage.signal?.aborted) throw outage ?? error;
       // One bad file must not sink the rest.
       const fault = `xiyou could not work on it: ${error instanceof Error ? error.message : String(error)}`;
       run.master.stage.events.emit({ type: "warning", message: `${batch.files.join(", ")}: ${fault}` });

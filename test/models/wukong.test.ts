@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { refactor, resume } from "../../graphs/start.ts";
-import { flatEvens, flatGrade, grades, project } from "../e2e/cli.ts";
+import { flatEvens, grades, project } from "../e2e/cli.ts";
 import { fence, Scripted } from "./scripted.ts";
 
 function run(files: Record<string, string>, model: Scripted, options: object = {}) {
@@ -92,16 +92,19 @@ def rare(text: str):
   });
 
   it("fails when the model cannot be reached, and resumes with the rules' work", async () => {
+    // More files than run at once.
+    const plain = [..."bcde"].map((name) => [`${name}.py`, `def ${name}(x):\n    return x\n`]);
     const down = new Scripted(() => Promise.reject(Object.assign(new Error("Bad key"), { status: 401 })));
-    const { ended, root, has, events } = run({ "a.py": grades, "b.py": flatGrade }, down);
+    const { ended, root, has, events } = run({ "a.py": grades, ...Object.fromEntries(plain) }, down);
     await expect(ended).rejects.toThrow(/HTTP 401.*Bad key.*resume/s);
     expect(has("out/result.json")).toBe(false);
 
-    const model = new Scripted(() => "UNCHANGED");
+    const model = new Scripted(() => "I would rather not.");
     const record = await resume({ run: "out", cwd: root }, { model });
     expect(record.status).toBe("delivered");
     expect(record.notes).toEqual([]);
-    expect(model.calls).toHaveLength(2);
+    expect(record.files).toHaveLength(5);
+    expect(model.calls).toHaveLength(10);
     expect(events().filter(({ type, status }) => type === "verdict" && status === "kept")).toHaveLength(1);
   });
 

@@ -42,7 +42,9 @@ export async function winnow(
   const verified = base ? await readNote(master, base.candidate) : {};
   const result = { ...before, rulings: [...before.rulings] };
   const [kept, losses]: [Proposal[], Loss[]] = [[], []];
-  let { attempt } = await readNote<Ruling>(master, before.rulings.at(-1) ?? "");
+  const last = await readNote<Ruling>(master, before.rulings.at(-1) ?? "");
+  // Rules that found nothing to do made no attempt.
+  let attempt = before.rulings.length === 1 && last.outcome === "unchanged" ? 0 : last.attempt;
   let drafts = 0;
 
   /** With `known`, the draft is only written down. */
