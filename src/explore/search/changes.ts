@@ -49,7 +49,7 @@ export function changesBetween(original: Outline, candidate: Outline, catalog: C
   ) as [Meanings, Meanings];
   const isOtherNow = (name: string, file?: string): boolean => {
     const [was, is] = [meant.of(name), means.of(name, file)];
-    return was === is ? was !== "" && means.isCopied(name) : file !== undefined || !Meanings.isNewFunction(was, is);
+    return file ? was !== is || means.isCopied(name) : was !== is && !Meanings.isNewFunction(was, is);
   };
   for (const [scope, statements] of before) {
     const home = after.get(scope)?.[0]?.file;

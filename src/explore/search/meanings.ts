@@ -53,8 +53,8 @@ export class Meanings {
   }
 
   private lookUp(name: string, file: ProjectPath): string {
-    if (OF_THE_FILE.test(name)) return file;
     const binders = this.binders.get(`${file} ${name}`);
+    if (!binders && OF_THE_FILE.test(name)) return file;
     if (!binders) return this.functions.has(`${file} ${name}`) ? FUNCTION : "";
     const meanings = binders.map((statement) => {
       const imported = importOf(statement, name);
