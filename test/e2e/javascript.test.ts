@@ -38,6 +38,22 @@ export function size(options: { pad: number[] }): unknown {
     expect([listed.status, listed.stdout.trim()]).toEqual([0, ""]);
   });
 
+  it("runs the project's tests under a Vite that loads nothing from outside its root", async () => {
+    const config = `export default { plugins: [{ name: "fence", enforce: "pre", load(id) {
+      if (/\\.mjs$/.test(id) && !id.startsWith(process.cwd()) && !id.includes("node_modules")) throw new Error(id);
+    } }] };`;
+    const home = project({
+      "package.json": JSON.stringify({ scripts: { test: "vitest" } }),
+      "vitest.config.mjs": config,
+      "a.ts": fee,
+      "b.ts": fee.replace("kg > 30", "30 < kg"),
+      "a.test.ts": 'import { test } from "vitest";\nimport { fee } from "./a.ts";\ntest("fee", () => void fee(1));',
+    });
+    symlinkSync(resolve("node_modules"), join(home.root, "node_modules"));
+    const { json } = await home.xiyou("verify", "a.ts", "b.ts", "--budget", "300ms", "--json");
+    expect([json.tests.project, json.tests.setAside]).toEqual([1, []]);
+  });
+
   it("measures the strength of saved tests, and leaves none for node --test or mocha to find", async () => {
     const home = project({ "package.json": "{}", "test/a.js": "", "test-data/a.js": "exports.f = (n) => n + 1;\n" });
     const { json } = await home.xiyou("pin", "test-data/a.js", "--budget", "300ms", "--strength", "--json");

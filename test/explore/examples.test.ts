@@ -63,6 +63,22 @@ describe.concurrent("what real changes need", { timeout: 60_000 }, () => {
     expect(found.verdict).toBe(verdict);
   });
 
+  it("sees no difference in ids that a long text shows", async () => {
+    const before = "def f(n: bool): return [f'<tag @ {id(object())}>'] * 99 + [n + 1]";
+    const found = await attacked(before, ["n + 1", "1 + n"], briefly);
+    expect([found.verdict, found.masked]).toEqual(["same", []]);
+  });
+
+  it("puts a match of a long pattern where a parser expects a value", async () => {
+    const before = String.raw`import re
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d([+-]\d\d:\d\d)?)?")
+def f(line: str):
+ key, _, value = line.partition("=")
+ found = key == "at" and _STAMP.fullmatch(value)
+ return 1 if found and found[2] else 0`;
+    expect((await attacked(before, ["return 1", "return 2"])).verdict).toBe("differs");
+  });
+
   it("does not wait for TYPE_CHECKING to be true", async () => {
     const before = "from typing import TYPE_CHECKING\ndef f(): return 1";
     const change = ["def f", "if TYPE_CHECKING:\n import re\ndef f"];

@@ -93,6 +93,7 @@ export class Texts {
       [/\d/.test(text) ? 3 : 0, () => this.withOtherNumber(text)],
       [text.includes("\n") ? 3 : 0.5, () => this.withOtherLine(text, shape)],
       [shape?.fragments.length ? 5 : 1, () => this.withSeparatorTwice(text, shape)],
+      [this.vocabulary.patterns.length > 0 ? 2.5 : 0, () => this.withOtherMatch(text)],
       [0.7, () => head + this.wrapped(middle) + tail],
       [0.4, () => head + this.line(shape) + tail],
       [0.3, () => text.repeat(random.between(2, 4))],
@@ -269,6 +270,14 @@ export class Texts {
         random.pick(["", "a", this.word(shape)]),
       )
       .join(separator);
+  }
+
+  /** A parser matches its patterns against whole values, such as what follows `key =`. */
+  private withOtherMatch(text: string): string {
+    const { random, vocabulary } = this;
+    const parts = text.split(/([\s=,;]+)/);
+    const match = matching(random.pick(vocabulary.patterns), random, () => random.pick(WORDS));
+    return parts.with(2 * random.between(0, parts.length >> 1), match).join("");
   }
 
   private withOtherNumber(text: string): string {

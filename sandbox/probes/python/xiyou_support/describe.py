@@ -20,7 +20,8 @@ _ROWS = frozenset({list, tuple})
 _FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial)
 # The frames of a traceback, as they are printed and as they look inside a repr.
 _FRAMES = re.compile(r'  File "[^"]*", line \d+.*?(\n|\\n)(?:(?:    |  \[Previous).*?(?:\n|\\n))*')
-_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
+# In decimal, an address is longer than a time in milliseconds and shorter than one in microseconds.
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?:(?<= @ )|(?<= at ))(?:\d{14,15}|0x[0-9a-f]{12})(?=>)")
 _VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
 
 
@@ -44,7 +45,7 @@ def tidy(text: str) -> str:
     if "/" in text:
         for place, name in View.places:
             text = text.replace(place, name)
-    if " at 0x" in text:
+    if " at " in text or " @ " in text:
         text = _ADDRESS.sub("0x", text)
     if '  File "' in text:
         text = _FRAMES.sub("", text)
