@@ -36,7 +36,7 @@ export async function examine(
   const { root, files, change } = subject;
   const options = withConfig(asked, subject.config ?? (await readConfig(root)));
   // An original may be an unpacked release or an installed package, which is no place for results.
-  const home = change ? findRoot(options.cwd) : root;
+  const home = change ? findRoot(options.cwd, options.cwd) : root;
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
   const present = [...new Set(files.map((file) => change?.renames?.[file] ?? file))];
 

@@ -11,6 +11,16 @@ interface Compiled {
   inputs: string[];
 }
 
+const defineRequire: string =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
+
+const builtLibrary: Plugin = {
+  name: "built-library",
+  setup(build): void {
+    build.onResolve({ filter: /^\.\.\/index\.ts$/ }, () => ({ path: "./index.js", external: true }));
+  },
+};
+
 /** A command imports its work only when it runs, so the help needs none of it. */
 const withoutWork: Plugin = {
   name: "without-work",
@@ -37,14 +47,17 @@ const lateReviver: Plugin = {
 
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
-  const [product, help] = await Promise.all([compileScript(prebuiltCanvas), compileScript(withoutWork)]);
+  const [product, help, library, served] = await Promise.all([
+    compileScript(prebuiltCanvas),
+    compileScript(withoutWork),
+    compileLibrary(),
+    compile("src/library/served.ts", { format: "esm", plugins: [builtLibrary] }),
+  ]);
   const define = { PRODUCT: JSON.stringify(product.name), HELP: JSON.stringify(help.name) };
   const launcher = await compile("src/cli/launch.ts", { format: "esm", define });
   const landlock = await compile("sandbox/landlock/launcher.ts", {
     format: "esm",
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
+    banner: { js: defineRequire },
   });
   const inSandbox = (entry: string): Promise<Compiled> =>
     compile(`sandbox/probes/javascript/${entry}`, {
@@ -78,9 +91,12 @@ export async function bundle(): Promise<void> {
     [`chunks/${product.name}`]: product.text,
     [`chunks/${help.name}`]: help.text,
     "cli.js": launcher.text,
+    "index.js": library.text,
+    "graphs.js": served.text,
     "landlock-launcher.js": landlock.text,
     "THIRD-PARTY-NOTICES.txt": licenceNotices([
       ...product.inputs,
+      ...library.inputs,
       ...landlock.inputs,
       ...probe.inputs,
       ...latePackages,
@@ -111,14 +127,29 @@ async function compileScript(plugin: Plugin): Promise<Compiled & { name: string 
   return { name, text: asAscii(text), inputs };
 }
 
+/** LangGraph, LangChain's core and zod stay outside, so that the library shares them with its user. */
+function compileLibrary(): Promise<Compiled> {
+  return compile("src/index.ts", {
+    format: "esm",
+    banner: { js: defineRequire },
+    external: dependencies(),
+    alias: { "better-sqlite3": "libsql" },
+    legalComments: "none",
+    plugins: [prebuiltCanvas],
+  });
+}
+
+function dependencies(): string[] {
+  return Object.keys((JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object }).dependencies);
+}
+
 async function compile(entry: string, options: BuildOptions): Promise<Compiled> {
-  const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
   const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     platform: "node",
     target: "node20",
-    external: Object.keys(manifest.dependencies).filter((name) => !/^(@langchain\/|zod$)/.test(name)),
+    external: dependencies().filter((name) => !/^(@langchain\/|zod$)/.test(name)),
     logLevel: "warning",
     ...options,
     write: false,

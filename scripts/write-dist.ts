@@ -16,6 +16,8 @@ export function writeDist(files: OutputFile[]): void {
     renameSync(draft, target);
   }
   for (const name of readdirSync("dist", { recursive: true, encoding: "utf8" })) {
+    // The declarations have a slower build of their own.
+    if (name === "index.d.ts") continue;
     const stats = statSync(join("dist", name), { throwIfNoEntry: false });
     if (stats?.isFile() && stats.mtimeMs < Date.now() - graceMs) rmSync(join("dist", name), { force: true });
   }

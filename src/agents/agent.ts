@@ -26,7 +26,7 @@ export interface Stage {
 export interface Callee<Input, Output> {
   name: string;
   /** Set for a subagent, which acts under its own matrix. A tool acts under its caller's. */
-  role?: RoleName;
+  role?: RoleName | Role;
   needs?(input: Input): Access[];
   run(input: Input, agent: Agent): Promise<Output>;
 }
@@ -68,8 +68,9 @@ export class Agent {
   }
 
   /** A subagent, which may do nothing that this one could not hand on. */
-  spawn(role: RoleName, stack: string[] = [...this.stack, role]): Agent {
-    return new Agent(this.stage, loadRole(role), [...this.ancestors, this.role], stack);
+  spawn(given: RoleName | Role, stack?: string[]): Agent {
+    const role = typeof given === "string" ? loadRole(given) : given;
+    return new Agent(this.stage, role, [...this.ancestors, this.role], stack ?? [...this.stack, role.name]);
   }
 
   /** Logs the refusal, if there is one. `places` adds those that exist only for one task. */

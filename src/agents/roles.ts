@@ -24,8 +24,13 @@ export function loadRole(name: RoleName): Role {
 }
 
 export function parseRole(name: RoleName, text: string): Role {
-  const [, matrix, prompt] = /^---\r?\n(.*?)\r?\n---\r?\n(.*)$/s.exec(text) ?? [];
-  if (matrix === undefined || prompt === undefined) throw new Error(`prompts/${name}.md has no front matter.`);
-  const { delegates, ...own } = frontMatter.parse(parse(matrix));
-  return { name, own, delegates, prompt: prompt.trim() };
+  const { matrix, prompt } = splitRoleFile(text);
+  const { delegates, ...own } = frontMatter.parse(matrix);
+  return { name, own, delegates, prompt };
+}
+
+export function splitRoleFile(text: string): { matrix: unknown; prompt: string } {
+  const [, matrix, prompt] = /^\uFEFF?---[ \t]*\r?\n(.*?)^---[ \t]*$(.*)/msy.exec(text) ?? [];
+  if (matrix === undefined || prompt === undefined) throw new Error("It has no front matter between two lines of ---.");
+  return { matrix: parse(matrix, { logLevel: "error" }), prompt: prompt.replaceAll("\r\n", "\n").trim() };
 }

@@ -2,6 +2,7 @@ import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
 import type { ProjectPath } from "../languages/types.ts";
 import type { RoleName } from "../run/events.ts";
 import type { Agent, Callee } from "./agent.ts";
+import type { Role } from "./permissions.ts";
 
 /** All that a subagent is told. */
 export interface TaskCard {
@@ -28,7 +29,8 @@ const State = Annotation.Root({
 });
 
 /** A role as a subgraph with a state of its own, and a node for each of its tasks. */
-export function subagent<Tasks extends Record<string, Task>>(role: RoleName, tasks: Tasks): Callees<Tasks> {
+export function subagent<Tasks extends Record<string, Task>>(given: RoleName | Role, tasks: Tasks): Callees<Tasks> {
+  const role = typeof given === "string" ? given : given.name;
   const builder = new StateGraph<typeof State, typeof State.State, typeof State.Update, string>(State);
   for (const [task, work] of Object.entries(tasks)) {
     builder.addNode(task, async ({ card }, { context }) => ({
@@ -42,7 +44,7 @@ export function subagent<Tasks extends Record<string, Task>>(role: RoleName, tas
 
   const callee = (task: string): Callee<TaskCard, Announcement> => ({
     name: role,
-    role,
+    role: given,
     async run(card: TaskCard, agent: Agent): Promise<Announcement> {
       const about = { role, stack: agent.stack, task };
       agent.stage.events.emit({ type: "spawn", ...about, files: card.files });

@@ -85,5 +85,5 @@ function lastingLine(event: RunEvent): string | undefined {
 }
 
 function byRole(role: RoleName, text: string): string {
-  return printable(`${titles[role].padEnd(9)}  ${text}`);
+  return printable(`${(titles[role] ?? role).padEnd(9)}  ${text}`);
 }

@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 
-export type RoleName = "tangseng" | "wukong" | "bajie" | "shaseng";
+/** One of the four, or a role of the user's own. */
+export type RoleName = "tangseng" | "wukong" | "bajie" | "shaseng" | (string & {});
 
 /** A line of events.jsonl. `stack` lists who called whom, outermost first. */
 export type RunEvent =

@@ -12,7 +12,7 @@ export interface RunChoice {
 
 /** The work folder that the user named, else that of the newest refactor which the command can take. */
 export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resume"): Promise<string> {
-  const root = findRoot(cwd);
+  const root = findRoot(cwd, cwd);
   if (run !== undefined) return namedRun(run, cwd, root);
   const refactors: string[] = [];
   for (const folder of listRuns(root)) {

@@ -58,6 +58,21 @@ const examineOptions = runOptions.extend({ strength: z.boolean().optional() });
 export const verifyOptions = examineOptions.extend({ before: text, after: text });
 export const pinOptions = examineOptions.extend({ paths: texts });
 
+const shard = z
+  .string()
+  .regex(/^\d+\/\d+$/, 'expected a share such as "1/4"')
+  .transform((given) => ({ index: Number(given.split("/")[0]), count: Number(given.split("/")[1]) }))
+  .refine(({ index, count }) => index >= 1 && index <= count, "the first number counts from 1 up to the second");
+
+export const gateOptions = examineOptions.extend({
+  base: text.optional(),
+  staged: z.boolean().optional(),
+  accept: texts.optional(),
+  refactorOnly: z.boolean().optional(),
+  shard: shard.optional(),
+  cache: z.boolean().optional(),
+});
+
 /** Names a run for `apply` and `resume`. */
 export const runChoice = z.strictObject({ cwd: folder, run: text.optional() });
 

@@ -32,7 +32,7 @@ export async function findTargets(paths: string[], cwd: string, command: string,
     );
   });
   const root = found
-    .map(({ path }) => findRoot(path))
+    .map(({ path }) => findRoot(path, cwd))
     .find((folder) => found.every(({ path }) => pathWithin(folder, path) !== undefined));
   if (!root) throw new UsageError("These paths lie in different projects. Give each project a run of its own.");
 

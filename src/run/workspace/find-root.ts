@@ -29,11 +29,12 @@ const projectFiles: string[] = [
  * The real path of the git top level, else of a JavaScript workspace, else of the nearest folder with a project file, else of the current folder.
  * A loose file that lies outside the current folder has its own folder as the root.
  */
-export function findRoot(start: string): string {
+export function findRoot(start: string, cwd: string = process.cwd()): string {
   const path = realPath(start) ?? resolve(start);
   const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path);
   const above = lineage(folder);
-  const loose = isWithin(process.cwd(), folder) ? process.cwd() : above.find((each) => !isPackage(each));
+  const current = realPath(cwd) ?? cwd;
+  const loose = isWithin(current, folder) ? current : above.find((each) => !isPackage(each));
   return above.find(isGitTop) ?? above.find(isWorkspaceTop) ?? above.find(hasProjectFile) ?? loose ?? folder;
 }
 

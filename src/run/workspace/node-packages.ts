@@ -26,6 +26,11 @@ export function packageFolders(root: string): string[] {
   return found.get(root) ?? [];
 }
 
+/** A process that runs for long must see the packages that were installed since its last run. */
+export function forgetPackageFolders(root: string): void {
+  found.delete(root);
+}
+
 /** The folders that a workspace's packages are imported from. Git often ignores them, but a sibling cannot run without. */
 export function builtFolders(root: string): ProjectPath[] {
   const links = packageFolders(root)

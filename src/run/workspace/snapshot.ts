@@ -8,7 +8,7 @@ import { UsageError } from "../errors.ts";
 import { isGitTop, isProject } from "./find-root.ts";
 import { maxEntries, tooMany } from "./list-files.ts";
 import { neighbours } from "./neighbours.ts";
-import { builtFolders } from "./node-packages.ts";
+import { builtFolders, forgetPackageFolders } from "./node-packages.ts";
 import { isWithin, lineage, realPath } from "./paths.ts";
 import { isAllowed, walk } from "./walk.ts";
 
@@ -20,6 +20,7 @@ const limits = { looseEntries: 1_000, looseBytes: 20 * megabyte, dataFile: 20 * 
  * they are copied even if ignored, and in a folder that is no project they decide what else is needed.
  */
 export async function snapshot(root: string, into: string, alsoInclude: ProjectPath[]): Promise<ProjectPath[]> {
+  forgetPackageFolders(root);
   const asked = new Set(alsoInclude);
   const others = (await filesAround(root, alsoInclude)).filter(
     (file) => !asked.has(file) && !isWithin(into, join(root, file)),

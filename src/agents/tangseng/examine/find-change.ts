@@ -19,7 +19,7 @@ export async function findChange(before: string, after: string, cwd: string): Pr
   }
   if (old.isFolder) return folderChange(old.path, fresh.path);
 
-  const root = findRoot(old.path);
+  const root = findRoot(old.path, cwd);
   const file = pathWithin(root, old.path) ?? "";
   if (!isSourceFile(file)) {
     throw new UsageError(`${before} ${notASource}\n${example}`);

@@ -1,0 +1,14 @@
+export { Refusal } from "./agents/agent.ts";
+export type { Finding, GateRecord } from "./gate/types.ts";
+export type { Graph, GraphInput, GraphOptions, GraphOutcome } from "./library/graphs.ts";
+export { createGateGraph, createPinGraph, createRefactorGraph, createVerifyGraph } from "./library/graphs.ts";
+export type { Brief, Mind, Tools } from "./library/mind.ts";
+export { defineRole, type RoleDefinition, readRole } from "./library/roles.ts";
+export { apply, gate, pin, refactor, resume, verify } from "./library/runs.ts";
+export { type Spawned, type SpawnOptions, spawn } from "./library/spawn.ts";
+export type * from "./library/types.ts";
+export type { Applied } from "./run/apply.ts";
+export { UsageError } from "./run/errors.ts";
+export type { RunEvent } from "./run/events.ts";
+export type { Reply, StepQuestion } from "./run/options.ts";
+export type { RunRecord, Status } from "./run/record.ts";
