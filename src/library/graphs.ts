@@ -42,7 +42,7 @@ export type Graph<Options> = CompiledStateGraph<
 export function createRefactorGraph(
   options: GraphOptions<RefactorOptions> & { model?: BaseChatModel } = {},
 ): Graph<RefactorOptions> {
-  return compile("refactor", refactorGraph(), refactorOptions, options, { model: chatModel });
+  return compile<RefactorOptions>("refactor", refactorGraph(), refactorOptions, options, { model: chatModel });
 }
 
 export function createVerifyGraph(options: GraphOptions<VerifyOptions> = {}): Graph<VerifyOptions> {
@@ -61,10 +61,10 @@ function inOneStep<Schema extends z.ZodObject, Options>(
   name: string,
   schema: Schema,
   work: (options: z.output<Schema>, hooks: RunHooks) => Promise<Pick<RunRecord, "status" | "summary" | "workDir">>,
-  options: GraphOptions<Options>,
+  options: NoInfer<GraphOptions<Options>>,
 ): Graph<Options> {
   const builder = oneStepGraph(name, schema, (asked, hooks) => apart(() => work(asked, hooks)));
-  return compile(name, builder, schema, options);
+  return compile<Options>(name, builder, schema, options);
 }
 
 const saver = z.custom(
