@@ -55,7 +55,7 @@ export function spawn(role: RoleDefinition, options: SpawnOptions): Running<Spaw
 }
 
 async function runRole(role: Role, options: Request, { signal, onEvent }: RunHooks): Promise<Spawned> {
-  const callee = subagent(role, { task: mindOf(options) }).task;
+  const callee = subagent(role, { work: mindOf(options) }).work;
   const [id, events] = [newRunId(), new EventLog(onEvent)];
   const { root, files } = await findTargets(options.paths, options.cwd, "spawn", events);
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));

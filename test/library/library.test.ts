@@ -92,7 +92,10 @@ it("uploads no code when the parent graph is traced", async () => {
     request.on("data", (chunk) => (uploaded += chunk)).on("end", () => response.end("{}")),
   );
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  onTestFinished(() => void (vi.unstubAllEnvs(), server.close()));
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    server.close();
+  });
   vi.stubEnv("LANGSMITH_ENDPOINT", `http://127.0.0.1:${server.address().port}`);
   vi.stubEnv("LANGSMITH_TRACING", "true");
   const answer = vi.fn(() => "UNCHANGED");
