@@ -5,7 +5,6 @@ import { withoutProbe } from "../languages/adapter.ts";
 import { isSourceFile } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
-import { someOf } from "../run/words.ts";
 import { isCosmetic } from "./cosmetic.ts";
 import { doubt, type Evidence } from "./evidence.ts";
 import type { Reader } from "./git/contents.ts";
@@ -19,16 +18,18 @@ export interface Inquiry extends Survey, Scope {
   read: Reader;
 }
 
-export interface Sorted extends Pick<Evidence, "files" | "observations" | "notes"> {
+export interface Sorted extends Pick<Evidence, "files" | "observations"> {
   /** The source that is left for the engine. */
   open: ProjectPath[];
   /** New data that this source names, and may need in order to run. */
   data: ProjectPath[];
+  /** Older data that it names, and that changed along with it. */
+  editedData: ProjectPath[];
 }
 
 /** Settles the changed files that need no run. */
 export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promise<Sorted> {
-  const sorted: Sorted = { files: [], observations: [], notes: [], open: [], data: [] };
+  const sorted: Sorted = { files: [], observations: [], open: [], data: [], editedData: [] };
   const changed = changedPaths(before, after);
   for (const path of changed) {
     const settle = (status: GatedFile["status"], why?: string): void => {
@@ -65,13 +66,12 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
       ![isSourceFile, isSecretFile, isTestSetting, isSetting].some((is) => is(path)) &&
       code.some((text) => text.includes(posix.parse(path).name)),
   );
-  const stale = changed.filter(
+  sorted.editedData = changed.filter(
     (path) =>
-      before.has(path) &&
-      !isSourceFile(path) &&
+      [before, after].every((version) => isRegular(version.get(path))) &&
+      ![isSourceFile, belongsToTests, isSetting].some((is) => is(path)) &&
       code.some((text) => ['"', "'"].some((quote) => text.includes(posix.basename(path) + quote))),
   );
-  if (stale.length > 0) sorted.notes.push(`Both versions ran with the base's ${someOf(stale)}, which is not source.`);
   return sorted;
 }
 

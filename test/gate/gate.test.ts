@@ -83,6 +83,14 @@ it("checks the index against installed packages, and forgets a verdict when they
   expect((await repo.gate({ staged: true })).status).toBe("differs");
 });
 
+it("lets a value move from the code into a data file", async () => {
+  const code = (step: string) =>
+    `const data = require("./data.json");\nexports.next = (n) => [n, data.name, ${step}];\n`;
+  const repo = repository({ "package.json": "{}", "data.json": '{ "name": "a" }', "next.js": code("1") });
+  repo.commit("move", { "data.json": '{ "name": "a", "step": 1 }', "next.js": code("data.step") });
+  expect(statuses(await repo.gate())).toEqual({ "data.json": "not source", "next.js": "same" });
+});
+
 it("fails below the policy's coverage, though it allows a doubt", async () => {
   const code = (value: string) =>
     `import zlib\n\n\ndef f(text: str):\n    if zlib.adler32(text.encode()) % 65536 == 65535:\n        return ${value}\n    return 0\n`;

@@ -22,8 +22,7 @@ export function repository(files: Record<string, string>) {
   git("init", "-qb", "main");
   if (Object.keys(files).length > 0) commit("start");
   git("checkout", "-qb", "change");
-  const check = (options: Partial<GateOptions> = {}) =>
-    gate({ cwd: made.root, base: "main", budget: 1000, ...options });
+  const check = (options: Partial<GateOptions> = {}) => gate({ cwd: made.root, base: "main", budget: 400, ...options });
   return { ...made, git, commit, gate: check };
 }
 
