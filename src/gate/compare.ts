@@ -53,6 +53,8 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
   const observations = doubtsOf(change, [...doubted, ...(change.unchecked ?? [])], sorted.open);
   if (files.length === 0) return together([{ files: listed, observations }]);
 
+  // The gate lists added and ignored files itself.
+  const notes = change.notes.filter((note) => !/^(Added|Changed),/.test(note));
   makeScratch(location);
   try {
     for (const path of Object.keys(change.addedData)) {
@@ -62,7 +64,7 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
     const run = await engine({
       root: repository.root,
       files,
-      change: { ...change, doubts: [], notes: [], newTests: newTestsIn(treeOf(span.before), treeOf(span.after)) },
+      change: { ...change, doubts: [], notes, newTests: newTestsIn(treeOf(span.before), treeOf(span.after)) },
       isGate: true,
       config: inquiry.config,
       restore: (copy) => restore(copy, disk, span.before, [...all, ...renamed], read),

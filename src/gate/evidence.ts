@@ -11,7 +11,7 @@ export interface Named {
 export interface Observation extends Finding {
   /** If all of these are accepted, so is this. */
   followsFrom?: Named[];
-  /** The changed files that a failing test counts against. */
+  /** The changed files that it counts against, where it lies elsewhere. */
   blames?: ProjectPath[];
 }
 

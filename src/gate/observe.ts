@@ -48,12 +48,15 @@ function differences({ file, differences }: FileVerdict): Observation[] {
 }
 
 function doubts({ file, doubts, gaps }: FileVerdict): Observation[] {
-  const unreached = [...new Set(gaps.map(({ scope }) => scope))].map((scope): Observation => {
-    const own = gaps.filter((gap) => gap.scope === scope);
+  // Code that moved is unreached in its new home, and still counts against the file that it left.
+  const places = new Map(gaps.map((gap) => [`${gap.file}:${gap.scope}`, gap]));
+  const unreached = [...places.values()].map(({ file: home, scope }): Observation => {
+    const own = gaps.filter((gap) => gap.file === home && gap.scope === scope);
     const lines = [...new Set(own.map(({ line, version }) => (version === "candidate" ? `${line}` : `${line} (old)`)))];
     const place = `${lines.length > 1 ? "lines" : "line"} ${someOf(lines, 6)}`;
     return {
-      ...doubt(file, `No call or test reached the changed code of ${scope || file} at ${place}.`),
+      ...doubt(home, `No call or test reached the changed code of ${scope || home} at ${place}.`),
+      blames: [file],
       line: own.find(({ version }) => version === "candidate")?.line,
       scope: scope || undefined,
       // What a function does in code that did not run is as intended as the rest of it.
@@ -84,7 +87,7 @@ function lowCoverage({ file, changed, gaps }: FileVerdict, { coverage = 0 }: Pol
   const { reached, total } = changed.lines;
   if (100 * reached >= coverage * total) return [];
   const message = `${reached} of ${count(total, "changed line")} ran, and the policy asks for ${coverage}%.`;
-  const line = gaps.find(({ version }) => version === "candidate")?.line;
+  const line = gaps.find((gap) => gap.file === file && gap.version === "candidate")?.line;
   return [{ rule: "coverage", level: "error", file, line, message }];
 }
 

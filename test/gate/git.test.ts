@@ -76,6 +76,16 @@ it("reads the index of a first commit, and the one that a hook in a linked workt
   expect((await survey({ cwd: join(linked, "sub"), staged: true })).changed).toEqual(["b.py"]);
 });
 
+it("reads an index that is kept elsewhere, but not another repository's", async () => {
+  const [repo, other] = [repository({ "a.py": one }), repository({ "c.py": one })];
+  vi.stubEnv("GIT_INDEX_FILE", join(repo.home, "index"));
+  repo.write("b.py", one);
+  repo.git("add", "-A");
+  expect((await survey({ cwd: repo.root, staged: true })).changed).toEqual(["b.py"]);
+  vi.stubEnv("GIT_INDEX_FILE", join(other.root, ".git/index"));
+  expect((await survey({ cwd: repo.root, staged: true })).changed).toEqual([]);
+});
+
 it("restores the base beside ignored files, with the line ends of a checkout", async () => {
   const repo = repository({
     ".gitattributes": "*.py text eol=crlf\n",

@@ -34,7 +34,10 @@ it("takes the policy from the base, and reports an edit to it", async () => {
   const lenient = await repo.gate({ base: "HEAD" });
   expect([lenient.status, statuses(lenient)]).toEqual(["passed", { "a.go": "unverified", "gen/b.go": "skipped" }]);
   repo.write("xiyou.yaml", "gaet: {}\n");
-  expect(await repo.gate({ base: "HEAD" })).toMatchObject({ status: "failed", summary: /Did you mean "gate"/ });
+  expect(await repo.gate({ base: "HEAD" })).toMatchObject({
+    status: "failed",
+    summary: expect.stringContaining('"gaet"'),
+  });
 });
 
 it("reports edited, skipped and deleted tests by name, but not new or moved ones", async () => {

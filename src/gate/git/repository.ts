@@ -30,7 +30,8 @@ export async function openRepository(cwd: string): Promise<Repository> {
   const [top = cwd, gitFolder = ""] = answer.split("\n");
   const root = realPath(top) ?? top;
   const index = GIT_INDEX_FILE && realPath(resolve(root, GIT_INDEX_FILE));
-  const isOwn = index && isWithin(realPath(gitFolder) ?? gitFolder, index);
+  const own = realPath(gitFolder) ?? gitFolder;
+  const isOwn = index && (isWithin(own, index) || (!GIT_DIR && !index.includes("/.git/")));
   return { root, env: isOwn ? { ...env, GIT_INDEX_FILE: index } : env };
 }
 
