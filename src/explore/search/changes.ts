@@ -64,6 +64,14 @@ export function changesBetween(original: Outline, candidate: Outline, catalog: C
     const isBound = leadsElsewhere || statements.some(({ signature }) => DEPENDS_ON_ITS_FILE.test(signature));
     for (const statement of statements) (isBound ? changes.candidate : changes.moved).add(statement);
   }
+  for (const header of before.get("") ?? []) {
+    const home = header.defines && after.get(header.defines)?.[0]?.file;
+    const there = home && candidate.statements.find(({ file, defines }) => file === home && defines === header.defines);
+    if (!there) continue;
+    const isAsItWas = there.signature === header.signature && !there.reads.some((name) => isOtherNow(name, home));
+    if (isAsItWas) changes.original.delete(header);
+    else changes.candidate.add(there);
+  }
   addFirstLines(original, changes.original);
   addFirstLines(candidate, changes.candidate);
 
