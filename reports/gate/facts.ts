@@ -11,7 +11,8 @@ export const levelTones: Record<Finding["level"], Tone> = { error: "bad", warnin
 /** The worst first, so that a limit cuts off what matters least. */
 export function findings({ gate }: GateRecord): Finding[] {
   const rank = ({ level }: Finding): number => ["error", "warning", "note"].indexOf(level);
-  return [...gate.findings].sort((a, b) => rank(a) - rank(b));
+  const byFile = (a: Finding, b: Finding): number => Number(a.file > b.file) - Number(a.file < b.file);
+  return [...gate.findings].sort((a, b) => rank(a) - rank(b) || byFile(a, b) || (a.line ?? 0) - (b.line ?? 0));
 }
 
 export function title({ rule, acceptedBy }: Finding): string {

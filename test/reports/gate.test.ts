@@ -80,6 +80,15 @@ describe("the gate's outputs", () => {
     `);
   });
 
+  it("lists findings of one level by file, then by line", () => {
+    const text = gateAnnotations(gate([changed, { ...changed, line: 2 }, { ...changed, file: "a.py" }]));
+    expect(text.match(/[\w/]+\.py,line=\d+/g)).toEqual([
+      "a.py,line=12",
+      "src/orders.py,line=2",
+      "src/orders.py,line=12",
+    ]);
+  });
+
   it.each([gateMarkdown, gateAnnotations, gateSarif, gateJunit])("carries the call in %o", (render) => {
     expect(render(gate([changed]))).toMatch(/total\(\[\], \{+\}+\).+before: 0.+after: {2}0\.0/s);
   });
