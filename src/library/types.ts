@@ -70,6 +70,8 @@ export interface PinOptions extends CommonOptions {
 }
 
 export interface GateOptions extends CommonOptions {
+  /** Check only the changed files at or under these paths. */
+  paths?: string[];
   /** The branch or commit that the change will join. With `staged`, HEAD if absent. */
   base?: string;
   /** Check the index, and not the working tree. */

@@ -65,6 +65,7 @@ const shard = z
   .refine(({ index, count }) => index >= 1 && index <= count, "the first number counts from 1 up to the second");
 
 export const gateOptions = examineOptions.extend({
+  paths: texts.optional(),
   base: text.optional(),
   staged: z.boolean().optional(),
   accept: texts.optional(),
