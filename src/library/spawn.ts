@@ -70,7 +70,7 @@ async function runRole(role: Role, options: Request, { signal, onEvent }: RunHoo
     mkdirSync(output);
     stage.places.work = [output];
     events.emit({ type: "start", id, workDir: work.path });
-    const parent = new Agent(stage, { ...master, own: { ...master.own, calls: [role.name] } });
+    const parent = new Agent(stage, { ...master, own: { ...master.own, calls: [...master.own.calls, role.name] } });
     const { status, summary } = await parent.call(callee, { files });
     events.emit({ type: "end", status, summary });
     return { status, summary, workDir: work.path, files: await filesUnder(output) };
