@@ -29,7 +29,7 @@ export interface MovingRules {
   /** Whether a name may be had from the module, be it defined there or passed on. */
   offers(text: string, name: string): boolean;
   /** Whether something in the new version may still take the name from the file. */
-  isTakenFrom(file: ProjectPath, name: string, project: NewVersion): boolean;
+  isTakenFrom(file: ProjectPath, name: string, project: NewVersion, home: ProjectPath): boolean;
   /** Lines for a module's end that pass on each name from its new home. */
   bridge(file: ProjectPath, text: string, homes: [name: string, home: ProjectPath][], project: NewVersion): string;
 }

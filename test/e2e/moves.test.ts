@@ -164,6 +164,18 @@ describe("a pull request", { timeout: 120_000 }, () => {
     expect(outcomes).toEqual({ "u.js": [], "w.js": ["gap in w.js"] });
   });
 
+  it("follows a function that an index passes on, only if the index has its new home too", () => {
+    const index = (...names: string[]) => ({
+      "index.js": names.map((name) => `export * from "./${name}.js";\n`).join(""),
+    });
+    const before = folderWith({ "a.js": jsFee + jsTax, ...index("a") });
+    const bridged = (...names: string[]) =>
+      folderChange(before, folderWith({ "a.js": jsFee, "b.js": jsTax, ...index(...names) })).change?.candidate[
+        "a.js"
+      ] !== jsFee;
+    expect([bridged("a", "b"), bridged("a")]).toEqual([true, false]);
+  });
+
   it.each([
     ["is still imported", { "shop/use.py": "def f():\n    from .old import fee\n" }],
     ["is published", { "pyproject.toml": "[build-system]\n" }],

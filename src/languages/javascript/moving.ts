@@ -6,6 +6,7 @@ import { specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
 
 const RELATIVE: RegExp = /(\b(?:from|import|require)\s*\(?\s*["'])(\.\.?(?:\/[^"'\n]*)?)(?=["'])/g;
+const STARRED: RegExp = /export\s*\*\s*from\s*["']$/;
 const IS_MODULE: RegExp = /^\s*(export\b|import\b[^(])/m;
 const DECLARED: RegExp =
   /^(?:export\s+)?(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)(?!\s*=\s*require\b)\b/gm;
@@ -55,11 +56,16 @@ export const javascriptMoving: MovingRules = {
   },
   offers: (text, name) =>
     exportedBy(text).includes(name) || /^export\s*\*|\.\.\.\s*require\b|exports\s*=\s*[^{\s]/m.test(text),
-  isTakenFrom: (file, name, project) =>
+  isTakenFrom: (file, name, project, home) =>
     usersOf(file, project).some(({ user, specifier }) => {
       const text = project.text(user);
       const statements = text.split(specifier).slice(0, -1);
+      const passesOnHome = usersOf(home, project).some(
+        (each) => each.user === user && text.split(each.specifier).some((before) => STARRED.test(before)),
+      );
       return statements.some((before) => {
+        // An index that passes on all of both modules still has the name.
+        if (passesOnHome && STARRED.test(before)) return false;
         const [, listed, alias] =
           /(?:\{([^{}]*)\}|([\w$]+))\s*(?:from|=\s*require\s*\()\s*["']$/.exec(before.slice(-2000)) ?? [];
         if (listed !== undefined) return wordsIn(listed).has(name) || listed.includes("...");

@@ -56,7 +56,7 @@ export function withBridges(
         (each) => layoutOf(each.file) === layoutOf(file) && each.names.includes(name),
       );
       if (!home || second || rules.offers(text, name)) return [];
-      return mayBeLeft(file, name) && !rules.isTakenFrom(file, name, project) ? [[name, home.file]] : [];
+      return mayBeLeft(file, name) && !rules.isTakenFrom(file, name, project, home.file) ? [[name, home.file]] : [];
     });
     if (homes.length === 0) continue;
     bridged[file] = text + rules.bridge(file, before, homes, project);
