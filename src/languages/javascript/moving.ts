@@ -6,7 +6,7 @@ import { specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
 
 const RELATIVE: RegExp = /(\b(?:from|import|require)\s*\(?\s*["'])(\.\.?(?:\/[^"'\n]*)?)(?=["'])/g;
-const STARRED: RegExp = /export\s*\*\s*from\s*["']$/;
+const STAR: RegExp = /(^|[\n;])export\s*\*\s*from\s*["']$/;
 const IS_MODULE: RegExp = /^\s*(export\b|import\b[^(])/m;
 const DECLARED: RegExp =
   /^(?:export\s+)?(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)(?!\s*=\s*require\b)\b/gm;
@@ -60,12 +60,17 @@ export const javascriptMoving: MovingRules = {
     usersOf(file, project).some(({ user, specifier }) => {
       const text = project.text(user);
       const statements = text.split(specifier).slice(0, -1);
+      // A file that passes on all of both modules offers the name as it did.
       const passesOnHome = usersOf(home, project).some(
-        (each) => each.user === user && text.split(each.specifier).some((before) => STARRED.test(before)),
+        (each) =>
+          each.user === user &&
+          text
+            .split(each.specifier)
+            .slice(0, -1)
+            .some((before) => STAR.test(before)),
       );
       return statements.some((before) => {
-        // An index that passes on all of both modules still has the name.
-        if (passesOnHome && STARRED.test(before)) return false;
+        if (passesOnHome && STAR.test(before)) return false;
         const [, listed, alias] =
           /(?:\{([^{}]*)\}|([\w$]+))\s*(?:from|=\s*require\s*\()\s*["']$/.exec(before.slice(-2000)) ?? [];
         if (listed !== undefined) return wordsIn(listed).has(name) || listed.includes("...");
