@@ -39,6 +39,14 @@ describe.concurrent("what real changes need", { timeout: 60_000 }, () => {
     expect(counterexample?.call).toContain("Object.assign([], { more: ");
   });
 
+  it("makes a call that a test makes through the package's entry, with a function of its own", async () => {
+    const before =
+      "module.exports = (by) => (by('zebra') === 'arbez' && by('ab') === 'ba' && by('xyz') === 'zyx' ? 1 : 0);";
+    const newTests = { "test/a.js": "const lib = require('../');\nlib.flip((s) => [...s].reverse().join(''));" };
+    const found = await attacked(before, ["? 1", "? 2"], { file: "flip.js", newTests });
+    expect(found.counterexample?.call).toContain("reverse()");
+  });
+
   it.each([
     ["", "differs"],
     ["if (Object.hasOwn(o, k))", "same"],

@@ -112,11 +112,11 @@ export async function openJavaScript(
       async realCalls() {
         const { examples, packageName } = examplesOf(workspace);
         const written = tests.map((test) => parse(test, readSource(workspace, test)));
-        return callsInTests([...examples, ...written], catalog.actions, packageName);
+        return callsInTests([...examples, ...written], catalog.actions, packageName, alias);
       },
       newCallsIn(newTests) {
         const callsIn = (test: ProjectPath, text: string): SavedStep[][] =>
-          callsInTests([parse(test, text)], catalog.actions, examplesOf(workspace).packageName);
+          callsInTests([parse(test, text)], catalog.actions, examplesOf(workspace).packageName, alias);
         return Object.entries(newTests).flatMap(([test, text]) => {
           if (!isJavaScript(test)) return [];
           const old = callsIn(test, readIfPresent(join(workspace.original, test)));

@@ -15,16 +15,24 @@ import {
 const MOST_CALLS = 1200;
 const MOST_ITEMS = 60;
 const LONGEST_TEXT = 1500;
+const LONGEST_FUNCTION = 120;
 const DEEPEST = 8;
 /** An array, and the properties that it is given. */
 const MERGED: Form = { kind: "tuple", weight: 1, flavour: "merged" };
 
 type Scope = ReadonlyMap<string, Es>;
 
-/** The calls that tests and examples make, as far as their arguments are written out. The tests are read, not run. */
-export function callsInTests(tests: Parsed[], actions: Action[], packageName = ""): SavedStep[][] {
+const functionSources: WeakMap<Es, string> = new WeakMap();
+
+/**
+ * The calls that tests and examples make, as far as their arguments are written out. The tests are read, not run.
+ * A module that is one function goes by `moduleName` where the package's entry offers it.
+ */
+export function callsInTests(tests: Parsed[], actions: Action[], packageName = "", moduleName = ""): SavedStep[][] {
   const found = new Map<string, SavedStep[]>();
-  for (const { program } of tests) {
+  for (const { program, text } of tests) {
+    for (const node of descendants(program).filter(standsAlone))
+      functionSources.set(node, text.slice(node.start, node.end));
     const imported = importedNames(program, packageName);
     const actionFor = (call: Es, scope: Scope, depth: number): SavedStep[] => {
       const callee = bare(child(call, "callee"));
@@ -32,7 +40,9 @@ export function callsInTests(tests: Parsed[], actions: Action[], packageName = "
       if (!name || depth > DEEPEST) return [];
       const receiver = resolved(child(callee, "object"), scope);
       const made = receiver?.callee ? actionFor(receiver, scope, depth + 1) : [];
-      const isWhole = imported.has(callee?.name ?? "") && !actions.some(({ label, on }) => label === name && !on);
+      const isOffered = name === moduleName && imported.has(dotted(child(callee, "object")) ?? "");
+      const isWhole =
+        (isOffered || imported.has(callee?.name ?? "")) && !actions.some(({ label, on }) => label === name && !on);
       const action =
         actions.find(({ label, on }) => label === name && on !== undefined && on === made[0]?.action) ??
         actions.find(
@@ -65,6 +75,19 @@ export function callsInTests(tests: Parsed[], actions: Action[], packageName = "
   // An even spread, where there are too many.
   const stride = Math.ceil(found.size / MOST_CALLS);
   return [...found.values()].filter((_, index) => index % stride === 0);
+}
+
+/** A short function in plain JavaScript that names nothing but its parameters, and so works anywhere. */
+function standsAlone(node: Es): boolean {
+  if (node.type !== "ArrowFunctionExpression" || node.end - node.start > LONGEST_FUNCTION) return false;
+  const parts = [node, ...descendants(node)];
+  const parameters = parts.flatMap((part) => list(part, "params").map(({ name }) => name));
+  const members = parts.flatMap((part) => (part.type === "MemberExpression" && !part.computed ? [part.property] : []));
+  return parts.every(
+    (part) =>
+      !/^(TS|JSX|This|Meta|Import)/.test(part.type) &&
+      (!part.name || parameters.includes(part.name) || members.includes(part)),
+  );
 }
 
 /** What a test gets from the project's own files. */
@@ -187,6 +210,7 @@ function valueIn(written: Es | undefined, scope: Scope, depth: number): SavedVal
     const time = new Date(inner(list(node, "arguments")[0])?.atom as string).getTime();
     return Number.isNaN(time) ? undefined : { kind: "datetime", atom: time / 1000 };
   }
+  if (functionSources.has(node)) return { kind: "code", atom: functionSources.get(node) };
   if (node.regex) return { kind: "code", atom: String(node.raw) };
   if (node.name === "undefined" || (node.type === "Literal" && node.value === null))
     return { kind: "none", form: { kind: "none", weight: 1, flavour: node.name ?? "null" } };
