@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathWithin, readJson, realPath, sha256, writeAtomically } from "../run/files.ts";
+import type { RunRecord } from "../run/record.ts";
 import { environmentOf, stampOf } from "./environment.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Version } from "./git/versions.ts";
@@ -36,6 +37,7 @@ export async function openCache(survey: Survey): Promise<Cache> {
   return {
     found: isValid ? entry.evidence : undefined,
     async save(evidence, installed) {
+      if (evidence.runs.some(mayGoFurther)) return;
       try {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         await writeAtomically(path, JSON.stringify({ evidence, installed, stamp: stampOf(installed) }), 0o600);
@@ -46,6 +48,19 @@ export async function openCache(survey: Survey): Promise<Cache> {
       }
     },
   };
+}
+
+/** With more time, or on an idle machine, the next search may reach what this one did not. */
+function mayGoFurther({ status, verdicts = [] }: RunRecord): boolean {
+  return (
+    status === "unverified" ||
+    verdicts.some(
+      ({ status, doubts, gaps, differences }) =>
+        status === "unverified" ||
+        doubts.length > 0 ||
+        gaps.some(({ scope }) => !differences.some(({ name }) => name === scope)),
+    )
+  );
 }
 
 /** Commits play no part, so amending or rebasing to the same content finds the same entry. */

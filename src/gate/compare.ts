@@ -39,12 +39,13 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
     read: (path) => read(version, path),
   });
   const { files: all, change } = sortChanges(treeOf(span.before), treeOf(candidate), location) as Required<Subject>;
-  const isWanted = (path: ProjectPath): boolean => inquiry.isOwn(path) && !inquiry.isIgnored(path);
+  const isWanted = (path: ProjectPath): boolean =>
+    inquiry.isOwn(path, change.renames?.[path]) && !inquiry.isIgnored(path, change.renames?.[path]);
   const files = all.filter(isWanted);
   const renamed = Object.values(change.renames ?? {});
   const others = sorted.open
     .filter((path) => !all.includes(path) && !renamed.includes(path))
-    .map((path): GatedFile => ({ path, status: statusWithoutRun(path, span, change, all) }));
+    .map((path): GatedFile => ({ path, status: statusWithoutRun(path, span, change) }));
   const listed = [
     ...others,
     ...all.filter((path) => !isWanted(path)).map((path): GatedFile => ({ path, status: "skipped" })),
@@ -81,10 +82,11 @@ export async function compareSpan(inquiry: Inquiry, span: Span, sorted: Sorted, 
   }
 }
 
-function statusWithoutRun(path: ProjectPath, span: Span, change: Change, searched: ProjectPath[]): GatedFile["status"] {
+function statusWithoutRun(path: ProjectPath, span: Span, change: Change): GatedFile["status"] {
   if (change.unchecked?.includes(path)) return "unverified";
   if (belongsToTests(path)) return "test";
-  if (change.doubts.length > 0 && searched.length === 0 && span.before.has(path)) return "unverified";
+  // Where the engine gave up before it followed any move, a file that is gone may have been renamed.
+  if (change.renames === undefined && !span.after.has(path)) return "unverified";
   if (!span.before.has(path)) return "added";
   // What is left is tooling, or a private module that is gone and that nothing imports.
   return span.after.has(path) ? "not source" : "same";

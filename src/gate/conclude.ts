@@ -13,10 +13,13 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
   const { base, options, policy, spans } = survey;
   const acceptances = acceptancesIn(survey);
   const used = new Set<Acceptance>();
+  const origins = new Map(evidence.files.flatMap(({ path, from }) => (from ? [[path, from]] : [])));
+  const isOwn = (file: ProjectPath): boolean => scope.isOwn(file, origins.get(file));
+  const isIgnored = (file: ProjectPath): boolean => scope.isIgnored(file, origins.get(file));
   const weighed = evidence.observations
     // A test that fails here may lie in any shard's folder.
-    .filter(({ file, blames }) => blames || scope.isOwn(file))
-    .filter(({ file, rule }) => rule !== "unverified" || !scope.isIgnored(file))
+    .filter(({ file, blames }) => blames || isOwn(file))
+    .filter(({ file, rule, blames = [file] }) => rule !== "unverified" || !blames.every(isIgnored))
     .map((observation): Observation => {
       const acceptors = acceptorsOf(observation, acceptances);
       for (const each of acceptors) used.add(each);
@@ -31,7 +34,7 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
     .sort()
     .map((path): GatedFile => {
       const file = evidence.files.findLast((each) => each.path === path);
-      if (!file || !scope.isOwn(path) || scope.isIgnored(path)) return { path, from: file?.from, status: "skipped" };
+      if (!file || !isOwn(path) || isIgnored(path)) return { path, from: file?.from, status: "skipped" };
       return { ...file, status: statusOf(file, weighed), ...(isCached && file.changed && { isCached }) };
     });
   const findings = weighed.map(({ followsFrom, blames, ...finding }): Finding => finding);

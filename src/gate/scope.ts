@@ -8,10 +8,10 @@ import { pathWithin, realPath, sha256 } from "../run/files.ts";
 import { isWithin } from "../run/workspace/paths.ts";
 import type { Survey } from "./survey.ts";
 
-/** Which of the changed files this run answers for. */
+/** Which of the changed files this run answers for. Given its old path, a file cannot escape by being renamed. */
 export interface Scope {
-  isIgnored(file: ProjectPath): boolean;
-  isOwn(file: ProjectPath): boolean;
+  isIgnored(file: ProjectPath, from?: ProjectPath): boolean;
+  isOwn(file: ProjectPath, from?: ProjectPath): boolean;
 }
 
 export function scopeOf({ repository, options, policy, changed }: Survey): Scope {
@@ -26,11 +26,11 @@ export function scopeOf({ repository, options, policy, changed }: Survey): Scope
     return folder;
   });
   return {
-    isIgnored: (file) => patterns.ignores(file),
+    isIgnored: (file, from = file) => patterns.ignores(file) && patterns.ignores(from),
     // By its path alone, a file stays in its shard whatever else changes.
-    isOwn: (file) =>
+    isOwn: (file, from = file) =>
       Number.parseInt(sha256(file).slice(0, 8), 16) % count === index - 1 &&
-      (folders.length === 0 || folders.some((folder) => isWithin(folder, file))),
+      (folders.length === 0 || folders.some((folder) => isWithin(folder, file) || isWithin(folder, from))),
   };
 }
 

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { isSecretFile } from "../../sandbox/secrets.ts";
+import { isToolingFolder } from "../agents/tangseng/examine/sort-changes.ts";
 import { candidateText, mostBytes } from "../agents/tangseng/examine/source-text.ts";
 import { withoutProbe } from "../languages/adapter.ts";
-import { isSourceFile } from "../languages/layout.ts";
+import { isSourceFile, layoutOf } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { isCosmetic } from "./cosmetic.ts";
@@ -38,14 +39,22 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
     };
     const entries = [before.get(path), after.get(path)].filter((entry) => entry !== undefined);
     const isTest = belongsToTests(path);
-    if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule"))
+    const isAside = isTest || isToolingFolder(path);
+    if (!isAside && isScript(inquiry, before, path)) {
+      settle("unverified", `${path} is a script without a file ending, so xiyou cannot run it.`);
+    } else if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule"))
       settle(isTest ? "test" : "not source");
     else if (!entries.every(isRegular) && !isTest && !inquiry.isIgnored(path)) {
       settle("unverified", `${path} is a link, and what it leads to cannot be checked.`);
     } else if (!entries.every(isRegular)) settle(isTest ? "test" : "skipped");
     else if (withoutProbe([path]).length > 0 && !inquiry.options.testCommand) {
       if (isTest || inquiry.isIgnored(path)) settle(isTest ? "test" : "skipped");
-      else if (!before.has(path)) settle("added");
+      else if (isAside) settle("not source");
+      else if (
+        !before.has(path) &&
+        !layoutOf(path).affectsOld(path, textOf(inquiry, after, path) ?? "", [...before.keys()])
+      )
+        settle("added");
       else
         settle(
           "unverified",
@@ -85,6 +94,12 @@ export function textOf({ read }: Inquiry, version: Version, path: ProjectPath): 
     if (error instanceof UsageError) return undefined;
     throw error;
   }
+}
+
+/** The wrappers that Gradle and Maven generate are tooling. */
+function isScript({ read }: Inquiry, version: Version, path: ProjectPath): boolean {
+  const isBare = /(^|\/)(?!(gradlew|mvnw)$)[^./]+$/.test(path) && !isSourceFile(path);
+  return isBare && isRegular(version.get(path)) && read(version, path).toString("latin1", 0, 2) === "#!";
 }
 
 /** A test runner would read these, so new ones could turn the base's tests off. */

@@ -95,9 +95,50 @@ it("fails below the policy's coverage, though it allows a doubt", async () => {
   const code = (value: string) =>
     `import zlib\n\n\ndef f(text: str):\n    if zlib.adler32(text.encode()) % 65536 == 65535:\n        return ${value}\n    return 0\n`;
   const repo = repository({ "a.py": code("1"), "xiyou.yaml": "gate: { allow_unverified: true, coverage: 90 }" });
+  vi.stubEnv("XDG_CACHE_HOME", join(repo.home, "cache"));
   repo.write("a.py", code("2"));
   const record = await repo.gate({ budget: 300 });
   expect([record.status, ...findings(record)]).toEqual(["failed", "error coverage a.py", "note unverified f"]);
+  expect(repo.has("../cache/xiyou/gate")).toBe(false);
+});
+
+it("follows a file that is renamed into an ignored folder, and out of the given paths", async () => {
+  const repo = repository({ "src/marks.py": grade + double, "xiyou.yaml": "gate: { ignore: [gen/] }" });
+  vi.stubEnv("XDG_CACHE_HOME", join(repo.home, "cache"));
+  repo.git("mv", "src", "gen");
+  repo.write("gen/marks.py", grade + double.replace("2", "3"));
+  expect(findings(await repo.gate({ paths: ["src"] }))).toEqual(["error behaviour-changed double"]);
+  expect(repo.has("../cache/xiyou/gate")).toBe(true);
+});
+
+it("doubts a new module that hides an imported one, and a lost one that may be loaded by name", async () => {
+  const repo = repository({
+    "dice.py": "import random\nimport types\n",
+    "pkg/__init__.py": 'import importlib\n\n\ndef load(name):\n    return importlib.import_module(f"pkg._{name}")\n',
+    "pkg/_plugin.py": "A = 1\n",
+    "plain/__init__.py": "import types\n",
+    "plain/_dead.py": "B = 2\n",
+  });
+  repo.git("rm", "-q", "pkg/_plugin.py", "plain/_dead.py");
+  repo.commit("change", { "random.py": "C = 3\n", "fresh.py": "D = 4\n", "plain/types.py": "E = 5\n" });
+  const record = await repo.gate();
+  expect(findings(record)).toEqual(["warning unverified pkg/_plugin.py", "warning unverified random.py"]);
+  expect(record.gate.findings.map(({ message }) => message)).toContain("New, but old code may load it: random.py.");
+});
+
+it("doubts source that it cannot run, but not tooling", async () => {
+  const scripts = (text: string) =>
+    Object.fromEntries(["bin/tool", ".ci/run", ".ci/lint.sh", "gradlew"].map((path) => [path, `#!/bin/sh\n${text}\n`]));
+  const repo = repository({ ...scripts("true"), "fast.pyx": "a = 1\n", "a.go": "package a\n" });
+  repo.commit("change", {
+    ...scripts("false"),
+    "fast.pyx": "a = 2\n",
+    "b.go": "package a\nfunc init() {}\n",
+    "c.go": "package a\n",
+  });
+  expect(findings(await repo.gate())).toEqual(
+    ["b.go", "bin/tool", "fast.pyx"].map((file) => `warning unverified ${file}`),
+  );
 });
 
 it("keeps no cache where a commit could plant one", async () => {

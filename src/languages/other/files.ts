@@ -4,7 +4,7 @@ import { extname } from "node:path";
 const EXTENSIONS: Set<string> = new Set(
   `go rs java kt scala groovy clj cljc cljs c h cc cpp cxx hh hpp hxx m mm cs fs vb swift dart zig nim d cr v
    rb pl pm php lua tcl r jl ex exs erl hs ml mli elm gleam lisp scm rkt el sh bash zsh ps1 awk
-   f f90 f95 for pas adb ads cob cbl sol sql vue svelte coffee`.split(/\s+/),
+   f f90 f95 for pas adb ads cob cbl sol sql vue svelte astro coffee pyx pxd pxi`.split(/\s+/),
 );
 
 const TEST_PATHS: RegExp[] = [

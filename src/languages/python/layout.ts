@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { lineage } from "../../run/workspace/paths.ts";
 import type { Layout } from "../layout.ts";
+import type { NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
 import { pathOf, pythonMoving } from "./moving.ts";
 import { declaredEncoding } from "./project/encoding.ts";
-import { importedPaths } from "./project/import-scan.ts";
+import { importedPaths, importStatements } from "./project/import-scan.ts";
 import { logicalLines } from "./project/logical-lines.ts";
 import { isTestCode } from "./project/related-tests.ts";
 
@@ -31,6 +32,12 @@ export const pythonLayout: Layout = {
       return (file) => imported.has(pathOf(file));
     },
     isPublic: (path) => !/(^|\/)_(?!_\w+__\.py$)/.test(path),
+    hidesImport,
+    mayBeLoadedByName(file, { sources, text }) {
+      const top = lineage(posix.dirname(file)).findLast((folder) => sources.includes(`${folder}/__init__.py`));
+      const loads = /\b(import_module|__import__|iter_modules|walk_packages)\((?!\s*["'][\w.]+["']\s*[,)])/;
+      return sources.some((each) => (!top || each.startsWith(`${top}/`)) && loads.test(text(each)));
+    },
     removed: 'raise ModuleNotFoundError(f"No module named {__name__!r}", name=__name__)\n',
     livesOn(file, present) {
       const path = pathOf(file);
@@ -40,6 +47,24 @@ export const pythonLayout: Layout = {
     },
   },
 };
+
+/** Outside a package, a new random.py is what `import random` finds. */
+function hidesImport(file: ProjectPath, { sources, has, text }: NewVersion): boolean {
+  const { dir, base: name } = posix.parse(pathOf(file));
+  if (
+    has(posix.join(dir, "__init__.py")) ||
+    sources.some((each) => `/${each}`.includes(`/${name}/`) || posix.basename(each) === `${name}.py`)
+  )
+    return false;
+  const isRoot = dir === "" || dir === "src";
+  return sources.some(
+    (each) =>
+      each.endsWith(".py") &&
+      (isRoot || posix.dirname(each) === dir) &&
+      text(each).includes(name) &&
+      importStatements(text(each)).some(({ level, module }) => level === 0 && module.split(".")[0] === name),
+  );
+}
 
 /** A new `__init__.py` above old modules runs whenever they are imported, and `x/__init__.py` takes the place of `x.py`. */
 function affectsOld(file: ProjectPath, text: string, old: ProjectPath[]): boolean {

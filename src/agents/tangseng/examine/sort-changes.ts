@@ -22,7 +22,6 @@ export interface Tree {
   read(file: ProjectPath): Buffer;
 }
 
-const tooling: RegExp = /^(tests?|docs?|\.[^/]+)\//;
 const prose: RegExp =
   /\.(md|rst|lock)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE|HISTORY|NEWS|Makefile|\.git)[^/]*$/;
 
@@ -30,7 +29,7 @@ type Fate = "searched" | "removed" | "added" | "added data" | "unchecked" | "ign
 
 /** Sorts the files that differ into those to search, those to put in place, and those that cannot be checked. */
 export function sortChanges(before: Tree, after: Tree, location: string): Omit<Subject, "root"> {
-  const uses = usesIn(after);
+  const [uses, old, project] = [usesIn(after), versionOf(before), versionOf(after)];
   const differing = [...new Set([...before.hashes.keys(), ...after.hashes.keys()])]
     .filter((file) => before.hashes.get(file) !== after.hashes.get(file))
     .sort();
@@ -50,7 +49,7 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     .filter((file) => !renames.some(({ from }) => from === file))
     .map((file) => ({
       file,
-      fate: renames.some(({ to }) => to === file) ? "searched" : fateOf(file, before, after, uses),
+      fate: renames.some(({ to }) => to === file) ? "searched" : fateOf(file, before, after, uses, [old, project]),
     }));
   const those = (...wanted: Fate[]): ProjectPath[] =>
     fates.filter(({ fate }) => wanted.includes(fate)).map(({ file }) => file);
@@ -86,7 +85,10 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
       change: { ...change, candidate: {}, addedData: {}, unchecked: [...unchecked, ...files], doubts: [doubt] },
     };
   }
-  if (unchecked.length > 0) change.doubts.push(`Changed, but cannot be checked: ${someOf(unchecked, 20)}.`);
+  const loaded = unchecked.filter((file) => !before.hashes.has(file) && Object.hasOwn(textsOf(after, [file]), file));
+  const opaque = unchecked.filter((file) => !loaded.includes(file));
+  if (opaque.length > 0) change.doubts.push(`Changed, but cannot be checked: ${someOf(opaque, 20)}.`);
+  if (loaded.length > 0) change.doubts.push(`New, but old code may load it: ${someOf(loaded, 20)}.`);
   const readAsData = files.filter((file) => uses.quotes(posix.basename(file), layoutOf(file)));
   if (readAsData.length > 0)
     change.doubts.push(`Changed, and named by code in another language: ${someOf(readAsData)}.`);
@@ -101,7 +103,7 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
     ),
   };
   return {
-    files: followMoves(files, change, { originals, renames, project: versionOf(after), isPackage: before.isPackage }),
+    files: followMoves(files, change, { originals, renames, project, isPackage: before.isPackage }),
     change,
   };
 }
@@ -128,7 +130,13 @@ function versionOf(tree: Tree): NewVersion {
   };
 }
 
-function fateOf(file: ProjectPath, before: Tree, after: Tree, uses: Uses): Fate {
+function fateOf(
+  file: ProjectPath,
+  before: Tree,
+  after: Tree,
+  uses: Uses,
+  [old, project]: [NewVersion, NewVersion],
+): Fate {
   const [was, is] = [before.hashes.has(file), after.hashes.has(file)];
   const isAside = looksAside(before, file);
   if (before.withheld.has(file) || after.withheld.has(file)) return isAside ? "ignored" : "unchecked";
@@ -145,10 +153,15 @@ function fateOf(file: ProjectPath, before: Tree, after: Tree, uses: Uses): Fate 
     return uses.quotes(posix.basename(file), layoutOf(file)) ? "unchecked" : "ignored";
   if ((was && !isReadable(before, file)) || (is && !isReadable(after, file))) return "unchecked";
   if (was && is) return "searched";
-  if (is) return affectsOld(file, after.read(file).toString(), [...before.hashes.keys()]) ? "unchecked" : "added";
+  if (is) {
+    const isLoaded =
+      affectsOld(file, after.read(file).toString(), [...before.hashes.keys()]) || modules?.hidesImport?.(file, old);
+    return isLoaded ? "unchecked" : "added";
+  }
   if (!modules) return "unchecked";
   if (modules.isPublic(posix.relative(before.prefix, file)) || uses.imports(file)) return "removed";
-  return uses.quotes(posix.basename(modules.pathOf(file))) ? "unchecked" : "ignored";
+  const isNamed = uses.quotes(posix.basename(modules.pathOf(file))) || modules.mayBeLoadedByName?.(file, project);
+  return isNamed ? "unchecked" : "ignored";
 }
 
 /** What the code that callers run refers to. */
@@ -180,11 +193,15 @@ function usesIn(tree: Tree): Uses {
   };
 }
 
+export function isToolingFolder(path: string): boolean {
+  return /^(tests?|docs?|\.[^/]+)\//.test(path);
+}
+
 /** Tests, and a project's tooling. Inside a Python package, `docs/` and `setup.py` are modules like any other. */
 function looksAside({ prefix, isPackage }: Tree, file: ProjectPath): boolean {
   const path = posix.relative(prefix, file);
   const isTooling =
-    tooling.test(path) || Object.values(layouts).some((layout) => layout.isTooling(path, prefix === ""));
+    isToolingFolder(path) || Object.values(layouts).some((layout) => layout.isTooling(path, prefix === ""));
   return layoutOf(file).isTestCode(file) || /(^|\/)tests\//.test(path) || (!isPackage && isTooling);
 }
 
