@@ -2,6 +2,7 @@ import { BaseCallbackHandler } from "@langchain/core/callbacks/base";
 import { CallbackManager } from "@langchain/core/callbacks/manager";
 import { type RunnableConfig, RunnableLambda } from "@langchain/core/runnables";
 import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
+import { ConsoleCallbackHandler } from "@langchain/core/tracers/console";
 import { LangChainTracer, type LangChainTracerFields } from "@langchain/core/tracers/tracer_langchain";
 import { recursionLimit } from "../../graphs/visit.ts";
 import { tracingVariables } from "../run/tracing.ts";
@@ -21,10 +22,10 @@ export function untraced<Config extends RunnableConfig, T>(config: Config, call:
     if (tracingVariables().length === 0) return call(config);
     const given = config.callbacks ?? [];
     const callbacks = Array.isArray(given) ? (CallbackManager.configure(given) ?? new CallbackManager()) : given.copy();
-    for (const silent of [silentTracer(), silentLogger()]) {
-      for (const loud of callbacks.handlers.filter(({ name }) => name === silent.name)) callbacks.removeHandler(loud);
-      callbacks.addHandler(silent, true);
+    for (const handler of [...callbacks.handlers]) {
+      if (["langchain_tracer", "console_callback_handler"].includes(handler.name)) callbacks.removeHandler(handler);
     }
+    for (const silent of [silentTracer(), silentLogger()]) callbacks.addHandler(silent, true);
     return call({ ...config, callbacks });
   });
 }
@@ -35,5 +36,6 @@ function silentTracer(): LangChainTracer {
 }
 
 function silentLogger(): BaseCallbackHandler {
-  return Object.assign(BaseCallbackHandler.fromMethods({}), { name: "console_callback_handler" });
+  // LangChain looks for the prototype's name, which is not that of an instance.
+  return Object.assign(BaseCallbackHandler.fromMethods({}), { name: ConsoleCallbackHandler.prototype.name });
 }
