@@ -30,8 +30,8 @@ describe.concurrent("what real changes need", { timeout: 60_000 }, () => {
   });
 
   it("makes the call of the change's own test, with what is assigned to its argument", async () => {
-    const before = "exports.f = (o) => Array.isArray(o.a) && o.a.length === 0;";
-    const newTests = { "test/a.js": 'const a = require("../a");\nconst xs = [];\nxs.more = 1;\na.f({ a: xs });' };
+    const before = "module.exports = (o) => Array.isArray(o.a) && o.a.length === 0;";
+    const newTests = { "test/a.js": 'const a = require("../a");\nconst xs = [];\nxs.more = 1;\na({ a: xs });' };
     const { counterexample } = await attacked(before, ["o.a.length", "Object.keys(o.a).length"], {
       file: "a.js",
       newTests,

@@ -32,7 +32,8 @@ export function revive(saved: SavedStep[][], catalog: Catalog, tools: Tools): Sc
   );
   const live = ({ action, items, ...rest }: SavedValue): Value => ({
     ...rest,
-    action: known.get(action ?? ""),
+    // A module that is itself a function has the empty id.
+    action: action === undefined ? undefined : known.get(action),
     items: items?.map(live),
   });
   const argumentsOf = (action: Action, args: Value[], draft: Draft): Value[] =>
