@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import type { GateOptions } from "../gate/options.ts";
 import { UsageError } from "../run/errors.ts";
+import { parseShard, SHARD_HINT } from "../run/shard.ts";
 import { repeated, withExamineFlags } from "./flags.ts";
 import { withProgress } from "./follow.ts";
 import { type OutputFlags, printResult } from "./output.ts";
@@ -55,7 +56,7 @@ function save(path: string, text: string): void {
 }
 
 function shard(text: string): GateOptions["shard"] {
-  const [index = 0, count = 0] = /^\d{1,4}\/\d{1,4}$/.test(text) ? text.split("/").map(Number) : [];
-  if (index < 1 || index > count) throw new InvalidArgumentError("Give a share from 1/N to N/N, such as 2/4.");
-  return { index, count };
+  const share = parseShard(text);
+  if (!share) throw new InvalidArgumentError(SHARD_HINT);
+  return share;
 }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { durationAdvice, millisecondsIn } from "./duration.ts";
 import { UsageError } from "./errors.ts";
 import { nearest } from "./nearest.ts";
+import { parseShard, SHARD_HINT } from "./shard.ts";
 
 const text = z.string().min(1);
 const texts = z.array(text);
@@ -58,11 +59,7 @@ const examineOptions = runOptions.extend({ strength: z.boolean().optional() });
 export const verifyOptions = examineOptions.extend({ before: text, after: text });
 export const pinOptions = examineOptions.extend({ paths: texts });
 
-const shard = z
-  .string()
-  .regex(/^\d+\/\d+$/, 'expected a share such as "1/4"')
-  .transform((given) => ({ index: Number(given.split("/")[0]), count: Number(given.split("/")[1]) }))
-  .refine(({ index, count }) => index >= 1 && index <= count, "the first number counts from 1 up to the second");
+const shard = z.string().refine(parseShard, SHARD_HINT).transform(parseShard);
 
 export const gateOptions = examineOptions.extend({
   paths: texts.optional(),

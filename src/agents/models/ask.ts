@@ -1,5 +1,6 @@
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { untilAborted } from "../../run/until-aborted.ts";
 import type { Agent } from "../agent.ts";
 import { ModelError, PromptTooLong } from "./errors.ts";
 import { vaultOf } from "./vault.ts";
@@ -53,15 +54,6 @@ export function wasCutOff({ response_metadata, additional_kwargs }: AIMessage): 
   return ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"].some((key) =>
     /^(length|max_tokens|incomplete)$/i.test(String(said[key])),
   );
-}
-
-/** Not every model heeds its signal. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", stop));
-  });
 }
 
 function estimate(messages: BaseMessage[]): number {
