@@ -30,7 +30,7 @@ export function conclude(survey: Survey, scope: Scope, evidence: Evidence, isCac
         : observation;
     });
   const files = [...new Set([...survey.changed, ...evidence.files.map(({ path }) => path)])]
-    .filter((path) => !evidence.files.some(({ from }) => from === path))
+    .filter((path) => ![...origins.values()].includes(path) || weighed.some(({ file }) => file === path))
     .sort()
     .map((path): GatedFile => {
       const file = evidence.files.findLast((each) => each.path === path);

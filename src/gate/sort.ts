@@ -3,7 +3,7 @@ import { isSecretFile } from "../../sandbox/secrets.ts";
 import { isToolingFolder } from "../agents/tangseng/examine/sort-changes.ts";
 import { candidateText, mostBytes } from "../agents/tangseng/examine/source-text.ts";
 import { withoutProbe } from "../languages/adapter.ts";
-import { isSourceFile, layoutOf } from "../languages/layout.ts";
+import { isSourceFile, layoutOf, layouts } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { isCosmetic } from "./cosmetic.ts";
@@ -19,7 +19,7 @@ export interface Inquiry extends Survey, Scope {
   read: Reader;
 }
 
-export interface Sorted extends Pick<Evidence, "files" | "observations"> {
+export interface Sorted extends Pick<Evidence, "files" | "observations" | "notes"> {
   /** The source that is left for the engine. */
   open: ProjectPath[];
   /** New data that this source names, and may need in order to run. */
@@ -30,7 +30,7 @@ export interface Sorted extends Pick<Evidence, "files" | "observations"> {
 
 /** Settles the changed files that need no run. */
 export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promise<Sorted> {
-  const sorted: Sorted = { files: [], observations: [], open: [], data: [], editedData: [] };
+  const sorted: Sorted = { files: [], observations: [], notes: [], open: [], data: [], editedData: [] };
   const changed = changedPaths(before, after);
   for (const path of changed) {
     const settle = (status: GatedFile["status"], why?: string): void => {
@@ -66,6 +66,11 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
         settle(isTest ? "test" : "same");
       else sorted.open.push(path);
     }
+  }
+  for (const path of changed.filter((each) => posix.basename(each) === "package.json")) {
+    const [old, fresh] = [textOf(inquiry, before, path), textOf(inquiry, after, path)];
+    if (old && fresh && !layouts.javascript.isInert(path, () => [old, fresh]))
+      sorted.notes.push(`${path} changes what an import loads, which was not checked. Review it by hand.`);
   }
   const code = sorted.open.filter((path) => !belongsToTests(path)).map((path) => textOf(inquiry, after, path) ?? "");
   sorted.data = changed.filter(

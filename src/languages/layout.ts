@@ -42,6 +42,8 @@ export interface ModuleRules {
   hidesImport?(file: ProjectPath, old: NewVersion): boolean;
   /** Whether code in the file's package imports modules by a name that it works out. */
   mayBeLoadedByName?(file: ProjectPath, project: NewVersion): boolean;
+  /** The names that a changed file gains, and that another module's now compete with where both are imported whole. */
+  clashes?(file: ProjectPath, old: NewVersion, project: NewVersion): string[];
   moving: MovingRules;
   /** Stands in for a module that is gone: a candidate can replace files, but not remove them. */
   removed: string;

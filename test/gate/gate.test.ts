@@ -126,6 +126,30 @@ it("doubts a new module that hides an imported one, and a lost one that may be l
   expect(record.gate.findings.map(({ message }) => message)).toContain("New, but old code may load it: random.py.");
 });
 
+it("doubts a new function that takes another's place through a star import", async () => {
+  const repo = repository({
+    "pkg/__init__.py": "from .a import *\nfrom .b import *\n",
+    "pkg/a.py": double,
+    "pkg/b.py": "B = 1\n",
+    "pkg/moved.py": "C = 2\n",
+    "pkg/user.py": "from .moved import C\n",
+  });
+  repo.git("mv", "pkg/moved.py", "pkg/there.py");
+  repo.write("pkg/b.py", `B = 1\nD = 3\n${double.replace("2", "3")}`);
+  const record = await repo.gate();
+  expect(record.gate.findings.map(({ message }) => message)).toContain(
+    "pkg/b.py gains double, which `import *` also takes from another module.",
+  );
+  // The old path is still imported, so it is listed beside the new one.
+  expect(statuses(record)).toEqual({ "pkg/b.py": "unverified", "pkg/moved.py": "differs", "pkg/there.py": "same" });
+});
+
+it("notes a package whose entry changed", async () => {
+  const repo = repository({ "package.json": '{ "main": "a.js" }' });
+  repo.write("package.json", '{ "main": "b.js" }');
+  expect((await repo.gate()).notes).toEqual([expect.stringContaining("package.json changes what an import loads")]);
+});
+
 it("doubts source that it cannot run, but not tooling", async () => {
   const scripts = (text: string) =>
     Object.fromEntries(["bin/tool", ".ci/run", ".ci/lint.sh", "gradlew"].map((path) => [path, `#!/bin/sh\n${text}\n`]));

@@ -95,6 +95,12 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
   if (added.length > 0) change.notes.push(`Added, and run only where changed code uses it: ${someOf(added, 20)}.`);
   if (ignored.length > 0) change.notes.push(`Changed, but not code that callers run: ${someOf(ignored, 20)}.`);
   unchecked.push(...readAsData);
+  for (const file of files.filter((each) => old.has(each))) {
+    const names = layoutOf(file).modules?.clashes?.(file, old, project) ?? [];
+    if (names.length === 0) continue;
+    change.doubts.push(`${file} gains ${someOf(names)}, which \`import *\` also takes from another module.`);
+    unchecked.push(file);
+  }
   const originals = {
     ...textsOf(before, files),
     ...textsOf(
