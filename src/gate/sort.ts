@@ -60,6 +60,13 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
           "unverified",
           `Only a test command can check ${path}. Set test_command in xiyou.yaml, or give --test-command.`,
         );
+    } else if (
+      !isAside &&
+      before.has(path) &&
+      withoutProbe([path]).length > 0 &&
+      starts(inquiry.options.testCommand, path)
+    ) {
+      settle("unverified", `The test command starts ${path}, so it cannot judge that file. The base's version ran.`);
     } else {
       const [old, fresh] = [textOf(inquiry, before, path), textOf(inquiry, after, path)];
       if (old !== undefined && fresh !== undefined && (await isCosmetic(path, old, fresh)))
@@ -99,6 +106,17 @@ export function textOf({ read }: Inquiry, version: Version, path: ProjectPath): 
     if (error instanceof UsageError) return undefined;
     throw error;
   }
+}
+
+/** Whether a shell line runs this file, by itself or through an interpreter. */
+function starts(command: string = "", path: ProjectPath): boolean {
+  const start =
+    /^\s*(?:\w+=\S*\s+)*(?:(?:(?:ba|z|da)?sh|pwsh|ruby|perl|php|lua|Rscript|julia|source|\.)\s+(?:-\S+\s+)*)?(\S+)/;
+  return command.split(/[;&|()\n]+/).some((part) => {
+    const program = posix.normalize(start.exec(part)?.[1]?.replace(/["']/g, "") ?? "");
+    // The line may change its folder first.
+    return program === path || (/\bcd\s/.test(command) && path.endsWith(`/${program}`));
+  });
 }
 
 /** The wrappers that Gradle and Maven generate are tooling. */

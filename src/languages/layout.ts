@@ -42,8 +42,10 @@ export interface ModuleRules {
   hidesImport?(file: ProjectPath, old: NewVersion): boolean;
   /** Whether code in the file's package imports modules by a name that it works out. */
   mayBeLoadedByName?(file: ProjectPath, project: NewVersion): boolean;
-  /** The names that a changed file gains, and that another module's now compete with where both are imported whole. */
-  clashes?(file: ProjectPath, old: NewVersion, project: NewVersion): string[];
+  /** The names that a module defines, and that a star import takes from it. */
+  starNames(text: string): string[];
+  /** The modules, as `pathOf` spells them, that a file may take with a star. */
+  starPaths(file: ProjectPath, text: string): string[];
   moving: MovingRules;
   /** Stands in for a module that is gone: a candidate can replace files, but not remove them. */
   removed: string;

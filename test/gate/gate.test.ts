@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
+import { starClashes } from "../../src/agents/tangseng/examine/star-clashes.ts";
 import { findings, repository, statuses } from "./repository.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -138,10 +139,29 @@ it("doubts a new function that takes another's place through a star import", asy
   repo.write("pkg/b.py", `B = 1\nD = 3\n${double.replace("2", "3")}`);
   const record = await repo.gate();
   expect(record.gate.findings.map(({ message }) => message)).toContain(
-    "pkg/b.py gains double, which `import *` also takes from another module.",
+    "pkg/b.py gains double, which a star import also takes from another module.",
   );
   // The old path is still imported, so it is listed beside the new one.
   expect(statuses(record)).toEqual({ "pkg/b.py": "unverified", "pkg/moved.py": "differs", "pkg/there.py": "same" });
+});
+
+it("doubts a name that two modules now give to one `export *`, but not one that moved", () => {
+  const version = (files: Record<string, string>) => ({
+    sources: Object.keys(files),
+    has: (file: string) => file in files,
+    text: (file: string) => files[file] ?? "",
+  });
+  const f = "export function f() {}\n";
+  const old = { "index.js": 'export * from "./a.js";\nexport * from "./b";\n', "a.js": f, "b.js": "" };
+  expect(starClashes("b.js", version(old), version({ ...old, "b.js": f }))).toEqual(["f"]);
+  expect(starClashes("b.js", version(old), version({ ...old, "a.js": "", "b.js": f }))).toEqual([]);
+});
+
+it("runs the base's version of the script that the test command starts", async () => {
+  const files = (n: number) => ({ "lib.sh": `f() { echo ${n}; }\n`, "check.sh": `. ./lib.sh; [ "$(f)" = ${n} ]\n` });
+  const repo = repository({ ...files(1), "xiyou.yaml": "test_command: sh check.sh" });
+  repo.commit("change", files(2));
+  expect(statuses(await repo.gate())).toEqual({ "check.sh": "unverified", "lib.sh": "differs" });
 });
 
 it("notes a package whose entry changed", async () => {

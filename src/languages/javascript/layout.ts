@@ -48,6 +48,11 @@ export const javascriptLayout: Layout = {
     pathOf,
     moving: javascriptMoving,
     importedBy,
+    starNames: javascriptMoving.defined,
+    starPaths: (file, text) =>
+      [...text.matchAll(/\bexport\s*\*\s*from\s*["'](\.[^"']*)/g)].map(([, way = ""]) =>
+        pathOf(posix.join(posix.dirname(file), way)),
+      ),
     isPublic: () => true,
     removed: 'throw new Error("Cannot find this module: it was removed.");\n',
     livesOn: hasNamesake,

@@ -33,7 +33,16 @@ export const pythonLayout: Layout = {
     },
     isPublic: (path) => !/(^|\/)_(?!_\w+__\.py$)/.test(path),
     hidesImport,
-    clashes,
+    starNames: (text) =>
+      pythonMoving
+        .defined(text)
+        .filter(
+          (name) => !name.startsWith("_") && (!/^__all__/m.test(text) || new RegExp(`["']${name}["']`).test(text)),
+        ),
+    starPaths(file, text) {
+      const stars = text.match(/^[ \t]*from[ \t]+\S+[ \t]+import[ \t]*\*/gm) ?? [];
+      return importedPaths(file, stars.join("\n"), ["src", ...lineage(posix.dirname(file))]);
+    },
     mayBeLoadedByName(file, { sources, text }) {
       const top = lineage(posix.dirname(file)).findLast((folder) => sources.includes(`${folder}/__init__.py`));
       const loads = /\b(import_module|__import__|iter_modules|walk_packages)\((?!\s*["'][\w.]+["']\s*[,)])/;
@@ -48,25 +57,6 @@ export const pythonLayout: Layout = {
     },
   },
 };
-
-/** Of two `import *` that offer one name, the later wins. */
-function clashes(file: ProjectPath, old: NewVersion, { sources, text }: NewVersion): string[] {
-  const starred = (source: string): string[] =>
-    pythonMoving
-      .defined(source)
-      .filter(
-        (name) => !name.startsWith("_") && (!/^__all__/m.test(source) || new RegExp(`["']${name}["']`).test(source)),
-      );
-  const had = starred(old.text(file));
-  const gained = starred(text(file)).filter((name) => !had.includes(name));
-  if (gained.length === 0) return [];
-  const rivals = sources.flatMap((user) => {
-    const stars = text(user).match(/^[ \t]*from[ \t]+\S+[ \t]+import[ \t]*\*/gm) ?? [];
-    const paths = importedPaths(user, stars.join("\n"), ["src", ...lineage(posix.dirname(user))]);
-    return paths.includes(pathOf(file)) ? sources.filter((each) => each !== file && paths.includes(pathOf(each))) : [];
-  });
-  return gained.filter((name) => rivals.some((rival) => starred(text(rival)).includes(name)));
-}
 
 /** Outside a package, a new random.py is what `import random` finds. */
 function hidesImport(file: ProjectPath, { sources, has, text }: NewVersion): boolean {

@@ -8,6 +8,7 @@ import { followMoves } from "./follow-moves.ts";
 import { newTestsIn } from "./new-tests.ts";
 import { findRenames } from "./renames.ts";
 import { candidateText, mostBytes } from "./source-text.ts";
+import { starClashes } from "./star-clashes.ts";
 import type { Change, Subject } from "./types.ts";
 
 /** One version's files, by the paths that they have, or would have, in the original's project. */
@@ -95,10 +96,10 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
   if (added.length > 0) change.notes.push(`Added, and run only where changed code uses it: ${someOf(added, 20)}.`);
   if (ignored.length > 0) change.notes.push(`Changed, but not code that callers run: ${someOf(ignored, 20)}.`);
   unchecked.push(...readAsData);
-  for (const file of files.filter((each) => old.has(each))) {
-    const names = layoutOf(file).modules?.clashes?.(file, old, project) ?? [];
+  for (const file of files) {
+    const names = starClashes(file, old, project);
     if (names.length === 0) continue;
-    change.doubts.push(`${file} gains ${someOf(names)}, which \`import *\` also takes from another module.`);
+    change.doubts.push(`${file} gains ${someOf(names)}, which a star import also takes from another module.`);
     unchecked.push(file);
   }
   const originals = {
