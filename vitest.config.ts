@@ -1,9 +1,19 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+
+/** Whole runs of the command, which take most of the time. `npm run test:slow` and CI run them. */
+const slow: string[] = [
+  "test/e2e/{ci,controls,languages,mcp,moves,outside-agent,package,resume,toolchains}.test.ts",
+  "test/{gate/gate,library/library,models/wukong}.test.ts",
+];
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: ["scripts/build-before-tests.ts", "scripts/python-for-tests.ts"],
+    // Most tests wait on a process of their own, so even two cores can serve two files.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    include: process.env.XIYOU_TESTS === "slow" ? slow : ["test/**/*.test.ts"],
+    exclude: process.env.XIYOU_TESTS === "quick" ? slow : [],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
