@@ -22,6 +22,7 @@ export interface Start {
 }
 
 export const leastPatienceSeconds: number = 5;
+const earlyPatienceSeconds: number = 20;
 const maxSkipped: number = 5;
 export const firstPatienceSeconds = { generated: 30, project: 120, opaque: 900 } as const;
 
@@ -45,6 +46,21 @@ export async function takeBaseline(bench: Bench, trial: Trial, skipped: SetAside
     setAside.push({ id, reason: whyItFails(bench, `${reason ?? ""}\n${run.log}`) });
   }
   return { run, passed, setAside, skip };
+}
+
+/** Runs the candidate while the original's run is still under way. It counts only if it need not have known that run's result. */
+export async function startBeside(
+  bench: Bench,
+  trial: Trial,
+  candidate: Sources,
+  pending: Promise<Baseline>,
+): Promise<Start> {
+  if (Object.keys(candidate).length === 0) return { baseline: await pending };
+  const [baseline, firstRun] = await Promise.all([
+    pending,
+    bench.run({ ...trial, candidate, patienceSeconds: earlyPatienceSeconds }),
+  ]);
+  return baseline.skip.length > 0 || wasRushed(firstRun, baseline) ? { baseline } : { baseline, firstRun };
 }
 
 /** Runs both versions at once. If the original has any trouble it runs again alone, in case the candidate caused it. */

@@ -1,7 +1,7 @@
 import type { Gap } from "../explore/types.ts";
 import type { Suite, TestRunner } from "../languages/test-runner.ts";
-import type { JobContext, ProjectPath } from "../languages/types.ts";
-import { type Baseline, takeBaseline } from "./baseline.ts";
+import type { JobContext, ProjectPath, Sources } from "../languages/types.ts";
+import { type Baseline, type Start, startBeside, takeBaseline } from "./baseline.ts";
 import { type Bench, openBench } from "./bench.ts";
 import { closeGaps } from "./close-gaps.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
@@ -26,13 +26,24 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     return files.length > 0 ? { kind: "project", files: files.toSorted() } : undefined;
   }
 
-  async function judgeByProject(suite: Suite, request: JudgeRequest, gaps: Gap[]): Promise<[Comparison, Gap[]]> {
-    // The project's tests judge as they were, even when they are in scope themselves.
-    const candidate = Object.fromEntries(
-      Object.entries(request.candidate).filter(([file]) => !runner.isTestCode(file)),
-    );
+  /** The project's tests judge as they were, even when they are in scope themselves. */
+  const productCode = ({ candidate }: JudgeRequest): Sources =>
+    Object.fromEntries(Object.entries(candidate).filter(([file]) => !runner.isTestCode(file)));
+
+  async function judgeByProject(
+    suite: Suite,
+    request: JudgeRequest,
+    gaps: Gap[],
+    early?: Promise<Start>,
+  ): Promise<[Comparison, Gap[]]> {
+    const candidate = productCode(request);
     if (Object.keys(candidate).length === 0) return [nothingCompared(), gaps];
-    const comparison = await compare(bench, { suite, tests: [] }, candidate, { baseline: await baselineOf(suite) });
+    const comparison = await compare(
+      bench,
+      { suite, tests: [] },
+      candidate,
+      (await early) ?? { baseline: await baselineOf(suite) },
+    );
     const { passed: counted, skip, failures } = comparison;
     const mayClose = (failures.length === 0 || request.isGate) && counted.length > 0;
     if (request.isGate) comparison.failures = await explainFailures(bench, suite, comparison, request.findings);
@@ -42,10 +53,16 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
   async function judge(request: JudgeRequest): Promise<Judgement> {
     const suite = projectSuite(request.projectTests, request.testCommand);
     const open = request.findings.flatMap(({ gaps }) => gaps);
+    // A gate runs them whatever Bajie found. With the network open, two runs could meet on one port.
+    const mayStart = request.isGate && suite?.kind === "project" && !context.sandbox.widening.network;
+    const early = mayStart
+      ? startBeside(bench, { suite, tests: [] }, productCode(request), baselineOf(suite))
+      : undefined;
+    early?.catch(() => {});
     const generated = await judgeGenerated(bench, request);
     const isSettled = generated.failures.length > 0 && !request.isGate;
     const [project, gaps] =
-      suite && !isSettled ? await judgeByProject(suite, request, open) : [nothingCompared(), open];
+      suite && !isSettled ? await judgeByProject(suite, request, open, early) : [nothingCompared(), open];
     if (suite && isSettled) project.notes.push("The project's tests were not run: a difference was already shown.");
     return verdict({ request, runner, generated, project, gaps });
   }
