@@ -33,7 +33,7 @@ export async function beginRun(asked: RefactorOptions, { signal, onEvent, model 
   const rules = chooseRules(options, events);
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
 
-  return holdOpen({ id, root, files, options, work, events, signal }, { wukong: model }, began, async (master) => {
+  return holdOpen({ id, root, files, options, work, events, signal }, everyRole(model), began, async (master) => {
     const { workspace } = master.stage;
     const skipped = await unreadableFiles(master.job, files);
     for (const fault of Object.values(skipped)) events.emit({ type: "warning", message: `Skipping ${fault}` });
@@ -95,7 +95,7 @@ export async function reopenRun(
     work.close();
     throw error;
   }
-  return holdOpen({ id, root, files, options, work, events, signal }, { wukong: model }, began, async () => manifest);
+  return holdOpen({ id, root, files, options, work, events, signal }, everyRole(model), began, async () => manifest);
 }
 
 /** A graph's steps are separate calls, so the session's body waits here until the run is closed. */
@@ -122,4 +122,8 @@ function holdOpen(
     }).finally(() => request.work.close());
     ended.catch(failed);
   });
+}
+
+function everyRole(model: RunHooks["model"]): Stage["models"] {
+  return { wukong: model, bajie: model, reviewer: model, auditor: model };
 }

@@ -17,7 +17,7 @@ export interface Stage {
   events: EventLog;
   signal?: AbortSignal;
   /** The chat models that the caller gave. They are never part of a checkpoint or the manifest. */
-  models?: { wukong?: BaseChatModel };
+  models?: Partial<Record<"wukong" | "bajie" | "reviewer" | "auditor", BaseChatModel>>;
   /** Calls under way. A run that is stopped waits for them before it removes their folders. */
   pending: Set<Promise<unknown>>;
 }

@@ -14,6 +14,8 @@ const titles: Record<RoleName, string> = {
   wukong: "Wukong",
   bajie: "Bajie",
   shaseng: "Sha Seng",
+  reviewer: "Reviewer",
+  auditor: "Auditor",
 };
 
 /** A live line for each role on a terminal, and plain lines anywhere else. */

@@ -48,6 +48,8 @@ export interface RefactorOptions extends CommonOptions {
   /** An outside agent that rewrites in Wukong's place. */
   agentCommand?: string;
   agentTimeout?: Duration;
+  /** Beyond `simple`, a reviewer instructs the model and an auditor reads its work. */
+  flow?: "simple" | "full" | "advanced";
 }
 
 export interface RefactorHooks extends Hooks {

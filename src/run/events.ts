@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 
-/** One of the four, or a role of the user's own. */
-export type RoleName = "tangseng" | "wukong" | "bajie" | "shaseng" | (string & {});
+/** One of xiyou's, or a role of the user's own. */
+export type RoleName = "tangseng" | "wukong" | "bajie" | "shaseng" | "reviewer" | "auditor" | (string & {});
 
 /** A line of events.jsonl. `stack` lists who called whom, outermost first. */
 export type RunEvent =

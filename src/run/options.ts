@@ -27,6 +27,8 @@ export interface RefactorOptions extends RunOptions {
   interactive?: boolean;
   maxRetries?: number;
   agentCommand?: string;
+  /** Beyond `simple`, a reviewer instructs the model and an auditor reads its work. */
+  flow?: "simple" | "full" | "advanced";
   /** Set by the run, so that it is resumed with the mind that it began with. */
   hasModel?: boolean;
   /** The longest that one attempt of the outside agent may take, in milliseconds. */

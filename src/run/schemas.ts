@@ -53,6 +53,7 @@ export const refactorOptions = runOptions.extend({
   maxRetries: wholeNumber.optional(),
   agentCommand: text.optional(),
   agentTimeout: duration.optional(),
+  flow: z.enum(["simple", "full", "advanced"]).optional(),
 });
 
 const examineOptions = runOptions.extend({ strength: z.boolean().optional() });
