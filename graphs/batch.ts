@@ -34,8 +34,10 @@ export function batchGraph(run: Run) {
     .addNode("judge", (state) => tangseng.judge(run, state))
     .addNode("steer", (state) => tangseng.steer(run, state))
     .addNode("prune", (state) => tangseng.prune(run, state))
-    .addNode("consult", (state) => tangseng.consult(run, state))
-    .addNode("weigh", (state) => tangseng.weigh(run, state))
+    .addNode("review", (state) => tangseng.withModel("review", run, state))
+    .addNode("consult", (state) => tangseng.withModel("consult", run, state))
+    .addNode("weigh", (state) => tangseng.withModel("weigh", run, state))
+    .addNode("audit", (state) => tangseng.withModel("audit", run, state))
     .addEdge(START, "learn")
     .addEdge(START, "rewrite")
     .addEdge(START, "measure")
@@ -45,12 +47,20 @@ export function batchGraph(run: Run) {
     .addConditionalEdges("judge", (state) => tangseng.afterJudging(run, state), {
       steer: "steer",
       prune: "prune",
+      review: "review",
       consult: "consult",
+      audit: "audit",
       finish: END,
     })
     .addEdge("steer", "collect")
     .addEdge("prune", "collect")
+    .addEdge("review", "consult")
     .addEdge("consult", "weigh")
-    .addConditionalEdges("weigh", ({ counsel }) => (counsel?.about === "nothing" ? END : "consult"), ["consult", END])
+    .addConditionalEdges("weigh", (state) => tangseng.afterWeighing(run, state), {
+      consult: "consult",
+      audit: "audit",
+      finish: END,
+    })
+    .addEdge("audit", END)
     .compile({ name: "batch" });
 }

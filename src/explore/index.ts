@@ -58,11 +58,12 @@ async function search(
   request: LearnRequest & Partial<AttackRequest>,
   { workspace, signal }: JobContext,
 ): Promise<Partial<Findings>> {
-  const { file, budgetMs, lessonPath, newTests = {} } = request;
+  const { file, budgetMs, lessonPath, newTests = {}, scripts = [] } = request;
   const searching = new Search(specimen, request);
   const { experience, vocabulary } = searching.tools;
   vocabulary.learnExamples(examplesIn(newTests, workspace));
   const known = [...(specimen.newCallsIn?.(newTests) ?? []), ...(specimen.candidate ? loadLesson(lessonPath) : [])];
+  for (const script of scripts) known.unshift(...(await specimen.callsIn(script)));
   await searching.run(known, budgetMs, signal);
   const pins = await pinsOf(specimen, searching, request.polish ?? 0);
   if (lessonPath && !specimen.candidate)

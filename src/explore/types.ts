@@ -54,6 +54,8 @@ export interface LearnRequest extends SearchOptions {
   projectTests: ProjectPath[];
   /** The tests that the change adds or edits. They are read for inputs, and never run. */
   newTests?: Sources;
+  /** Code that calls the module, as a model wrote it. Only the calls and their arguments are taken from it. */
+  scripts?: string[];
   /** How many rounds to spend on making the saved tests smaller. */
   polish?: number;
   /** Where what was learnt is saved, for `attack` to start from. */

@@ -65,9 +65,13 @@ async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>
 async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Trial>> {
   const candidate = await readNote(agent, card.candidate);
   const files = Object.keys(candidate);
-  const all = await search(agent, "attack", card, files, (request, { job }) =>
-    explore.attack(job, { ...request, candidate, polish: defaults.refactorPolish }),
-  );
+  const model = agent.stage.models?.bajie;
+  const all = await search(agent, "attack", card, files, async (request, caller) => {
+    const once = (scripts?: string[]): Promise<Findings> =>
+      explore.attack(caller.job, { ...request, candidate, scripts, polish: defaults.refactorPolish });
+    if (!model) return once();
+    return (await import("./hunches.ts")).attackWithModel(caller, model, request.file, candidate, once);
+  });
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
   const isUntried = inputsOf(all) === 0 && !all.some((findings) => findings.counterexample);
   const summary = isUntried

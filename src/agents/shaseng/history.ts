@@ -13,7 +13,7 @@ export interface Round extends Ruling, Account {
 }
 
 /** All that happened to one batch. */
-export interface History extends Pick<BatchResult, "batch" | "status" | "fault" | "modelFault"> {
+export interface History extends Pick<BatchResult, "batch" | "status" | "fault" | "modelFault" | "remarks"> {
   rounds: Round[];
   kept?: Round;
   /** The round that speaks for the batch: the one that was kept, else the last that was tested. */
@@ -38,6 +38,7 @@ export async function readHistory(agent: Agent, result: BatchResult): Promise<Hi
     status: result.status,
     fault: result.fault,
     modelFault: result.modelFault,
+    remarks: result.remarks,
     rounds,
     kept,
     telling: kept ?? rounds.findLast((round) => round.judgement),

@@ -1,5 +1,6 @@
 import { defaults } from "../../run/options.ts";
 import { bajie, type LearnCard, type Trial } from "../bajie/index.ts";
+import { ModelError } from "../models/errors.ts";
 import { type Measurements, shaseng } from "../shaseng/index.ts";
 import type { Announcement } from "../subagent.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";
@@ -8,6 +9,7 @@ import { type RewriteCard, wukong } from "../wukong/index.ts";
 import type { Counsel } from "./consult.ts";
 import { type Decision, decide, mostReplans, type Standing } from "./decide.ts";
 import { describeFailure } from "./failure.ts";
+import { readersOf } from "./flow.ts";
 import { examine } from "./rule.ts";
 import type { Batch, BatchResult, Ruling, Run } from "./run.ts";
 
@@ -57,7 +59,7 @@ export async function attack(run: Run, state: BatchState): Update {
   // The project's tests run on the original meanwhile. The judge picks up the result.
   void run.judge.baseline(state.batch.projectTests, run.manifest.options.testCommand);
   const card = { ...searchCard(run, state, draftName(state)), candidate: state.draft.paths.candidate };
-  return { trial: (await run.master.call(bajie.attack, card)).paths };
+  return { trial: (await resumable(run, run.master.call(bajie.attack, card))).paths };
 }
 
 export async function judge(run: Run, state: BatchState): Update {
@@ -102,17 +104,35 @@ export async function prune(run: Run, state: BatchState): Update {
   return { round, draft };
 }
 
-/** The model's turn comes when the rules have had theirs. Its code is loaded only then. */
-export async function consult(run: Run, state: BatchState): Update {
-  return (await import("./consult.ts")).consult(run, state);
+type ModelTurn = "review" | "consult" | "weigh" | "audit";
+
+/** The models' turns come when the rules have had theirs. Their code is loaded only then. */
+export async function withModel(turn: ModelTurn, run: Run, state: BatchState): Update {
+  return resumable(run, (await import("./consult.ts"))[turn](run, state));
 }
 
-export async function weigh(run: Run, state: BatchState): Update {
-  return (await import("./consult.ts")).weigh(run, state);
+export function afterJudging(run: Run, { decision }: BatchState): Decision["next"] | "review" | "consult" | "audit" {
+  const { options } = run.manifest;
+  if (decision.next !== "finish") return decision.next;
+  if (!options.hasModel) return lastTurn(run);
+  return readersOf(options, run.master.stage).reviewer ? "review" : "consult";
 }
 
-export function afterJudging({ manifest }: Run, { decision }: BatchState): Decision["next"] | "consult" {
-  return decision.next === "finish" && manifest.options.hasModel ? "consult" : decision.next;
+export function afterWeighing(run: Run, { counsel }: BatchState): "consult" | "audit" | "finish" {
+  return counsel?.about === "nothing" ? lastTurn(run) : "consult";
+}
+
+function lastTurn({ manifest, master }: Run): "audit" | "finish" {
+  return readersOf(manifest.options, master.stage).auditor ? "audit" : "finish";
+}
+
+/** Adds the way out to a model's failure. */
+function resumable<T>({ master }: Run, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    if (!(error instanceof ModelError)) throw error;
+    const way = `What was verified is saved: resume the run in ${master.stage.work.path} with a model that answers.`;
+    throw new ModelError(`${error.message}\n${way}`, { cause: error.cause });
+  });
 }
 
 async function withBlame({ master }: Run, state: BatchState): Promise<Pick<BatchState, "excluded" | "troubled">> {

@@ -1,12 +1,14 @@
 import { withoutProbe } from "../../languages/adapter.ts";
 import { sortWishes } from "../../rewrite/select-rules.ts";
 import { defaults } from "../../run/options.ts";
-import { ModelError } from "../models/errors.ts";
+import { auditor } from "../auditor/index.ts";
+import { reviewer } from "../reviewer/index.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";
 import { type ConsultCard, thinkingWukong } from "../wukong/model/index.ts";
 import type { Proposal, Unit } from "../wukong/model/types.ts";
 import type { BatchState } from "./batch.ts";
 import { smallestFailure } from "./failure.ts";
+import { readersOf } from "./flow.ts";
 import type { BatchResult, Run } from "./run.ts";
 import { type Loss, winnow } from "./winnow.ts";
 
@@ -14,6 +16,7 @@ import { type Loss, winnow } from "./winnow.ts";
 export interface Counsel {
   round: number;
   about: "code" | "names" | "nothing";
+  advice?: Note<Record<string, string>>;
   retries?: Note<Unit[]>;
   proposals?: Note<Proposal[]>;
 }
@@ -22,25 +25,49 @@ type Update = Promise<Partial<BatchState>>;
 
 const usualGoals: string[] = ["lower its complexity", "remove duplication", "improve readability"];
 
+/** The reviewer reads what Wukong's model is about to get, and writes its instructions. */
+export async function review(run: Run, state: BatchState): Update {
+  const counsel: Counsel = { round: 1, about: "code" };
+  const { advice, summary } = await run.master.call(reviewer.review, await cardFor(run, state, counsel));
+  return {
+    counsel: { ...counsel, advice: await writeNote(run.master, `${state.batch.id}/advice`, advice) },
+    result: withRemark(state.result, summary),
+  };
+}
+
+/** The auditor reads the rules' work. The rules would only write the same again, so his word on it goes to the user. */
+export async function audit({ master, manifest }: Run, { result }: BatchState): Update {
+  const { kept } = result.byRules ?? result;
+  if (!kept) return {};
+  const after = (await readNote(master, kept)).draft.candidate;
+  const { summary } = await master.call(auditor.audit, { files: result.batch.files, goals: goalsOf(manifest), after });
+  return { result: withRemark(result, `What the rules wrote passed the tests. ${summary}`) };
+}
+
 /** Has Wukong ask his model. The answers are saved before any is tested, so a resumed run does not pay twice. */
-export async function consult({ master, manifest: { options } }: Run, state: BatchState): Update {
-  const { batch, result, counsel = { round: 1, about: "code" } } = state;
+export async function consult(run: Run, state: BatchState): Update {
+  const { counsel = { round: 1, about: "code" } } = state;
+  const { paths } = await run.master.call(thinkingWukong.consult, await cardFor(run, state, counsel));
+  return { counsel: { ...counsel, ...paths } };
+}
+
+async function cardFor(
+  { master, manifest }: Run,
+  { batch, result }: BatchState,
+  counsel: Counsel,
+): Promise<ConsultCard> {
+  const { options } = manifest;
   const retries = counsel.retries && (await readNote(master, counsel.retries));
-  const card: ConsultCard = {
+  return {
+    advice: counsel.advice ? await readNote(master, counsel.advice) : undefined,
     files: batch.files,
     name: `${batch.id}/model-${counsel.round}`,
     base: result.kept ? (await readNote(master, result.kept)).draft : undefined,
     only: options.only,
-    goals: options.rules?.length ? options.rules : usualGoals,
+    goals: goalsOf(manifest),
     wishes: sortWishes(options.rules).free,
     about: counsel.about === "names" ? "names" : retries || "code",
   };
-  const { paths } = await master.call(thinkingWukong.consult, card).catch((error: unknown) => {
-    if (!(error instanceof ModelError)) throw error;
-    const way = `What was verified is saved: resume the run in ${master.stage.work.path} with a model that answers.`;
-    throw new ModelError(`${error.message}\n${way}`, { cause: error.cause });
-  });
-  return { counsel: { ...counsel, ...paths } };
 }
 
 /** Keeps the proposals that pass, and sends the others back while retries are left. */
@@ -50,7 +77,8 @@ export async function weigh(run: Run, state: BatchState): Update {
   const { maxRetries = defaults.maxRetries, rules } = manifest.options;
   const isMeasured = about === "code" && sortWishes(rules).free.length === 0;
   const answers = await readNote<Proposal[]>(master, proposals);
-  const { result, losses } = await winnow(run, state.result, answers, { round, isMeasured });
+  const auditFor = readersOf(manifest.options, master.stage).auditor ? goalsOf(manifest) : undefined;
+  const { result, losses } = await winnow(run, state.result, answers, { round, isMeasured, auditFor });
 
   const units = losses.flatMap(({ proposal: { unit, output }, ruling }): Unit[] =>
     unit && isMendable(ruling) ? [{ ...unit, retry: { output, failure: smallestFailure(ruling) } }] : [],
@@ -63,6 +91,14 @@ export async function weigh(run: Run, state: BatchState): Update {
   }
   const hasHelpers = about === "code" && result.kept && withoutProbe(result.batch.files).length === 0;
   return { ...update, counsel: { ...next, about: hasHelpers ? "names" : "nothing" } };
+}
+
+function goalsOf({ options }: Run["manifest"]): string[] {
+  return options.rules?.length ? options.rules : usualGoals;
+}
+
+function withRemark(result: BatchResult, remark: string): BatchResult {
+  return { ...result, remarks: [...(result.remarks ?? []), remark] };
 }
 
 /** No answer can make a test reach its code, and one that was merely no better would only be given again. */

@@ -65,6 +65,8 @@ export interface BatchResult {
   byRules?: Pick<BatchResult, "status" | "kept">;
   /** Why they were. */
   modelFault?: string;
+  /** What the reviewer and the auditor did, for the report's notes. */
+  remarks?: string[];
   /** Bajie's suite for the original alone. */
   lesson?: Trial;
   measurements?: Note<Measurements>;

@@ -5,7 +5,9 @@ import type { Sources } from "../../languages/types.ts";
 import { applyEdits } from "../../rewrite/edits.ts";
 import { overlaps } from "../../rewrite/protected.ts";
 import { defaults } from "../../run/options.ts";
+import { auditor } from "../auditor/index.ts";
 import { bajie } from "../bajie/index.ts";
+import { ModelError } from "../models/errors.ts";
 import { readNote, writeNote } from "../tools.ts";
 import { thinkingWukong } from "../wukong/model/index.ts";
 import type { Proposal } from "../wukong/model/types.ts";
@@ -22,6 +24,8 @@ interface Terms {
   round: number;
   /** A proposal must lower a measure. One that follows the user's own words, or is a name, must only do no harm. */
   isMeasured: boolean;
+  /** The goals that the auditor holds a proposal to. Unset in the simple flow. */
+  auditFor?: string[];
 }
 
 /**
@@ -32,7 +36,7 @@ export async function winnow(
   run: Run,
   before: BatchResult,
   proposals: Proposal[],
-  { round, isMeasured }: Terms,
+  { round, isMeasured, auditFor }: Terms,
 ): Promise<{ result: BatchResult; losses: Loss[] }> {
   const { master, manifest } = run;
   const { batch } = before;
@@ -71,13 +75,31 @@ export async function winnow(
     } else losses.push(...group.map((proposal) => ({ proposal, ruling })));
   }
 
+  const approved = new Set<Proposal>();
+
+  /** The auditor reads only what has passed the tests, and can only take away. Returns what he lets through. */
+  async function audit(group: Proposal[], goals: string[]): Promise<Proposal[]> {
+    for (const proposal of group.filter((each) => !approved.has(each))) {
+      const alone = await tryOut([proposal], invalid(""));
+      const card = { files, goals, before: base?.candidate, after: alone.draft.candidate };
+      const { verdict, summary } = await master.call(auditor.audit, card);
+      if (verdict === "approved") approved.add(proposal);
+      // Without a reason, Wukong has nothing to mend.
+      else await record([verdict === "revise" ? proposal : { ...proposal, unit: undefined }], { ...alone, summary });
+    }
+    return group.filter((each) => approved.has(each));
+  }
+
   async function sift(group: Proposal[]): Promise<void> {
     if (group.length === 0) return;
     // Code that breaks the search or the judge itself must not take the verified work with it.
     const ruling = await tryOut(group).catch((error: unknown) => {
       master.stage.signal?.throwIfAborted();
+      if (error instanceof ModelError) throw error;
       return tryOut(group, invalid(`It could not be tested. ${String(error)}`));
     });
+    const passed = ruling.outcome === "kept" && auditFor ? await audit(group, auditFor) : group;
+    if (passed.length < group.length) return sift(passed);
     if (ruling.outcome === "kept" || group.length === 1) return record(group, ruling);
     const suspects = group.filter(({ steps }) => steps.some(({ id }) => ruling.blamed.includes(id)));
     const half = Math.ceil(group.length / 2);

@@ -16,6 +16,8 @@ export interface Specimen {
   realCalls(): Promise<SavedStep[][]>;
   /** The calls that these versions of the tests make, and that the original's do not. */
   newCallsIn?(tests: Sources): SavedStep[][];
+  /** The calls that a piece of code makes into the original. None if it is not code. */
+  callsIn(script: string): Promise<SavedStep[][]>;
   /** They are read rather than recorded, so there is no cause to put it off. */
   areRealCallsCheap?: boolean;
   /** From now on, a step may take this many turns of loops before it counts as endless. */

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import dataclasses
 import inspect
@@ -14,6 +15,7 @@ from typing import Any
 
 from . import trace
 from .encode import encode, type_key
+from .guard import Guard
 from .timers import Timers
 
 MOST_SCENARIOS = 400
@@ -43,6 +45,22 @@ class Recorder:
         with contextlib.suppress(BaseException):
             if tests:
                 _run_tests(tests, has_pytest)
+        return self._finish()
+
+    def record_script(self, script: str, guard: Guard) -> list[list[Step]]:
+        """Runs each statement alone, so that a wrong import or a failed assertion costs none of the later calls."""
+        names = {**vars(self._module), "__name__": "__main__"}
+        names.setdefault(self._module.__name__.rpartition(".")[2], self._module)
+        guard.active = True
+        sys.setprofile(self._on_event)
+        with contextlib.suppress(BaseException):
+            for statement in _statements(ast.parse(script).body):
+                with contextlib.suppress(Exception, SystemExit):
+                    exec(compile(ast.Module([statement], []), "<calls>", "exec"), names)  # noqa: S102
+        guard.active = False
+        return self._finish()
+
+    def _finish(self) -> list[list[Step]]:
         sys.setprofile(None)
         self._timers.stop()
         self._end_trial()
@@ -114,6 +132,17 @@ class Recorder:
             fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
             return {"kind": "made", "action": type_key(type(value)), "items": self._arguments(fields)}
         return None
+
+
+def _statements(body: list[ast.stmt]) -> list[ast.stmt]:
+    """With the bodies of test functions and classes in their place."""
+    flat: list[ast.stmt] = []
+    for node in body:
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name.lower().startswith("test"):
+            flat += _statements(node.body)
+        else:
+            flat.append(node)
+    return flat
 
 
 def _run_tests(tests: list[str], has_pytest: bool) -> None:

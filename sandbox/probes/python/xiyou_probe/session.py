@@ -50,7 +50,7 @@ class Session:
         trace.install()
         self._sources.install()
         self._world = World(subject).__enter__()
-        guard = Guard(self._world.folder, subject.project, request["allowNetwork"])
+        self._guard = guard = Guard(self._world.folder, subject.project, request["allowNetwork"])
         guard.install()
         self._timers = Timers()
         self._player = Player(self._world, subject, guard, self._timers, request["alias"], request["imports"])
@@ -72,9 +72,11 @@ class Session:
             from .recorder import Recorder
 
             self._timers.start(RECORDING_SECONDS)
-            yield Recorder(self._module, self._subject.project, self._timers).record(
-                request["tests"], request["hasPytest"]
-            )
+            recorder = Recorder(self._module, self._subject.project, self._timers)
+            if "script" in request:
+                yield recorder.record_script(request["script"], self._guard)
+            else:
+                yield recorder.record(request["tests"], request["hasPytest"])
             return
         # Another fork may have left files behind.
         self._world.folder.touched = True

@@ -33,6 +33,8 @@ export interface ConsultCard extends ModelCard {
   wishes: string[];
   /** The first round, a round of retries, or the last one, for the names of extracted functions. */
   about: "code" | Unit[] | "names";
+  /** By unit, the reviewer's instructions for the first round. */
+  advice?: Record<string, string>;
 }
 
 export interface AssembleCard extends ModelCard {
@@ -43,7 +45,7 @@ export interface AssembleCard extends ModelCard {
 export const thinkingWukong = subagent("wukong", { consult, assemble });
 
 const callsAtOnce: number = 4;
-const mostUnits: number = 40;
+export const mostUnits: number = 40;
 
 async function consult(card: ConsultCard, agent: Agent): Promise<Announcement<{ proposals: Note<Proposal[]> }>> {
   const { files, about, goals, wishes, only } = card;
@@ -66,7 +68,9 @@ async function consult(card: ConsultCard, agent: Agent): Promise<Announcement<{ 
     const units = about === "code" ? chooseUnits(texts, { wishes, only, steps }) : about.flatMap(moved(texts));
     const message = `${someOf(files)}: the model gets the ${mostUnits} most complex of ${units.length} functions.`;
     if (about === "code" && units.length > mostUnits) stage.events.emit({ type: "warning", message });
-    jobs = units.slice(0, about === "code" ? mostUnits : undefined).map((unit) => () => propose(brief, unit));
+    jobs = units
+      .slice(0, about === "code" ? mostUnits : undefined)
+      .map((unit) => () => propose(brief, { advice: card.advice?.[unit.id], ...unit }));
   }
   const proposals = (await inParallel(jobs)).flat();
   for (const step of proposals.flatMap((each) => each.steps)) step.line = lineInOriginal(step, originals, steps);
@@ -101,7 +105,7 @@ async function assemble(card: AssembleCard, agent: Agent): Promise<Announcement<
   return announceDraft(agent, card.name, { candidate, steps, leftovers: left });
 }
 
-async function readBase(
+export async function readBase(
   agent: Agent,
   { files, base }: ModelCard,
 ): Promise<{ originals: Sources; texts: Sources; steps: Step[] }> {
@@ -127,7 +131,7 @@ function lineInOriginal({ file, scope }: Step, originals: Sources, steps: Step[]
 }
 
 /** After a failure no further call is begun, and those under way are waited for. */
-async function inParallel<T>(jobs: (() => Promise<T>)[]): Promise<T[]> {
+export async function inParallel<T>(jobs: (() => Promise<T>)[]): Promise<T[]> {
   const inPool = pLimit(callsAtOnce);
   const failures: unknown[] = [];
   const attempt = async (job: () => Promise<T>): Promise<T[]> => {

@@ -51,7 +51,7 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
 }
 
 /** What is the same for every unit comes first, to lengthen the prefix that a provider can cache. */
-function request({ agent, texts, goals }: Brief, { parts, retry }: Unit, hasContext: boolean): string {
+function request({ agent, texts, goals }: Brief, { parts, retry, advice }: Unit, hasContext: boolean): string {
   const goal = `Goal: ${goals.join("; ")}.`;
   const failure = fenced(shortened(vaultOf(agent.stage).hide(retry?.failure ?? "")));
   if (retry?.output)
@@ -65,7 +65,8 @@ function request({ agent, texts, goals }: Brief, { parts, retry }: Unit, hasCont
   };
   const shared = parts.length > 1 ? "These repeat each other. Keep the shared code in one file, and import it." : [];
   const warning = retry ? `Your last answer was refused:\n${failure}` : [];
-  return [goal, shared, parts.map(show), warning].flat().join("\n\n");
+  const review = advice && hasContext ? `A reviewer's instructions. Your own rules come first:\n${fenced(advice)}` : [];
+  return [goal, shared, parts.map(show), review, warning].flat().join("\n\n");
 }
 
 /** A test's output names what ran at its start, and what went wrong at its end. */

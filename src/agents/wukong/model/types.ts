@@ -7,6 +7,8 @@ export interface Unit {
   parts: Part[];
   /** Nothing called for it but that a model always gets one attempt. */
   isSpare?: boolean;
+  /** The reviewer's instructions. */
+  advice?: string;
   /** Without `output` there was nothing to mend, and the code is sent again. */
   retry?: { output?: string; failure: string };
 }

@@ -114,6 +114,8 @@ export async function openJavaScript(
         const written = tests.map((test) => parse(test, readSource(workspace, test)));
         return callsInTests([...examples, ...written], catalog.actions, packageName, alias);
       },
+      callsIn: async (text) =>
+        callsInTests([parse("calls.ts", text)], catalog.actions, examplesOf(workspace).packageName, alias),
       newCallsIn(newTests) {
         const callsIn = (test: ProjectPath, text: string): SavedStep[][] =>
           callsInTests([parse(test, text)], catalog.actions, examplesOf(workspace).packageName, alias);

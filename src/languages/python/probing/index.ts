@@ -84,6 +84,15 @@ export async function openPython(
       hasUnorderedParts: UNORDERED.test(text),
       realCalls: async () =>
         tests.length > 0 || text.includes(">>>") ? before.record(tests, pythonOf(workspace).hasPytest) : [],
+      async callsIn(code) {
+        // In a process of its own, so that nothing that it leaves behind meets the versions that are compared.
+        const apart = new PythonProbe(context, target, { [file]: text });
+        try {
+          return (await apart.opened).failure ? [] : await apart.record([], false, code);
+        } finally {
+          await apart.close();
+        }
+      },
       allowTurns: (turns) => {
         for (const probe of [before, after]) if (probe) probe.turns = Math.max(probe.turns, turns);
       },

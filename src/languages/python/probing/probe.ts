@@ -64,8 +64,8 @@ export class PythonProbe {
     return played.slice(0, scripts.length);
   }
 
-  async record(tests: ProjectPath[], hasPytest: boolean): Promise<SavedStep[][]> {
-    const [calls] = await this.channel.ask<unknown[]>(`apart ${JSON.stringify({ tests, hasPytest })}`);
+  async record(tests: ProjectPath[], hasPytest: boolean, script?: string): Promise<SavedStep[][]> {
+    const [calls] = await this.channel.ask<unknown[]>(`apart ${JSON.stringify({ tests, hasPytest, script })}`);
     // Tests that kill their process leave an ending in place of the calls.
     return Array.isArray(calls) ? calls : [];
   }

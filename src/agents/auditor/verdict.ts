@@ -1,0 +1,17 @@
+export type Audit = { verdict: "approved" | "unreadable" } | { verdict: "revise"; reason: string };
+
+const mostCharacters: number = 600;
+
+/** An approval must open or close the answer, outside any quoted code, and any call to revise outweighs it. */
+export function auditIn(answer: string): Audit {
+  const words = answer.replace(/^[\s#]+/gm, "").replaceAll("**", "");
+  const objection = /\b(?:REVISE|REJECT(?:ED)?)\b/.exec(words) ?? /^(?:revise|reject(?:ed)?)\b/im.exec(words);
+  if (objection) {
+    const after = words.slice(objection.index + objection[0].length).replace(/^[\s:.,—-]+/, "");
+    const reason = (after || words.slice(0, objection.index)).replace(/\s+/g, " ").trim();
+    return { verdict: "revise", reason: reason.slice(0, mostCharacters) || "No reason was given." };
+  }
+  const lines = words.trim().split(/\r?\n/);
+  const approves = (line: string = ""): boolean => /^(?:verdict: *)?`?approved?`?(?:[.!]? *$|[.:] | [—-] )/i.test(line);
+  return { verdict: approves(lines[0]) || approves(lines.at(-1)) ? "approved" : "unreadable" };
+}

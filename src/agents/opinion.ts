@@ -1,0 +1,19 @@
+import { HumanMessage, SystemMessage } from "@langchain/core/messages";
+import type { Agent } from "./agent.ts";
+import { askModel, wasCutOff } from "./models/ask.ts";
+import { ModelError, PromptTooLong } from "./models/errors.ts";
+import { withoutThoughts } from "./wukong/model/answer.ts";
+
+/** What a reading role's model says, under the role's own prompt. Empty if the question or the answer was too long. */
+export async function opinionOf(agent: Agent, role: "reviewer" | "auditor", question: string): Promise<string> {
+  const { models } = agent.stage;
+  const model = models?.[role] ?? models?.wukong;
+  if (!model) throw new ModelError(`This run needs a model for the ${role}.`);
+  try {
+    const answer = await askModel(agent, model, [new SystemMessage(agent.role.prompt), new HumanMessage(question)]);
+    return wasCutOff(answer) ? "" : withoutThoughts(answer.text).trim();
+  } catch (error) {
+    if (error instanceof PromptTooLong) return "";
+    throw error;
+  }
+}

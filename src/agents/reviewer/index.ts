@@ -1,0 +1,36 @@
+import { count } from "../../run/words.ts";
+import type { Agent } from "../agent.ts";
+import { fenced } from "../models/prompt.ts";
+import { vaultOf } from "../models/vault.ts";
+import { opinionOf } from "../opinion.ts";
+import { type Announcement, subagent } from "../subagent.ts";
+import { type ConsultCard, inParallel, mostUnits, readBase } from "../wukong/model/index.ts";
+import { chooseUnits } from "../wukong/model/units.ts";
+
+/** He may write nothing, so his words come back in the announcement: by unit, Wukong's instructions. */
+type Review = Announcement<undefined> & { advice: Record<string, string> };
+
+export const reviewer = subagent("reviewer", { review });
+
+const mostCharacters: number = 1200;
+
+async function review(card: ConsultCard, agent: Agent): Promise<Review> {
+  const { goals, wishes, only } = card;
+  const { originals, texts, steps } = await readBase(agent, card);
+  for (const text of Object.values(originals)) vaultOf(agent.stage).hide(text);
+  const units = chooseUnits(texts, { wishes, only, steps }).slice(0, mostUnits);
+  const answers = await inParallel(
+    units.map(({ id, parts }) => async (): Promise<[string, string]> => {
+      const code = parts.map(({ file, text }) => `From ${file}:\n${fenced(text)}`);
+      const words = await opinionOf(agent, "reviewer", [`Goal: ${goals.join("; ")}.`, ...code].join("\n\n"));
+      return [id, words.slice(0, mostCharacters)];
+    }),
+  );
+  const given = answers.filter(([, words]) => words !== "");
+  return {
+    status: given.length > 0 ? "done" : "nothing",
+    summary: `The reviewer wrote instructions for ${given.length} of ${count(units.length, "piece")} of code.`,
+    paths: undefined,
+    advice: Object.fromEntries(given),
+  };
+}
