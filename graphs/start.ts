@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { shellCommand } from "../reports/text.ts";
+import { ModelError } from "../src/agents/models/errors.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
 import { findRun, type RunChoice } from "../src/run/find-run.ts";
@@ -50,8 +51,9 @@ async function drive(run: OpenRun, { ask, signal }: RunHooks): Promise<RunRecord
     };
     return await readJson<RunRecord>(await runToTheEnd().finally(() => checkpointer.db.close()));
   } catch (error) {
-    if (!signal?.aborted) throw error;
     const command = shellCommand(["xiyou", "resume", manifest.options.workDir ?? manifest.id]);
+    if (error instanceof ModelError) error.message += `\nFinish the run with: ${command}`;
+    if (!signal?.aborted) throw error;
     throw new UsageError(`Interrupted. Finish the run with: ${command}`);
   } finally {
     await run.close();

@@ -47,11 +47,12 @@ const lateReviver: Plugin = {
 
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
-  const [product, help, library, served] = await Promise.all([
+  const [product, help, library, served, clients] = await Promise.all([
     compileScript(prebuiltCanvas),
     compileScript(withoutWork),
     compileLibrary(),
     compile("src/library/served.ts", { format: "esm", plugins: [builtLibrary] }),
+    compile("src/agents/models/clients.ts", { format: "esm", banner: { js: defineRequire }, external: dependencies() }),
   ]);
   const define = { PRODUCT: JSON.stringify(product.name), HELP: JSON.stringify(help.name) };
   const launcher = await compile("src/cli/launch.ts", { format: "esm", define });
@@ -92,11 +93,13 @@ export async function bundle(): Promise<void> {
     [`chunks/${help.name}`]: help.text,
     "cli.js": launcher.text,
     "index.js": library.text,
+    "model-clients.js": clients.text,
     "graphs.js": served.text,
     "landlock-launcher.js": landlock.text,
     "THIRD-PARTY-NOTICES.txt": licenceNotices([
       ...product.inputs,
       ...library.inputs,
+      ...clients.inputs,
       ...landlock.inputs,
       ...probe.inputs,
       ...latePackages,

@@ -1,5 +1,6 @@
 import type { GuardrailName, TestFailure } from "../../src/judge/types.ts";
 import type { AttemptRecord, RunRecord } from "../../src/run/record.ts";
+import { inDollars } from "../../src/run/words.ts";
 import { type Block, foldedAfter, type Line, list, paragraph, prose, table } from "../document.ts";
 import { applyCommand, hasPatch } from "../facts.ts";
 import { clip, count, shellCommand } from "../text.ts";
@@ -86,9 +87,16 @@ export function setting(record: RunRecord): Block[] {
   ];
   if (record.workflow === "refactor") {
     rows.push(["Rewritten by", minds[record.mind]]);
-    for (const [role, { calls, input, cached, output, isEstimate }] of Object.entries(record.tokens ?? {})) {
+    for (const [role, { calls, input, cached, output, isEstimate, cost, models }] of Object.entries(
+      record.tokens ?? {},
+    )) {
       const spent = `${input} in (${cached} cached) and ${output} out, over ${count(calls, "call")}`;
       rows.push([`Tokens of ${role}`, isEstimate ? `about ${spent}` : spent]);
+      if (models) rows.push([`Model of ${role}`, models.join(", then ")]);
+      rows.push([
+        `Cost of ${role}`,
+        cost === undefined ? "unknown" : `${isEstimate ? "about " : ""}${inDollars(cost)}`,
+      ]);
     }
     if (record.rules.length > 0) rows.push(["Rules", record.rules.join(", ")]);
   }

@@ -18,6 +18,8 @@ export interface Stage {
   signal?: AbortSignal;
   /** The chat models that the caller gave. They are never part of a checkpoint or the manifest. */
   models?: Partial<Record<"wukong" | "bajie" | "reviewer" | "auditor", BaseChatModel>>;
+  /** The most that the run may spend on models, in tokens and in US dollars. */
+  caps?: { maxTokens?: number; maxCost?: number };
   /** Calls under way. A run that is stopped waits for them before it removes their folders. */
   pending: Set<Promise<unknown>>;
 }

@@ -7,6 +7,7 @@ import { printable } from "./output.ts";
 
 export interface Asker {
   ask(question: StepQuestion): Promise<Reply>;
+  approve(question: string): Promise<boolean>;
   close(): void;
 }
 
@@ -24,15 +25,22 @@ export function openAsker(signal: AbortSignal): Asker | undefined {
   if (!isatty(0) || !isatty(2)) return undefined;
   let reader: Interface | undefined;
   let lines: AsyncIterator<string> | undefined;
+  const nextLine = (): Promise<IteratorResult<string>> => {
+    // The terminal edits the line itself, so Ctrl-C stays a signal. One reader keeps what was typed ahead.
+    reader ??= createInterface({ input: process.stdin, terminal: false, signal });
+    lines ??= reader[Symbol.asyncIterator]();
+    return lines.next();
+  };
   return {
+    async approve(question: string): Promise<boolean> {
+      process.stderr.write(`${question} Go on? [y/N] `);
+      return /^y(es)?$/i.test((await nextLine()).value?.trim() ?? "");
+    },
     async ask(question: StepQuestion): Promise<Reply> {
-      // The terminal edits the line itself, so Ctrl-C stays a signal. One reader keeps what was typed ahead.
-      reader ??= createInterface({ input: process.stdin, terminal: false, signal });
-      lines ??= reader[Symbol.asyncIterator]();
       process.stderr.write(shown(question));
       for (;;) {
         process.stderr.write("Take this step? [y] yes  [n] no  [a] take all the rest  [q] leave all the rest: ");
-        const { done, value } = await lines.next();
+        const { done, value } = await nextLine();
         if (done) {
           process.stderr.write("\n");
           throw new UsageError("No answer came. Go on from this step with: xiyou resume");

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { durationAdvice, millisecondsIn } from "../run/duration.ts";
 
 /** The flags that every kind of run takes. They fill `RunOptions`. */
@@ -22,6 +22,29 @@ export function withExamineFlags(command: Command): Command {
       .option("--budget <time>", "the longest search, per file (default: 10s)", duration)
       .option("--strength", "seed faults into the code, and report how many the saved tests catch"),
   );
+}
+
+/** The flags that choose models. They fill `ModelOptions`. */
+export function withModelFlags(command: Command): Command {
+  return command
+    .option("--model <provider:name>", "send code to this openai, anthropic or ollama model (default: none)")
+    .option("--base-url <url>", "that model's server, such as any OpenAI-compatible one")
+    .option("--fallback-model <provider:name>", "the model to ask when that one cannot answer")
+    .option("--top-model <provider:name>", "the model of the advanced flow")
+    .option("--model-timeout <time>", "the longest wait for one answer (default: 4m)", duration)
+    .option("--max-tokens <n>", "stop before the run's tokens pass this", wholeNumber)
+    .option("--max-cost <dollars>", "stop before the run's cost passes this", dollars)
+    .option("--approve-cost <dollars>", "ask first if the estimate is over this (default: 100)", dollars);
+}
+
+export function flowFlag(): Option {
+  const description = "full adds a reviewer and an auditor, and advanced the top models (default: simple)";
+  return new Option("--flow <name>", description).choices(["simple", "full", "advanced"]);
+}
+
+function dollars(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError("Give US dollars as a number, such as 2.50.");
+  return Number(text);
 }
 
 export function wholeNumber(text: string): number {

@@ -34,7 +34,8 @@ export async function withProgress<T>(start: (hooks: RunHooks) => Promise<T>): P
 
   const asker = openAsker(controller.signal);
   const ask: RunHooks["ask"] = asker && ((question) => progress.aside(() => asker.ask(question)));
-  return start({ signal: controller.signal, onEvent: progress.show, ask }).finally(() => {
+  const approve: RunHooks["approve"] = asker && ((question) => progress.aside(() => asker.approve(question)));
+  return start({ signal: controller.signal, onEvent: progress.show, ask, approve }).finally(() => {
     asker?.close();
     progress.close();
     release();

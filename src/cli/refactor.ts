@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { RefactorOptions } from "../run/options.ts";
-import { commaList, duration, repeated, wholeNumber, withRunFlags } from "./flags.ts";
+import { type ModelOptions, type RefactorOptions, splitModels } from "../run/options.ts";
+import { commaList, duration, flowFlag, repeated, wholeNumber, withModelFlags, withRunFlags } from "./flags.ts";
 import { followRun } from "./follow.ts";
 import type { OutputFlags } from "./output.ts";
 
-type Flags = RefactorOptions & OutputFlags & { listRules?: boolean };
+type Flags = RefactorOptions & ModelOptions & OutputFlags & { model?: string; listRules?: boolean };
 
 export function refactorCommand(program: Command): Command {
   const command = program
@@ -20,10 +20,10 @@ export function refactorCommand(program: Command): Command {
     .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration)
     .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
     .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
-  return withRunFlags(command).action(async (paths: string[], flags: Flags) => {
-    const { json, listRules, ...options } = flags;
+  return withRunFlags(withModelFlags(command).addOption(flowFlag())).action(async (paths: string[], flags: Flags) => {
+    const [models, { json, listRules, ...options }] = splitModels(flags);
     if (listRules) return (await import("./list-rules.ts")).listRules(options.rules, { json });
     const { refactor } = await import("../../graphs/start.ts");
-    await followRun({ json }, (hooks) => refactor({ ...options, paths, cwd: process.cwd() }, hooks));
+    await followRun({ json }, (hooks) => refactor({ ...options, paths, cwd: process.cwd() }, { ...hooks, ...models }));
   });
 }

@@ -1,15 +1,14 @@
-import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { BaseCheckpointSaver, CompiledStateGraph, LastValue } from "@langchain/langgraph";
 import * as z from "zod";
 import { oneStepGraph } from "../../graphs/one-step.ts";
 import { refactorGraph } from "../../graphs/refactor.ts";
 import { pin, verify } from "../../graphs/start-examination.ts";
 import { gate } from "../../graphs/start-gate.ts";
-import type { RunHooks } from "../run/options.ts";
+import { type RunHooks, splitModels } from "../run/options.ts";
 import type { RunRecord, Status } from "../run/record.ts";
 import { checked, gateOptions, type grants, pinOptions, refactorOptions, verifyOptions } from "../run/schemas.ts";
-import { chatModel } from "./running.ts";
-import type { GateOptions, PinOptions, RefactorOptions, VerifyOptions } from "./types.ts";
+import { modelChoice } from "./running.ts";
+import type { GateOptions, ModelOptions, PinOptions, RefactorOptions, VerifyOptions } from "./types.ts";
 import { apart } from "./untraced.ts";
 import { withVisits } from "./with-visits.ts";
 
@@ -40,9 +39,9 @@ export type Graph<Options> = CompiledStateGraph<
 
 /** The graph that `xiyou refactor` runs, compiled with the caller's checkpointer and chat model. */
 export function createRefactorGraph(
-  options: GraphOptions<RefactorOptions> & { model?: BaseChatModel } = {},
+  options: GraphOptions<RefactorOptions> & ModelOptions = {},
 ): Graph<RefactorOptions> {
-  return compile<RefactorOptions>("refactor", refactorGraph(), refactorOptions, options, { model: chatModel });
+  return compile<RefactorOptions>("refactor", refactorGraph(), refactorOptions, options, modelChoice);
 }
 
 export function createVerifyGraph(options: GraphOptions<VerifyOptions> = {}): Graph<VerifyOptions> {
@@ -76,10 +75,11 @@ function compile<Options>(
   name: string,
   builder: { compile(options: { name: string; checkpointer?: BaseCheckpointSaver | boolean }): object },
   schema: z.ZodObject,
-  options: GraphOptions<Options> & { model?: BaseChatModel },
+  options: GraphOptions<Options> & ModelOptions,
   extras: z.ZodRawShape = {},
 ): Graph<Options> {
-  checked(schema.extend({ ...extras, checkpointer: saver }).partial(), options, `The ${name} graph`);
-  const { checkpointer, model, ...presets } = options;
-  return withVisits(builder.compile({ name, checkpointer }), { schema, presets, hooks: { model } }) as Graph<Options>;
+  const parsed = checked(schema.extend({ ...extras, checkpointer: saver }).partial(), options, `The ${name} graph`);
+  const [hooks] = splitModels(parsed as Parameters<typeof splitModels>[0]);
+  const [, { checkpointer, ...presets }] = splitModels(options as GraphOptions<object> & RunHooks);
+  return withVisits(builder.compile({ name, checkpointer }), { schema, presets, hooks }) as Graph<Options>;
 }

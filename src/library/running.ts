@@ -3,7 +3,7 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import * as z from "zod";
 import type { RunEvent } from "../run/events.ts";
 import type { RunHooks } from "../run/options.ts";
-import { checked } from "../run/schemas.ts";
+import { checked, modelOptions } from "../run/schemas.ts";
 import type { Hooks, Running } from "./types.ts";
 import { apart } from "./untraced.ts";
 
@@ -15,6 +15,12 @@ export function callback<Signature>(): z.ZodOptional<z.ZodType<Signature>> {
 export const chatModel: z.ZodOptional<z.ZodType<BaseChatModel>> = z
   .custom<BaseChatModel>((value) => typeof Object(value).invoke === "function", "expected a LangChain chat model")
   .optional();
+
+/** The options that choose a refactor's models. */
+export const modelChoice = {
+  ...modelOptions.shape,
+  model: z.union([z.string().min(1), chatModel], "expected a LangChain chat model, or PROVIDER:NAME").optional(),
+};
 
 const hooks = { signal: z.instanceof(AbortSignal).optional(), onEvent: callback<Hooks["onEvent"]>() };
 

@@ -6,11 +6,11 @@ import type { GateRecord } from "../gate/types.ts";
 import { type Applied, applyRun } from "../run/apply.ts";
 import { UsageError } from "../run/errors.ts";
 import { findRun } from "../run/find-run.ts";
-import type { RunHooks } from "../run/options.ts";
+import { type RunHooks, splitModels } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
 import { checked, gateOptions, pinOptions, refactorOptions, runChoice, verifyOptions } from "../run/schemas.ts";
 import { untilAborted } from "../run/until-aborted.ts";
-import { callback, chatModel, running } from "./running.ts";
+import { callback, modelChoice, running } from "./running.ts";
 import type {
   GateOptions,
   Hooks,
@@ -22,21 +22,23 @@ import type {
   VerifyOptions,
 } from "./types.ts";
 
-const refactorHooks = { model: chatModel, ask: callback<RefactorHooks["ask"]>() };
+const refactorHooks = { ...modelChoice, ask: callback<RefactorHooks["ask"]>() };
 
 /** Improves source files, and tests that they behave as before. The sources stay as they are until `apply`. */
 export function refactor(options: RefactorOptions & RefactorHooks): Running<RunRecord> {
-  return running("refactor()", refactorOptions.extend(refactorHooks), options, ({ model, ask, ...asked }, hooks) => {
+  return running("refactor()", refactorOptions.extend(refactorHooks), options, (given, hooks) => {
+    const [models, { ask, ...asked }] = splitModels(given);
     if (asked.interactive && !ask) throw new UsageError('refactor(): "interactive" needs an "ask" function.');
-    return start.refactor(asked, { ...hooks, model, ask: asking(ask, hooks) });
+    return start.refactor(asked, { ...hooks, ...models, ask: asking(ask, hooks) });
   });
 }
 
-/** Finishes a refactor that was stopped. One that had a model needs it again. */
+/** Finishes a refactor that was stopped. One that had a chat model of the caller's needs it again. */
 export function resume(options: RunChoice & RefactorHooks = {}): Running<RunRecord> {
-  return running("resume()", runChoice.extend(refactorHooks), options, ({ model, ask, ...choice }, hooks) =>
-    start.resume(choice, { ...hooks, model, ask: asking(ask, hooks) }),
-  );
+  return running("resume()", runChoice.extend(refactorHooks), options, (given, hooks) => {
+    const [models, { ask, ...choice }] = splitModels(given);
+    return start.resume(choice, { ...hooks, ...models, ask: asking(ask, hooks) });
+  });
 }
 
 /** Writes a refactor's verified changes to the sources. */

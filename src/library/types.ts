@@ -52,9 +52,25 @@ export interface RefactorOptions extends CommonOptions {
   flow?: "simple" | "full" | "advanced";
 }
 
-export interface RefactorHooks extends Hooks {
-  /** Wukong's mind, for what the rules leave. The code in scope is sent to it. */
-  model?: BaseChatModel;
+export interface ModelOptions {
+  /** A chat model, or PROVIDER:NAME, for what the rules leave. The code in scope is sent to it. */
+  model?: BaseChatModel | string;
+  /** The address of the server of `model`. */
+  baseUrl?: string;
+  /** Asked when the primary model cannot answer. */
+  fallbackModel?: string;
+  /** The model of the `advanced` flow. */
+  topModel?: string;
+  /** The longest wait for one answer. */
+  modelTimeout?: Duration;
+  maxTokens?: number;
+  /** In US dollars. */
+  maxCost?: number;
+  /** An estimate over this many US dollars needs approval. By default 100. */
+  approveCost?: number;
+}
+
+export interface RefactorHooks extends Hooks, ModelOptions {
   ask?(question: StepQuestion): Reply | Promise<Reply>;
 }
 

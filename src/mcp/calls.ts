@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath } from "../run/files.ts";
-import type { RunHooks } from "../run/options.ts";
+import { type RunHooks, splitModels } from "../run/options.ts";
 import { runOptions } from "../run/schemas.ts";
 import { newRunId } from "../run/work-folder.ts";
 import { findRoot } from "../run/workspace/index.ts";
@@ -19,7 +19,7 @@ export const commonInput = {
 
 /** Checks the server's flags once, and returns what turns a tool's arguments into a run's options. */
 export function openCalls(flags: ServerOptions): (args: CommonArguments, hooks: RunHooks) => Call {
-  const { root: given, agentCommand, agentTimeout, ...shared } = flags;
+  const [models, { root: given, agentCommand, agentTimeout, flow, ...shared }] = splitModels(flags);
   const fromServer = (path: string): string => resolve(flags.cwd, path);
   const roots = (given ?? [findRoot(flags.cwd)]).map((root) => folder(realPath(fromServer(root))));
   const home = given?.[0] ? fromServer(given[0]) : flags.cwd;
@@ -40,7 +40,12 @@ export function openCalls(flags: ServerOptions): (args: CommonArguments, hooks: 
       python: shared.python?.includes("/") ? fromServer(shared.python) : shared.python,
       workDir: shared.workDir && join(fromServer(shared.workDir), newRunId()),
     };
-    return { options, rewriter: { agentCommand, agentTimeout }, hooks, locate: (path) => confined(resolve(cwd, path)) };
+    return {
+      options,
+      rewriter: { agentCommand, agentTimeout, flow },
+      hooks: { ...hooks, ...models },
+      locate: (path) => confined(resolve(cwd, path)),
+    };
   };
 }
 

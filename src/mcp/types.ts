@@ -1,10 +1,14 @@
 import type * as z from "zod";
 import type { GateRecord } from "../gate/types.ts";
-import type { RefactorOptions, RunHooks, RunOptions } from "../run/options.ts";
+import type { ModelOptions, RefactorOptions, RunHooks, RunOptions } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
 
-/** The server's own flags. Only these can widen the sandbox, or name a program to run. */
-export interface ServerOptions extends RunOptions, Pick<RefactorOptions, "agentCommand" | "agentTimeout"> {
+/** The server's own flags. Only these can widen the sandbox, or name a model or a program to run. */
+export interface ServerOptions
+  extends RunOptions,
+    ModelOptions,
+    Pick<RefactorOptions, "agentCommand" | "agentTimeout" | "flow"> {
+  model?: string;
   root?: string[];
 }
 
@@ -12,7 +16,7 @@ export interface Call {
   /** What the server gives every run, with this call's folder and budget. */
   options: RunOptions & { budget?: number };
   /** Who rewrites. Only a refactor has a use for it. */
-  rewriter: Omit<ServerOptions, keyof RunOptions | "root">;
+  rewriter: Pick<RefactorOptions, "agentCommand" | "agentTimeout" | "flow">;
   hooks: RunHooks;
   /** The absolute form of a path argument. Refuses one outside the server's roots. */
   locate(path: string): string;

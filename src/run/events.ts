@@ -13,7 +13,7 @@ export type RunEvent =
   | { type: "tool"; role: RoleName; stack: string[]; tool: string; paths: string[] }
   | { type: "launch"; role: RoleName; stack: string[]; purpose: string; program: string }
   | { type: "refusal"; role: RoleName; stack: string[]; reason: string }
-  | ({ type: "model"; role: string; stack: string[] } & Tokens)
+  | ({ type: "model"; role: string; stack: string[]; model?: string } & Tokens)
   | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
   | { type: "end"; status: string; summary: string };
 
@@ -24,6 +24,8 @@ export interface Tokens {
   output: number;
   /** The model gave no count, so four characters were taken for a token. */
   isEstimate: boolean;
+  /** In US dollars. Unset when a price is unknown. */
+  cost?: number;
 }
 
 export type Listener = (event: RunEvent) => void;

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import type { ModelSettings } from "../agents/models/choice.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "./errors.ts";
 import { readJson, writeAtomically } from "./files.ts";
@@ -14,6 +15,8 @@ export interface Manifest {
   root: string;
   workDir: string;
   options: RefactorOptions;
+  /** The models that the run began with, by name. */
+  models?: ModelSettings;
   rules: string[];
   /** By file in scope, the SHA-256 that the run started from. */
   hashes: Record<ProjectPath, string>;
@@ -32,9 +35,11 @@ export async function loadManifest(workDir: string): Promise<Manifest> {
   if (manifest?.formatVersion !== 1 || manifest.workflow !== "refactor") {
     throw new UsageError(`${workDir} holds no run that this xiyou can resume. Start a new one.`);
   }
-  // A work folder that came with a clone must not be able to name an agent or widen the sandbox.
+  // A work folder that came with a clone must not be able to name an agent or a model, or widen the sandbox.
   const { agentCommand, python, env, allowRead, allowNetwork, sandbox } = manifest.options;
-  const grantsRights = [agentCommand, python, env, allowRead, allowNetwork, sandbox === false].some(Boolean);
+  const grantsRights = [manifest.models, agentCommand, python, env, allowRead, allowNetwork, sandbox === false].some(
+    Boolean,
+  );
   if (manifest.workDir !== workDir || (grantsRights && manifest.inode !== statSync(workDir).ino)) {
     throw new UsageError(`The run in ${workDir} was moved or copied there, so it cannot be resumed. Start a new one.`);
   }

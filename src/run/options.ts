@@ -54,12 +54,32 @@ export interface PinOptions extends ExamineOptions {
   paths: string[];
 }
 
+/** Mirrors the flags that go with `--model`. A project can set none of them. */
+export interface ModelOptions {
+  /** The address of the server of `model`. */
+  baseUrl?: string;
+  /** Asked when the primary model cannot answer. */
+  fallbackModel?: string;
+  /** The model of the `advanced` flow. */
+  topModel?: string;
+  /** The longest wait for one answer. */
+  modelTimeout?: number;
+  maxTokens?: number;
+  /** In US dollars. */
+  maxCost?: number;
+  /** An estimate over this many US dollars needs approval. By default 100. */
+  approveCost?: number;
+}
+
 /** How a caller follows a run, and stops it. */
 export interface RunHooks {
   signal?: AbortSignal;
   onEvent?: Listener;
-  /** Wukong's mind in a refactor. */
-  model?: BaseChatModel;
+  /** The roles' mind in a refactor: a chat model, or PROVIDER:NAME. */
+  model?: BaseChatModel | string;
+  modelOptions?: ModelOptions;
+  /** Asks a person whether the estimated cost may be spent. */
+  approve?(question: string): Promise<boolean>;
   /** Needed for an interactive run. */
   ask?(question: StepQuestion): Promise<Reply>;
 }
@@ -79,6 +99,8 @@ export const defaults = {
   maxRetries: 3,
   seed: 1,
   agentTimeout: 1_800_000,
+  modelTimeout: 240_000,
+  approveCost: 100,
   budget: 10_000,
   /** A rule has checked its own preconditions, so the search of a small file may be shorter than an agent's. */
   leastRulesBudget: 4000,
@@ -87,3 +109,12 @@ export const defaults = {
   pinPolish: 12,
   refactorPolish: 2,
 } as const;
+
+/** Parts the choice of models, which a run takes as hooks, from the other options. */
+export function splitModels<Given extends ModelOptions & Pick<RunHooks, "model">>(
+  given: Given,
+): [hooks: Pick<RunHooks, "model" | "modelOptions">, rest: Omit<Given, "model" | keyof ModelOptions>] {
+  const { model, baseUrl, fallbackModel, topModel, modelTimeout, maxTokens, maxCost, approveCost, ...rest } = given;
+  const modelOptions = { baseUrl, fallbackModel, topModel, modelTimeout, maxTokens, maxCost, approveCost };
+  return [{ model, modelOptions }, rest as Omit<Given, "model" | keyof ModelOptions>];
+}

@@ -58,7 +58,7 @@ export interface RunRecord {
   workDir: string;
   mind: "embedded" | "agent" | "model";
   /** By role, in a run that asked a model. */
-  tokens?: Record<string, Tokens & { calls: number }>;
+  tokens?: Record<string, Tokens & { calls: number; models?: string[] }>;
   rules: string[];
   seed: number;
   sandbox: { backend: BackendName; widening: Widening };

@@ -56,6 +56,16 @@ export const refactorOptions = runOptions.extend({
   flow: z.enum(["simple", "full", "advanced"]).optional(),
 });
 
+export const modelOptions = z.strictObject({
+  baseUrl: text.optional(),
+  fallbackModel: text.optional(),
+  topModel: text.optional(),
+  modelTimeout: duration.optional(),
+  maxTokens: wholeNumber.optional(),
+  maxCost: z.number().min(0).optional(),
+  approveCost: z.number().min(0).optional(),
+});
+
 const examineOptions = runOptions.extend({ strength: z.boolean().optional() });
 export const verifyOptions = examineOptions.extend({ before: text, after: text });
 export const pinOptions = examineOptions.extend({ paths: texts });

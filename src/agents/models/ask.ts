@@ -1,51 +1,73 @@
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
-import { untilAborted } from "../../run/until-aborted.ts";
 import type { Agent } from "../agent.ts";
-import { ModelError, PromptTooLong } from "./errors.ts";
+import { callEndpoint, callModel } from "./call.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { CallFailure, ModelError, PromptTooLong } from "./errors.ts";
+import { costOf } from "./prices.ts";
+import { follow, routes } from "./route.ts";
+import { capReached, longestAnswer, withinCaps } from "./spending.ts";
 import { vaultOf } from "./vault.ts";
 
-const tooLong: RegExp =
-  /ContextOverflow|context[ _-]?(length|window|size)|(prompt|input) is too long|too many (input )?tokens|exceeds the maximum number of tokens/i;
-
 /**
- * The one way to a model. It hides secrets in what is sent, stops with the run, and counts the role's tokens.
+ * The one way to a model. It hides secrets in what is sent, retries and falls back, keeps to the caps, and counts the role's tokens.
  * The messages are changed in place, so that no caller keeps a copy with the secrets in it.
  */
 export async function askModel(
-  { role, stack, stage }: Agent,
+  agent: Agent,
   model: BaseChatModel,
   messages: BaseMessage[],
   tools: BindToolsInput[] = [],
 ): Promise<AIMessage> {
-  const { signal, events } = stage;
+  const { role, stage } = agent;
+  const { signal } = stage;
   const vault = vaultOf(stage);
   for (const message of messages) {
     if (typeof message.content === "string") message.content = vault.hide(message.content);
   }
-  const bound = tools.length > 0 ? model.bindTools?.(tools) : model;
-  if (!bound) throw new ModelError(`${role.name} works with tools, and this model cannot call any.`);
+  const question = { messages, tools, signal };
+  const route = routes.get(model);
+  // No token is shorter than a byte. The rest is for what a server puts around the messages.
+  const mostInput =
+    (tools.length > 0 ? 1000 : 100) +
+    Buffer.byteLength(
+      JSON.stringify([tools, messages.map((message) => [message.content, (message as AIMessage).tool_calls])]),
+    );
 
-  signal?.throwIfAborted();
-  const answer: AIMessage = await untilAborted(bound.invoke(messages, { signal }), signal).catch((cause: unknown) => {
+  const askOnce = (endpoint?: Endpoint): Promise<AIMessage> =>
+    withinCaps(stage, mostInput, endpoint?.price, async (maxOutput) => {
+      const answer = await (route && endpoint
+        ? callEndpoint(endpoint, question, { timeout: route.timeout, maxOutput })
+        : callModel(model, question));
+      logUsage(agent, messages, answer, endpoint);
+      if (maxOutput && maxOutput < longestAnswer && wasCutOff(answer)) throw capReached(stage);
+      return answer;
+    });
+
+  try {
+    return await (route ? follow(route, stage, askOnce) : askOnce());
+  } catch (error) {
     signal?.throwIfAborted();
-    const { status, code } = Object(cause) as { status?: number; code?: string };
-    const reason = `${status ? `HTTP ${status}: ` : ""}${vault.hide(String(cause))}`;
-    const Kind = status === 413 || tooLong.test(`${code} ${reason}`) ? PromptTooLong : ModelError;
-    throw new Kind(`The model for ${role.name} gave no answer. ${reason}`, { cause });
-  });
+    if (!(error instanceof CallFailure)) throw error;
+    const Kind = error.isOverflow ? PromptTooLong : ModelError;
+    throw new Kind(`The model for ${role.name} gave no answer. ${vault.hide(error.message)}`, { cause: error.cause });
+  }
+}
 
-  const usage = answer.usage_metadata;
-  events.emit({
-    type: "model",
-    role: role.name,
-    stack,
-    input: usage?.input_tokens ?? estimate(messages),
+function logUsage({ role, stack, stage }: Agent, sent: BaseMessage[], answer: AIMessage, endpoint?: Endpoint): void {
+  // For a server that counts nothing, some clients report zeros.
+  const usage = answer.usage_metadata?.input_tokens ? answer.usage_metadata : undefined;
+  const tokens = {
+    input: usage?.input_tokens ?? estimate(sent),
     cached: usage?.input_token_details?.cache_read ?? 0,
     output: usage?.output_tokens ?? estimate([answer]),
-    isEstimate: !usage,
-  });
-  return answer;
+  };
+  const written = usage?.input_token_details?.cache_creation;
+  const named = endpoint && {
+    model: endpoint.label,
+    cost: endpoint.price && costOf(endpoint.price, { ...tokens, written }),
+  };
+  stage.events.emit({ type: "model", role: role.name, stack, ...tokens, isEstimate: !usage, ...named });
 }
 
 /** Whether the model stopped at its limit on output, in any provider's words for that. */

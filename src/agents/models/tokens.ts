@@ -6,14 +6,19 @@ import type { RunRecord } from "../../run/record.ts";
 export function tokensSpent(eventsPath: string): RunRecord["tokens"] {
   const spent: RunRecord["tokens"] = {};
   for (const [line] of readIfPresent(eventsPath).matchAll(/^\{"time":"[^"]*","type":"model",[^{]*\}$/gm)) {
-    const { role, input, cached, output, isEstimate } = JSON.parse(line) as Extract<RunEvent, { type: "model" }>;
-    const sum = spent[role] ?? { calls: 0, input: 0, cached: 0, output: 0, isEstimate };
+    const { role, input, cached, output, isEstimate, cost, model } = JSON.parse(line) as Extract<
+      RunEvent,
+      { type: "model" }
+    >;
+    const sum = spent[role] ?? { calls: 0, input: 0, cached: 0, output: 0, isEstimate, cost: 0 };
     spent[role] = {
       calls: sum.calls + 1,
       input: sum.input + input,
       cached: sum.cached + cached,
       output: sum.output + output,
       isEstimate: sum.isEstimate || isEstimate,
+      ...(sum.cost !== undefined && cost !== undefined && { cost: sum.cost + cost }),
+      ...(model && { models: [...new Set([...(sum.models ?? []), model])] }),
     };
   }
   return Object.keys(spent).length > 0 ? spent : undefined;

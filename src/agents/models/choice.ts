@@ -1,0 +1,120 @@
+import { parseDocument } from "yaml";
+import * as z from "zod";
+import { UsageError } from "../../run/errors.ts";
+import { readIfPresent } from "../../run/files.ts";
+import type { ModelOptions } from "../../run/options.ts";
+import { checked, modelOptions } from "../../run/schemas.ts";
+import { providerIn } from "./endpoint.ts";
+import type { Price } from "./prices.ts";
+import { modelsFile } from "./user-settings.ts";
+
+export const modelRoles = ["wukong", "bajie", "reviewer", "auditor"] as const;
+export type ModelRole = (typeof modelRoles)[number];
+
+type RoleChoice = Pick<ModelOptions, "fallbackModel" | "topModel" | "modelTimeout"> & { model?: string };
+
+/** What one source says: the flags, a saved run, the environment or the user's file. It holds no key. */
+export interface ModelSettings extends ModelOptions, RoleChoice {
+  roles?: Partial<Record<ModelRole, RoleChoice>>;
+}
+
+export interface ModelChoice extends ModelSettings {
+  roles: Partial<Record<ModelRole, RoleChoice>>;
+  /** By address, the variable that holds its key. */
+  keys: Record<string, string>;
+  prices: Record<string, Price>;
+}
+
+const { shape } = modelOptions;
+const dollars = z.number().min(0);
+const roleKeys = {
+  model: shape.topModel,
+  fallback_model: shape.fallbackModel,
+  top_model: shape.topModel,
+  model_timeout: shape.modelTimeout,
+};
+const price = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cached: dollars.optional(),
+  cache_write: dollars.optional(),
+});
+const fileSchema = z.strictObject({
+  ...roleKeys,
+  max_tokens: shape.maxTokens,
+  max_cost: shape.maxCost,
+  approve_cost: shape.approveCost,
+  roles: z.partialRecord(z.enum(modelRoles), z.strictObject(roleKeys)).default({}),
+  keys: z.record(z.url(), z.string().regex(/^[A-Z_][A-Z\d_]*$/, "give a variable's name, not the key")).default({}),
+  prices: z.record(z.string(), price).default({}),
+});
+
+/** Settles each role's models. The first source to name a setting wins: those given, the environment, the user's file. */
+export function chooseModels(...given: ModelSettings[]): ModelChoice {
+  const file = readUsersFile();
+  const sources = [...given, fromEnvironment(), file];
+  const first = <Key extends keyof ModelOptions>(key: Key): ModelOptions[Key] =>
+    sources.find((source) => source[key] !== undefined)?.[key];
+  const roleChoice = (role: ModelRole): RoleChoice => {
+    const of = <Key extends keyof RoleChoice>(key: Key): RoleChoice[Key] =>
+      sources.map((source: ModelSettings) => source.roles?.[role]?.[key] ?? (source as RoleChoice)[key]).find(Boolean);
+    return {
+      model: of("model"),
+      fallbackModel: of("fallbackModel"),
+      topModel: of("topModel"),
+      modelTimeout: of("modelTimeout"),
+    };
+  };
+  const roles = Object.fromEntries(modelRoles.map((role) => [role, roleChoice(role)]));
+  // An address that was set with another provider's model is not this one's.
+  const provider = providerIn(roles.wukong?.model);
+  const addressed = sources.find(
+    (source) => source.baseUrl && (providerIn(source.roles?.wukong?.model ?? source.model) ?? provider) === provider,
+  );
+  const caps = { maxTokens: first("maxTokens"), maxCost: first("maxCost"), approveCost: first("approveCost") };
+  return { roles, baseUrl: addressed?.baseUrl, ...caps, keys: file.keys, prices: file.prices };
+}
+
+function fromEnvironment(): ModelSettings {
+  const read = <Value>(name: string, schema: z.ZodType<Value>, isNumber: boolean = false): Value => {
+    const text = process.env[name]?.trim() || undefined;
+    const value = text && isNumber ? Number(text) : text;
+    return checked(z.object({ [name]: schema }), { [name]: value }, "The environment")[name] as Value;
+  };
+  const ofRole = (prefix: string): RoleChoice => ({
+    model: read(`${prefix}_MODEL`, shape.topModel),
+    fallbackModel: read(`${prefix}_FALLBACK_MODEL`, shape.fallbackModel),
+    topModel: read(`${prefix}_TOP_MODEL`, shape.topModel),
+    modelTimeout: read(`${prefix}_MODEL_TIMEOUT`, shape.modelTimeout),
+  });
+  return {
+    ...ofRole("XIYOU"),
+    roles: Object.fromEntries(modelRoles.map((role) => [role, ofRole(`XIYOU_${role.toUpperCase()}`)])),
+    baseUrl: read("XIYOU_BASE_URL", shape.baseUrl),
+    maxTokens: read("XIYOU_MAX_TOKENS", shape.maxTokens, true),
+    maxCost: read("XIYOU_MAX_COST", shape.maxCost, true),
+    approveCost: read("XIYOU_APPROVE_COST", shape.approveCost, true),
+  };
+}
+
+function readUsersFile(): ModelChoice {
+  const path = modelsFile();
+  const document = parseDocument(readIfPresent(path), { prettyErrors: false });
+  if (document.errors[0]) throw new UsageError(`${path} is not valid YAML: ${document.errors[0].message}`);
+  const file = checked(fileSchema, document.toJS() ?? {}, path);
+  const ofRole = (keys: z.output<z.ZodObject<typeof roleKeys>>): RoleChoice => ({
+    model: keys.model,
+    fallbackModel: keys.fallback_model,
+    topModel: keys.top_model,
+    modelTimeout: keys.model_timeout,
+  });
+  return {
+    ...ofRole(file),
+    roles: Object.fromEntries(Object.entries(file.roles).map(([role, keys]) => [role, ofRole(keys)])),
+    maxTokens: file.max_tokens,
+    maxCost: file.max_cost,
+    approveCost: file.approve_cost,
+    keys: file.keys,
+    prices: file.prices,
+  };
+}

@@ -1,0 +1,14 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+/** A relative XDG_CONFIG_HOME would lead into the project, which may not choose a model. */
+export function modelsFile(): string {
+  const folder = process.env.XDG_CONFIG_HOME ?? "";
+  return join(isAbsolute(folder) ? folder : join(homedir(), ".config"), "xiyou", "models.yaml");
+}
+
+/** Quick, for the many runs that have no model. A provider's key alone names none. */
+export function mayNameModel(): boolean {
+  return Object.keys(process.env).some((name) => /^XIYOU_(\w+_)?MODEL$/.test(name)) || existsSync(modelsFile());
+}
