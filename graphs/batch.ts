@@ -49,7 +49,6 @@ export function batchGraph(run: Run) {
       prune: "prune",
       review: "review",
       consult: "consult",
-      audit: "audit",
       finish: END,
     })
     .addEdge("steer", "collect")

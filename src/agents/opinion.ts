@@ -6,8 +6,7 @@ import { withoutThoughts } from "./wukong/model/answer.ts";
 
 /** What a reading role's model says, under the role's own prompt. Empty if the question or the answer was too long. */
 export async function opinionOf(agent: Agent, role: "reviewer" | "auditor", question: string): Promise<string> {
-  const { models } = agent.stage;
-  const model = models?.[role] ?? models?.wukong;
+  const model = agent.stage.models?.[role];
   if (!model) throw new ModelError(`This run needs a model for the ${role}.`);
   try {
     const answer = await askModel(agent, model, [new SystemMessage(agent.role.prompt), new HumanMessage(question)]);

@@ -16,7 +16,7 @@ function cast(scripts: Record<string, Script>) {
   return { model, askedOf };
 }
 
-function run(files: Record<string, string>, model: Scripted, options: object) {
+function run(files: Record<string, string>, model: Scripted | undefined, options: object) {
   const place = project(files);
   const asked = { paths: Object.keys(files), cwd: place.root, workDir: "out", budget: 300, maxRetries: 1, ...options };
   return { ...place, ended: refactor(asked, { model }) };
@@ -45,6 +45,11 @@ it.for(["reviewer", "auditor"])("lets the %s write and run nothing", (name) => {
 });
 
 describe.concurrent("the full flow", () => {
+  it("is refused without a model", async () => {
+    const { ended } = run({ "m.py": grades }, undefined, { flow: "full" });
+    await expect(ended).rejects.toThrow(/--flow full needs a model/);
+  });
+
   it("instructs Wukong, and lets the auditor take away but never add", async () => {
     const names = ["good", "mended", "wrong", "disliked", "garbled"];
     const text = [grades, ...names.map((name) => `def ${name}(n: int):\n    return n + n\n`)].join("\n\n");

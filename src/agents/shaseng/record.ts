@@ -12,7 +12,6 @@ import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run
 import { count, someOf } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { tokensSpent } from "../models/tokens.ts";
-import { flowShortfall } from "../tangseng/flow.ts";
 import { attemptFolder, attemptsOf, type History, isDelivered } from "./history.ts";
 import { projectTestCommands, savedTestCommands, toolchainsOf } from "./toolchains.ts";
 
@@ -30,8 +29,7 @@ export interface Outcome {
 /** The first of these that any batch has is the run's. */
 const precedence: History["status"][] = ["needs-human", "delivered", "unverified", "unchanged"];
 
-export function buildRecord(outcome: Outcome, stage: Stage): RunRecord {
-  const { workspace, sandbox, work } = stage;
+export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stage): RunRecord {
   const { manifest, histories, files, guardrails, seconds } = outcome;
   const { id, startedAt, root, workDir, rules, options } = manifest;
   const status = precedence.find((each) => histories.some((history) => history.status === each)) ?? "unchanged";
@@ -81,7 +79,6 @@ export function buildRecord(outcome: Outcome, stage: Stage): RunRecord {
         ...Object.values(manifest.skipped).map((fault) => `Skipped ${fault}`),
         ...(histories.length > 1 ? histories.flatMap(troubleOf) : []),
         ...judgements.flatMap((judgement) => judgement.notes),
-        ...flowShortfall(options, stage),
         ...histories.flatMap(({ batch, remarks = [] }) => remarks.map((remark) => `${someOf(batch.files)}: ${remark}`)),
       ]),
     ],

@@ -9,9 +9,8 @@ import { type RewriteCard, wukong } from "../wukong/index.ts";
 import type { Counsel } from "./consult.ts";
 import { type Decision, decide, mostReplans, type Standing } from "./decide.ts";
 import { describeFailure } from "./failure.ts";
-import { readersOf } from "./flow.ts";
 import { examine } from "./rule.ts";
-import type { Batch, BatchResult, Ruling, Run } from "./run.ts";
+import { type Batch, type BatchResult, isFullFlow, type Ruling, type Run } from "./run.ts";
 
 /** What Tang Seng knows of one batch: counters, short summaries and paths. */
 export interface BatchState extends Standing {
@@ -111,19 +110,14 @@ export async function withModel(turn: ModelTurn, run: Run, state: BatchState): U
   return resumable(run, (await import("./consult.ts"))[turn](run, state));
 }
 
-export function afterJudging(run: Run, { decision }: BatchState): Decision["next"] | "review" | "consult" | "audit" {
-  const { options } = run.manifest;
-  if (decision.next !== "finish") return decision.next;
-  if (!options.hasModel) return lastTurn(run);
-  return readersOf(options, run.master.stage).reviewer ? "review" : "consult";
+export function afterJudging(run: Run, { decision }: BatchState): Decision["next"] | "review" | "consult" {
+  if (decision.next !== "finish" || !run.manifest.options.hasModel) return decision.next;
+  return isFullFlow(run) ? "review" : "consult";
 }
 
 export function afterWeighing(run: Run, { counsel }: BatchState): "consult" | "audit" | "finish" {
-  return counsel?.about === "nothing" ? lastTurn(run) : "consult";
-}
-
-function lastTurn({ manifest, master }: Run): "audit" | "finish" {
-  return readersOf(manifest.options, master.stage).auditor ? "audit" : "finish";
+  if (counsel?.about !== "nothing") return "consult";
+  return isFullFlow(run) ? "audit" : "finish";
 }
 
 /** Adds the way out to a model's failure. */

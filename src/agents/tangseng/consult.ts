@@ -8,8 +8,7 @@ import { type ConsultCard, thinkingWukong } from "../wukong/model/index.ts";
 import type { Proposal, Unit } from "../wukong/model/types.ts";
 import type { BatchState } from "./batch.ts";
 import { smallestFailure } from "./failure.ts";
-import { readersOf } from "./flow.ts";
-import type { BatchResult, Run } from "./run.ts";
+import { type BatchResult, isFullFlow, type Run } from "./run.ts";
 import { type Loss, winnow } from "./winnow.ts";
 
 /** Where the model's work on a batch stands. It begins when the rules' work has been judged. */
@@ -77,7 +76,7 @@ export async function weigh(run: Run, state: BatchState): Update {
   const { maxRetries = defaults.maxRetries, rules } = manifest.options;
   const isMeasured = about === "code" && sortWishes(rules).free.length === 0;
   const answers = await readNote<Proposal[]>(master, proposals);
-  const auditFor = readersOf(manifest.options, master.stage).auditor ? goalsOf(manifest) : undefined;
+  const auditFor = isFullFlow(run) ? goalsOf(manifest) : undefined;
   const { result, losses } = await winnow(run, state.result, answers, { round, isMeasured, auditFor });
 
   const units = losses.flatMap(({ proposal: { unit, output }, ruling }): Unit[] =>

@@ -8,7 +8,6 @@ import type { ProjectPath, Workspace } from "../../languages/types.ts";
 import { defaults } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { reading, useTool } from "../tools.ts";
-import { flowShortfall } from "./flow.ts";
 import type { Batch, Run } from "./run.ts";
 
 /** Batches that run at once. Each keeps about two processes busy, and waits on them in turn. */
@@ -49,8 +48,6 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
     `Estimated time: ${inWords(estimateSeconds)}${agentCommand ? ", plus the agent's" : hasModel ? ", plus the model's" : ""}.`,
   ].join(" ");
   events.emit({ type: "plan", message, files, estimateSeconds });
-  for (const warning of flowShortfall(manifest.options, master.stage))
-    events.emit({ type: "warning", message: warning });
   return [...batches, ...blocked];
 }
 

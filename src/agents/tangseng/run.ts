@@ -17,6 +17,11 @@ export interface Run {
   began: number;
 }
 
+/** Whether the reviewer and the auditor take part. `advanced` differs from `full` only in its models. */
+export function isFullFlow({ manifest }: Run): boolean {
+  return (manifest.options.flow ?? "simple") !== "simple";
+}
+
 /** Files that are rewritten and judged together: one module, or all of them for an outside agent. */
 export interface Batch {
   id: string;
