@@ -28,6 +28,7 @@ export interface Comparison {
 const confirmations = { generated: 1, project: 3, opaque: 2 } as const;
 /** How often the original runs again to show that a test which flickers on the candidate does so there too. */
 const flickerRounds: number = 8;
+const longestSkipList: number = 60_000;
 
 export function nothingCompared(): Comparison {
   return {
@@ -69,8 +70,9 @@ export async function compare(
     [...complaints(baseline, run).keys()].filter((id) => !removed.some((each) => each.id === id)),
   );
   const flickering = new Set<string>();
+  const isConfirmed = await failAlone(bench, { ...trial, candidate, patienceSeconds }, baseline, [...suspects]);
   for (let round = 0; round < (flickering.size > 0 ? flickerRounds : confirmations[trial.suite.kind]); round++) {
-    if (suspects.size === 0) break;
+    if (suspects.size === 0 || isConfirmed) break;
     const made = round === 0 ? secondRuns : undefined;
     const again = complaints(baseline, made?.original ?? (await runOriginal()));
     for (const id of suspects) {
@@ -103,6 +105,34 @@ export async function compare(
     executed: executedBefore.filter((file) => file in candidate && run.executed?.has(file)),
     log: run.log,
   };
+}
+
+/** The quick way to confirm failures, without the rest of the suite. Whatever it leaves in doubt, whole runs decide. */
+async function failAlone(
+  bench: Bench,
+  trial: Parameters<Bench["run"]>[0],
+  baseline: Baseline,
+  suspects: string[],
+): Promise<boolean> {
+  const skip = skipAllBut(baseline, suspects);
+  if (trial.suite.kind !== "project" || suspects.length === 0 || !suspects.every((id) => baseline.passed.includes(id)))
+    return false;
+  // With the network open, two runs could meet on one port.
+  if (bench.sandbox.widening.network) return false;
+  for (let round = 0; round < confirmations.project; round++) {
+    const [before, after] = await Promise.all([
+      bench.run({ ...trial, candidate: {}, skip }),
+      bench.run({ ...trial, skip }),
+    ]);
+    if (!suspects.every((id) => passes(before, id) && !passes(after, id))) return false;
+  }
+  return true;
+}
+
+/** A runner may take the ids on its command line, so in a very large suite nothing more is skipped. */
+function skipAllBut({ skip, passed }: Pick<Baseline, "skip" | "passed">, wanted: string[]): string[] {
+  const others = passed.filter((id) => !wanted.includes(id));
+  return others.join().length > longestSkipList ? skip : [...skip, ...others];
 }
 
 /** By id, each way in which a run falls short of the baseline. */

@@ -176,9 +176,11 @@ describe("the verdict", () => {
           test_fails: "assert shop.price(-1)",
         }),
         "test_two.py": suite("import shop", { test_negative: "assert shop.price(-1) == 0" }),
+        "test_long.py": suite("import shop", { test_long: "assert all(shop.price(3) for _ in range(150000))" }),
       },
       "unittest",
     );
+    expect((await judge(faithful, { findings, projectTests: ["test_long.py"] })).gaps).toHaveLength(3);
     expect(await judge(faithful, { findings, projectTests: ["test_one.py"] })).toMatchObject({
       status: "unverified",
       gaps: [notRun, branch],

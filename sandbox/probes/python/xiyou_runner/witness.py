@@ -11,6 +11,9 @@ from typing import Any
 
 from .protocol import Journal, Request
 
+# Tracing makes a test many times slower, so one that runs this many lines goes on untraced, and shows nothing.
+MOST_EVENTS = 300_000
+
 
 class Witness:
     def __init__(self, request: Request, journal: Journal) -> None:
@@ -23,6 +26,7 @@ class Witness:
         self._traced = set(request["trace"])
         self._files: dict[str, str | None] = {}
         self._arcs: set[tuple[str, int, int]] = set()
+        self._events = 0
         # `sys.modules` would miss a module that is loaded by path, and anyone can write to it.
         sys.addaudithook(self._audit)
 
@@ -35,14 +39,15 @@ class Witness:
     def began(self, test: str) -> None:
         self._journal.record("began", id=self._stable(test))
         if self._traced:
-            self._arcs = set()
+            self._arcs, self._events = set(), 0
             threading.settrace(self._trace_call)
             sys.settrace(self._trace_call)
 
     def ended(self, test: str, outcome: str, message: str = "", raised_in: str | None = None) -> None:
         if self._traced:
             sys.settrace(None)
-        details = {"outcome": outcome, "message": message[-4000:], "raisedIn": raised_in, "arcs": list(self._arcs)}
+        arcs = list(self._arcs) if self._events <= MOST_EVENTS else []
+        details = {"outcome": outcome, "message": message[-4000:], "raisedIn": raised_in, "arcs": arcs}
         self._journal.record("ended", id=self._stable(test), **details)
         self._arcs = set()
 
@@ -84,6 +89,9 @@ class Witness:
         def trace_line(frame: FrameType, event: str, _argument: object) -> Any:
             """Records arcs between lines. 0 stands for a return, or for a start that no branch chose."""
             nonlocal previous, raising
+            self._events += 1
+            if self._events > MOST_EVENTS:
+                sys.settrace(None)
             if event == "line":
                 self._arcs.add((file, 0 if raising else previous, frame.f_lineno))
                 previous, raising = frame.f_lineno, False
