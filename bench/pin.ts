@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { inTemporaryFolder, outputOf, prepare, printTable, python, run, xiyou } from "./tools.ts";
+import { inTemporaryFolder, outputOf, prepare, printTable, python, run, standardLibrary, xiyou } from "./tools.ts";
 
 type Totals = Record<"covered_branches" | "num_branches" | "covered_lines" | "num_statements", number>;
 
@@ -15,7 +15,7 @@ const modules: string[] = positionals.length > 0 ? positionals : ["textwrap", "g
 const pytest: string[] = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "no:hypothesispytest", "out/tests"];
 
 prepare();
-const library: string = outputOf([python, "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]).trim();
+const library: string = standardLibrary(python);
 printTable(
   ["Module", "Branches", "Lines", "Tests", "Time", "Runs that pass"],
   modules.map((name) => inTemporaryFolder((folder) => measure(name, folder))),

@@ -6,7 +6,7 @@ import { asset } from "../src/run/assets.ts";
 import { sha256 } from "../src/run/files.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import { number, someOf } from "../src/run/words.ts";
-import { inTemporaryFolder, outputOf, printTable, run } from "./tools.ts";
+import { inTemporaryFolder, outputOf, printTable, run, standardLibrary } from "./tools.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -21,7 +21,7 @@ const LEFT_OUT =
 /** Runs in xiyou's process, and reports that process's own peak, in kB. */
 const REPORT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
 
-const library: string = outputOf(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]).trim();
+const library: string = standardLibrary("python3");
 console.log(`Node ${process.version}, ${outputOf(["python3", "--version"]).trim()}, --budget ${values.budget}`);
 printTable(
   ["Lines", "Modules", "Changed", "Steps kept", "Status", "Time", "Per 1,000 lines", "Peak memory"],

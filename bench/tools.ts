@@ -17,15 +17,25 @@ export const python: string = join(environment, "bin/python");
 
 /** Installs the peers once, and prints what the figures were measured with. */
 export function prepare(): void {
-  const [requirements, stamp] = [asset("bench/requirements.txt"), join(environment, "installed.txt")];
-  const wanted = readFileSync(requirements, "utf8");
-  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
-    outputOf(["python3", "-m", "venv", environment]);
-    outputOf([python, "-m", "pip", "install", "--quiet", "-r", requirements]);
-    writeFileSync(stamp, wanted);
-  }
+  install(asset("bench/requirements.txt"), environment);
   const peers = outputOf([python, "-m", "pip", "freeze"]).match(/^(coverage|crosshair-tool|hypothesis)==.*/gm) ?? [];
   console.log([`Node ${process.version}`, outputOf([python, "--version"]).trim(), ...peers].join(", "));
+}
+
+/** Keeps a virtual environment in step with a requirements file, and returns its interpreter. */
+export function install(requirements: string, folder: string): string {
+  const [interpreter, stamp] = [join(folder, "bin/python"), join(folder, "installed.txt")];
+  const wanted = readFileSync(requirements, "utf8");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+    outputOf(["python3", "-m", "venv", folder]);
+    outputOf([interpreter, "-m", "pip", "install", "--quiet", "-r", requirements]);
+    writeFileSync(stamp, wanted);
+  }
+  return interpreter;
+}
+
+export function standardLibrary(interpreter: string): string {
+  return outputOf([interpreter, "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]).trim();
 }
 
 export function run(
