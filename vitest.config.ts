@@ -14,6 +14,8 @@ export default defineConfig({
     maxWorkers: Math.max(2, availableParallelism() - 1),
     include: process.env.XIYOU_TESTS === "slow" ? slow : ["test/**/*.test.ts"],
     exclude: process.env.XIYOU_TESTS === "quick" ? slow : [],
+    // A developer's own choice of model must not be called, and paid for, by the tests.
+    env: { XDG_CONFIG_HOME: "/nonexistent", XIYOU_MODEL: "" },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

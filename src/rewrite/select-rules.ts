@@ -71,7 +71,7 @@ export function selectRules(words: string[] | undefined, warn: (message: string)
   const picked = new Set(wishes.flatMap(rulesFor));
   const unmet = wishes.filter((wish) => rulesFor(wish).length === 0).map((wish) => `"${wish}"`);
   if (unmet.length > 0) {
-    const message = `No rule can do ${unmet.join(" or ")}: that takes a model. Name one with --agent-command.`;
+    const message = `No rule can do ${unmet.join(" or ")}: that takes a model. Name one with --model or --agent-command.`;
     if (picked.size === 0)
       throw new UsageError(`${message} For what the rules can do, see xiyou refactor --list-rules.`);
     warn(`${message} Going on with the rest.`);

@@ -23,7 +23,7 @@ const quick = { paths: ["grades.py"], budget: "300ms" };
 const hasScratch = (id: string) => existsSync(scratchPath(id, "/nowhere"));
 
 it("names a bad option", async () => {
-  await expect(refactor({ paths: ["a.py"], maxRetrys: 1, budget: "soon", model: "gpt" })).rejects.toThrow(
+  await expect(refactor({ paths: ["a.py"], maxRetrys: 1, budget: "soon", model: 4 })).rejects.toThrow(
     /budget: Give a time.*model: expected a LangChain chat model.*Did you mean "maxRetries"/,
   );
   await expect(verify({ before: "a.py", cwd: "/no/such" })).rejects.toThrow(/cwd: no such folder.*after:/);

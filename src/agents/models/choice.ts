@@ -4,7 +4,6 @@ import { UsageError } from "../../run/errors.ts";
 import { readIfPresent } from "../../run/files.ts";
 import type { ModelOptions } from "../../run/options.ts";
 import { checked, modelOptions } from "../../run/schemas.ts";
-import { providerIn } from "./endpoint.ts";
 import type { Price } from "./prices.ts";
 import { modelsFile } from "./user-settings.ts";
 
@@ -16,6 +15,8 @@ type RoleChoice = Pick<ModelOptions, "fallbackModel" | "topModel" | "modelTimeou
 /** What one source says: the flags, a saved run, the environment or the user's file. It holds no key. */
 export interface ModelSettings extends ModelOptions, RoleChoice {
   roles?: Partial<Record<ModelRole, RoleChoice>>;
+  /** By provider. */
+  baseUrls?: Record<string, string>;
 }
 
 export interface ModelChoice extends ModelSettings {
@@ -66,13 +67,15 @@ export function chooseModels(...given: ModelSettings[]): ModelChoice {
     };
   };
   const roles = Object.fromEntries(modelRoles.map((role) => [role, roleChoice(role)]));
-  // An address that was set with another provider's model is not this one's.
-  const provider = providerIn(roles.wukong?.model);
-  const addressed = sources.find(
-    (source) => source.baseUrl && (providerIn(source.roles?.wukong?.model ?? source.model) ?? provider) === provider,
-  );
+  // An address belongs to the provider of the model that it was set with, whichever model is chosen over that one.
+  const provider = providerIn(roles.wukong?.model) ?? "";
+  const baseUrls: Record<string, string> = {};
+  for (const source of sources.toReversed()) {
+    Object.assign(baseUrls, source.baseUrls);
+    if (source.baseUrl) baseUrls[providerIn(source.roles?.wukong?.model ?? source.model) ?? provider] = source.baseUrl;
+  }
   const caps = { maxTokens: first("maxTokens"), maxCost: first("maxCost"), approveCost: first("approveCost") };
-  return { roles, baseUrl: addressed?.baseUrl, ...caps, keys: file.keys, prices: file.prices };
+  return { roles, baseUrl: baseUrls[provider], baseUrls, ...caps, keys: file.keys, prices: file.prices };
 }
 
 function fromEnvironment(): ModelSettings {
@@ -117,4 +120,8 @@ function readUsersFile(): ModelChoice {
     keys: file.keys,
     prices: file.prices,
   };
+}
+
+function providerIn(spec: string | undefined): string | undefined {
+  return spec?.split(":")[0];
 }

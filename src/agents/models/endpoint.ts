@@ -23,7 +23,7 @@ const providers = {
 } as const;
 
 /** Reads PROVIDER:NAME or PROVIDER:NAME@URL. A key goes only to the address that it was set for. */
-export function endpointOf(spec: string, { baseUrl, roles, keys, prices }: ModelChoice): Endpoint {
+export function endpointOf(spec: string, { baseUrl, baseUrls, keys, prices }: ModelChoice): Endpoint {
   const [, prefix, name, ownUrl] = /^(openai|anthropic|ollama):([^\s{}]+?)(?:@(https?:.*))?$/.exec(spec) ?? [];
   if (!name) {
     throw new UsageError(
@@ -34,7 +34,7 @@ export function endpointOf(spec: string, { baseUrl, roles, keys, prices }: Model
   const provider = prefix as Endpoint["provider"];
   const { home, urlVariable, key } = providers[provider];
   const usual = process.env[urlVariable] || home;
-  const url = checkedUrl(ownUrl ?? (providerIn(roles.wukong?.model) === provider ? baseUrl : undefined) ?? usual);
+  const url = checkedUrl(ownUrl ?? baseUrls?.[provider] ?? usual);
   const isAt = (other: string | undefined): boolean => URL.parse(other ?? "")?.origin === new URL(url).origin;
   const isHome = isAt(usual) || isAt(home);
   const keyVariable =
@@ -52,10 +52,6 @@ export function endpointOf(spec: string, { baseUrl, roles, keys, prices }: Model
 
 export function keyOf({ keyVariable }: Endpoint): string {
   return (keyVariable && process.env[keyVariable]?.trim()) || "";
-}
-
-export function providerIn(spec: string | undefined): string | undefined {
-  return spec?.split(":")[0];
 }
 
 /** An address is saved and shown, so it may hold no secret. Nor does the error repeat it. */

@@ -27,7 +27,7 @@ export function hireModels(
   saved: ModelSettings = {},
 ): Hired | undefined {
   const choice = chooseModels({ ...modelOptions, model: typeof model === "string" ? model : undefined }, saved);
-  const { keys: _keys, prices: _prices, ...settings } = choice;
+  const { baseUrl: _url, keys: _keys, prices: _prices, ...settings } = choice;
   const { maxTokens, maxCost, approveCost = defaults.approveCost } = choice;
   const caps = { maxTokens, maxCost };
   if (typeof model === "object") {

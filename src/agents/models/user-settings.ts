@@ -10,5 +10,8 @@ export function modelsFile(): string {
 
 /** Quick, for the many runs that have no model. A provider's key alone names none. */
 export function mayNameModel(): boolean {
-  return Object.keys(process.env).some((name) => /^XIYOU_(\w+_)?MODEL$/.test(name)) || existsSync(modelsFile());
+  return (
+    Object.entries(process.env).some(([name, value]) => value && /^XIYOU_(\w+_)?MODEL$/.test(name)) ||
+    existsSync(modelsFile())
+  );
 }
