@@ -30,7 +30,13 @@ function hired({ model, flow, env, approve, ...modelOptions }: Record<string, un
       new SystemMessage("Rules."),
       new HumanMessage("Hi."),
     ]);
-  return { hiring, ask, spent: () => tokensSpent(work.events), approve: () => hiring?.approve(place.root, ["big.py"]) };
+  return {
+    hiring,
+    ask,
+    events,
+    spent: () => tokensSpent(work.events),
+    approve: () => hiring?.approve(place.root, ["big.py"]),
+  };
 }
 
 describe.each([
@@ -149,6 +155,16 @@ describe("the choice of models", () => {
     await hired({ ...choice, approve: async () => true }, file).approve();
     await hired({ ...choice, approveCost: 315 }, file).approve();
     const { ask } = hired({ ...choice, maxCost: 0.12 }, file);
+    await ask();
+    await expect(ask()).rejects.toThrow("--max-cost 0.12 ($0.1100 spent)");
+    expect(seen).toHaveLength(1);
+  });
+
+  it("holds a cap on cost in a run that began with a model of unknown price", async () => {
+    const { url, seen } = await wire(() => "Hello.");
+    const file = 'prices: {"openai:a": {input: 100, output: 100}}';
+    const { ask, events } = hired({ model: "openai:a", baseUrl: url(), maxCost: 0.12 }, file);
+    events.emit({ type: "model", role: "wukong", stack: [], input: 9, cached: 0, output: 9, isEstimate: false });
     await ask();
     await expect(ask()).rejects.toThrow("--max-cost 0.12 ($0.1100 spent)");
     expect(seen).toHaveLength(1);

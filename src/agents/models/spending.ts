@@ -2,7 +2,7 @@ import { inDollars } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { ModelError } from "./errors.ts";
 import type { Price } from "./prices.ts";
-import { tokensSpent } from "./tokens.ts";
+import { callsMade } from "./tokens.ts";
 
 interface Amount {
   tokens: number;
@@ -55,9 +55,9 @@ export function capReached(stage: Stage): ModelError {
   return new ModelError(`The next answer might pass the cap: ${caps.flat().join(", ")}. Raise it to go on.`);
 }
 
+/** Call by call: one without a price, from before a resume, leaves its role's total unknown. */
 function spentSoFar({ work }: Stage): Amount {
-  const byRole = Object.values(tokensSpent(work.events) ?? {});
-  return sum(byRole.map(({ input, output, cost = 0 }) => ({ tokens: input + output, cost })));
+  return sum(callsMade(work.events).map(({ input, output, cost = 0 }) => ({ tokens: input + output, cost })));
 }
 
 function sum(amounts: Amount[]): Amount {

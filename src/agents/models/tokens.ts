@@ -5,11 +5,7 @@ import type { RunRecord } from "../../run/record.ts";
 /** By role. Summed from the run's events, so that the calls made before a resume count too. */
 export function tokensSpent(eventsPath: string): RunRecord["tokens"] {
   const spent: RunRecord["tokens"] = {};
-  for (const [line] of readIfPresent(eventsPath).matchAll(/^\{"time":"[^"]*","type":"model",[^{]*\}$/gm)) {
-    const { role, input, cached, output, isEstimate, cost, model } = JSON.parse(line) as Extract<
-      RunEvent,
-      { type: "model" }
-    >;
+  for (const { role, input, cached, output, isEstimate, cost, model } of callsMade(eventsPath)) {
     const sum = spent[role] ?? { calls: 0, input: 0, cached: 0, output: 0, isEstimate, cost: 0 };
     spent[role] = {
       calls: sum.calls + 1,
@@ -22,4 +18,9 @@ export function tokensSpent(eventsPath: string): RunRecord["tokens"] {
     };
   }
   return Object.keys(spent).length > 0 ? spent : undefined;
+}
+
+export function callsMade(eventsPath: string): Extract<RunEvent, { type: "model" }>[] {
+  const lines = readIfPresent(eventsPath).match(/^\{"time":"[^"]*","type":"model",[^{]*\}$/gm) ?? [];
+  return lines.map((line) => JSON.parse(line));
 }
