@@ -83,7 +83,11 @@ export async function weigh(run: Run, state: BatchState): Update {
     unit && isMendable(ruling) ? [{ ...unit, retry: { output, failure: smallestFailure(ruling) } }] : [],
   );
   const next = { round: round + 1 };
-  const update = { result: { ...result, status: statusAfter(result, losses, round > maxRetries) } };
+  // A prompt that is too long even in its smallest form is not retried, and must not go unmentioned.
+  const unanswered = new Set(losses.flatMap(({ proposal: { unit, fault } }) => (!unit && fault ? fault : [])));
+  const update = {
+    result: { ...[...unanswered].reduce(withRemark, result), status: statusAfter(result, losses, round > maxRetries) },
+  };
   if (units.length > 0 && round <= maxRetries) {
     const retries = await writeNote(master, `${result.batch.id}/model-${round}/retries`, units);
     return { ...update, counsel: { ...next, about: "code", retries } };
