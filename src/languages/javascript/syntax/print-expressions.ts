@@ -1,5 +1,6 @@
 import { type ConditionPrinter, isTested, type Plainer } from "../../syntax/conditions.ts";
-import type { Condition, Printer } from "../../syntax/language.ts";
+import type { Printer } from "../../syntax/language.ts";
+import { at, negator, type Printed } from "../../syntax/negation.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Compare, Expression, Source } from "../../syntax/tree.ts";
 import { booleanValue, knownType } from "../../syntax/values.ts";
@@ -8,10 +9,6 @@ import { commentsIn, contains, textOf, ungrouped } from "../../syntax/walk.ts";
 /** How tightly an expression holds together, loosest first. `??` cannot stand beside `||` or `&&` without brackets. */
 const BINDING = { bare: 0, conditional: 1, coalesce: 2, or: 3, and: 4, not: 5, tight: 6 } as const;
 type Strength = (typeof BINDING)[keyof typeof BINDING];
-
-interface Printed extends Condition {
-  strength: Strength;
-}
 
 const OPPOSITES: Record<string, string> = {
   "===": "!==",
@@ -45,35 +42,21 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
     return { text: flat(inner), strength: strengthOf(inner), isAwkward: false };
   }
 
-  function at(strength: Strength, printed: Printed): string {
-    return printed.strength < strength ? `(${printed.text})` : printed.text;
-  }
-
   function opposite({ operators: [operator = ""], operands }: Compare): string | undefined {
     // NaN and undefined are neither `<` nor `>=`.
     const isOrdered = operands.every((operand) => knownType(operand, scopes) === "int");
     return /[<>]/.test(operator) && !isOrdered ? undefined : OPPOSITES[operator];
   }
 
-  function negation(test: Expression): Printed {
-    const node = ungrouped(test);
-    if (node.kind === "not") return plain(node.operand);
-    const flipped = node.kind === "compare" && opposite(node);
-    if (flipped) return { text: node.operands.map(flat).join(` ${flipped} `), strength: BINDING.not, isAwkward: false };
-    if (node.kind === "logical") {
-      const operator = node.operator === "and" ? "or" : "and";
-      const operands = node.operands.map(negation);
-      if (!operands.some(({ isAwkward }) => isAwkward)) {
-        const text = operands.map((operand) => at(BINDING.not, operand)).join(` ${SYMBOLS[operator]} `);
-        return { text, strength: BINDING[operator], isAwkward: false };
-      }
-    }
+  function denied(node: Expression): Printed {
     const printed = plain(node);
     // These two have no opposite of their own, and are always denied this way.
     const isUsual = node.kind === "compare" && /^in/.test(node.operators.join());
     const isAwkward = printed.strength < BINDING.tight && !isUsual;
     return { text: `!${at(BINDING.tight, printed)}`, strength: BINDING.tight, isAwkward };
   }
+
+  const negation = negator({ binding: BINDING, symbols: SYMBOLS, flat, plain, opposite, denied });
 
   function isBoolean(node: Expression): boolean {
     return knownType(node, scopes) === "bool";

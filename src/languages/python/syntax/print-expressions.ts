@@ -1,4 +1,5 @@
-import type { Condition, PythonPrinter, Stage } from "../../syntax/language.ts";
+import type { PythonPrinter, Stage } from "../../syntax/language.ts";
+import { at, negator, type Printed } from "../../syntax/negation.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Compare, Expression, Source } from "../../syntax/tree.ts";
 import { knownType } from "../../syntax/values.ts";
@@ -7,10 +8,6 @@ import { contains, ungrouped } from "../../syntax/walk.ts";
 /** How tightly an expression holds together, loosest first. */
 const BINDING = { bare: 0, conditional: 1, or: 2, and: 3, not: 4, tight: 5 } as const;
 type Strength = (typeof BINDING)[keyof typeof BINDING];
-
-interface Printed extends Condition {
-  strength: Strength;
-}
 
 const PAIRS = [
   ["is", "is not"],
@@ -43,10 +40,6 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
     return { text: flat(inner), strength: strengthOf(inner, source), isAwkward: false };
   }
 
-  function at(strength: Strength, printed: Printed): string {
-    return printed.strength < strength ? `(${printed.text})` : printed.text;
-  }
-
   function opposite({ operators: [operator = "", ...more], operands }: Compare): string | undefined {
     if (more.length > 0) return undefined;
     const types = operands.map((operand) => knownType(operand, scopes));
@@ -56,19 +49,7 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
     return OPPOSITES.get(operator);
   }
 
-  function negation(test: Expression): Printed {
-    const node = ungrouped(test);
-    if (node.kind === "not") return plain(node.operand);
-    const flipped = node.kind === "compare" && opposite(node);
-    if (flipped) return { text: node.operands.map(flat).join(` ${flipped} `), strength: BINDING.not, isAwkward: false };
-    if (node.kind === "logical") {
-      const operator = node.operator === "and" ? "or" : "and";
-      const operands = node.operands.map(negation);
-      if (!operands.some(({ isAwkward }) => isAwkward)) {
-        const text = operands.map((operand) => at(BINDING.not, operand)).join(` ${operator} `);
-        return { text, strength: BINDING[operator], isAwkward: false };
-      }
-    }
+  function denied(node: Expression): Printed {
     const printed = plain(node);
     return {
       text: `not ${at(BINDING.tight, printed)}`,
@@ -76,6 +57,8 @@ export function expressionPrinter(source: Source, scopes: Scopes): ExpressionPri
       isAwkward: printed.strength < BINDING.tight,
     };
   }
+
+  const negation = negator({ binding: BINDING, symbols: { and: "and", or: "or" }, flat, plain, opposite, denied });
 
   function clauses(stages: Stage[]): string {
     const printed = stages.map((stage, index) => {
