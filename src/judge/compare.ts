@@ -114,11 +114,11 @@ async function failAlone(
   baseline: Baseline,
   suspects: string[],
 ): Promise<boolean> {
-  const skip = skipAllBut(baseline, suspects);
   if (trial.suite.kind !== "project" || suspects.length === 0 || !suspects.every((id) => baseline.passed.includes(id)))
     return false;
   // With the network open, two runs could meet on one port.
   if (bench.sandbox.widening.network) return false;
+  const skip = skipAllBut(baseline, suspects);
   for (let round = 0; round < confirmations.project; round++) {
     const [before, after] = await Promise.all([
       bench.run({ ...trial, candidate: {}, skip }),
