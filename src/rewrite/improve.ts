@@ -37,7 +37,7 @@ interface Memory {
 }
 
 interface Unit {
-  isSimple: boolean;
+  named: NamedFunction;
   spent: Set<Rule>;
   nodes(): Node[];
 }
@@ -74,9 +74,7 @@ function step(source: Source, bench: Bench, memory: Memory): { source: Source; i
   let current: number | undefined;
 
   for (const rule of bench.rules) {
-    const open = units.filter(
-      ({ spent, isSimple }) => !spent.has(rule) && (!isSimple || rule.reach === "any function"),
-    );
+    const open = units.filter(({ spent, named }) => !spent.has(rule) && applies(rule, named));
     for (const node of rule.reach === "file" ? nodesOf(source.root, true) : open.flatMap((unit) => unit.nodes())) {
       for (const candidate of offers(rule, node, site)) {
         // Parsing is the cost of planning, so the same edit is not tried again at each turn.
@@ -118,7 +116,7 @@ function unitOf(named: NamedFunction, source: Source, { spent }: Memory): Unit {
   if (!spent.has(key)) spent.set(key, new Set());
   let nodes: Node[] | undefined;
   return {
-    isSimple: complexity(named.node) <= SIMPLE,
+    named,
     spent: spent.get(key) as Set<Rule>,
     nodes: () => (nodes ??= nodesOf(named.node, false)),
   };

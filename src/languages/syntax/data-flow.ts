@@ -1,6 +1,7 @@
 import { alwaysLeaves, breaks, isEndless } from "./control-flow.ts";
+import { remembered } from "./remember.ts";
 import type { Binding, Scopes } from "./scopes.ts";
-import type { Loop, Match, Name, Node, Statement } from "./tree.ts";
+import type { FunctionNode, Loop, Match, Name, Node, Statement } from "./tree.ts";
 import { contains, enclosing, namesIn, siblings } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
@@ -168,20 +169,18 @@ function swallows(manager: Node): boolean {
 type Around = Pick<Wanted, "next" | "raise">;
 
 /** One pass answers for every statement, and the search for a cut asks about many. */
-const passes = new WeakMap<Binding, Map<Node, Around>>();
+const passOf = remembered((binding: Binding): Map<Node, Around> => {
+  const found = new Map<Node, Around>();
+  liveness(binding, (node, { next, raise }) => {
+    const known = found.get(node);
+    if (next || raise) found.set(node, { next: next || !!known?.next, raise: raise || !!known?.raise });
+  })([(binding.scope.node as FunctionNode).body], everywhere(false));
+  return found;
+});
 
 function wantedAround(statement: Statement, binding: Binding): Around {
-  const { node: home } = binding.scope;
-  if (!isPrivateLocal(binding) || home.kind !== "function") return everywhere(true);
-  if (!passes.has(binding)) {
-    const found = new Map<Node, Around>();
-    liveness(binding, (node, { next, raise }) => {
-      const known = found.get(node);
-      if (next || raise) found.set(node, { next: next || !!known?.next, raise: raise || !!known?.raise });
-    })([home.body], everywhere(false));
-    passes.set(binding, found);
-  }
-  return passes.get(binding)?.get(statement) ?? everywhere(false);
+  if (!isPrivateLocal(binding) || binding.scope.node.kind !== "function") return everywhere(true);
+  return passOf(binding).get(statement) ?? everywhere(false);
 }
 
 function everywhere(wanted: boolean): Wanted {

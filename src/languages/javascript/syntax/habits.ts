@@ -1,4 +1,5 @@
 import { indentAt, newlineOf, startsLine } from "../../syntax/lines.ts";
+import { remembered } from "../../syntax/remember.ts";
 import type { Source } from "../../syntax/tree.ts";
 import { walk } from "../../syntax/walk.ts";
 
@@ -14,13 +15,7 @@ export interface Habits {
   isElseBelow: boolean;
 }
 
-const known = new WeakMap<Source, Habits>();
-
-export function habitsOf(source: Source): Habits {
-  const habits = known.get(source) ?? survey(source);
-  known.set(source, habits);
-  return habits;
-}
+export const habitsOf: (source: Source) => Habits = remembered(survey);
 
 function survey({ text, root }: Source): Habits {
   const units = new Map<string, number>();

@@ -4,6 +4,7 @@ import { remembered } from "../../../languages/syntax/remember.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { FunctionNode, Name, Node, Range, Statement } from "../../../languages/syntax/tree.ts";
 import { ancestors, contains, enclosing, findAll, some, walk } from "../../../languages/syntax/walk.ts";
+import { isBareDeclaration } from "../../rules/branches.ts";
 import type { Cut } from "../cut.ts";
 import type { Exit } from "../exits.ts";
 
@@ -92,8 +93,7 @@ export function sharesWithClosure(local: Binding, statements: Statement[], range
 
 /** Whether the variable is still undefined, for certain, when the statement starts. */
 export function isUnsetBefore(statement: Statement, local: Binding): boolean {
-  const givesValue = (name: Name): boolean =>
-    changes(name) && !(name.declares && name.parent?.kind === "assign" && !name.parent.value);
+  const givesValue = (name: Name): boolean => changes(name) && !isBareDeclaration(name);
   const isSet = local.references.some(
     (name) => name.declares === "function" || (givesValue(name) && name.start < statement.start),
   );
