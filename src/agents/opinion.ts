@@ -1,6 +1,5 @@
-import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import type { Agent } from "./agent.ts";
-import { askModel, wasCutOff } from "./models/ask.ts";
+import { converse } from "./models/converse.ts";
 import { ModelError, PromptTooLong } from "./models/errors.ts";
 import { withoutThoughts } from "./wukong/model/answer.ts";
 
@@ -9,8 +8,8 @@ export async function opinionOf(agent: Agent, role: "reviewer" | "auditor", ques
   const model = agent.stage.models?.[role];
   if (!model) throw new ModelError(`This run needs a model for the ${role}.`);
   try {
-    const answer = await askModel(agent, model, [new SystemMessage(agent.role.prompt), new HumanMessage(question)]);
-    return wasCutOff(answer) ? "" : withoutThoughts(answer.text).trim();
+    const { text, ending } = await converse(agent, model, { system: agent.role.prompt, question });
+    return ending === "answered" ? withoutThoughts(text).trim() : "";
   } catch (error) {
     if (error instanceof PromptTooLong) return "";
     throw error;

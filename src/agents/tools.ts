@@ -54,13 +54,14 @@ export function runCommand(agent: Agent, [program = "", ...args]: string[]): Pro
     const { workspace, sandbox } = caller.job;
     const { original, scratch, python } = workspace;
     const read = await foldersFor(caller, "read");
+    const write = caller.role.own.write.length > 0 ? [scratch, ...(await foldersFor(caller, "write"))] : [];
     const known = program === "node" ? process.execPath : /^python3?$/.test(program) ? python?.executable : undefined;
     return sandbox.run({
       purpose: "command",
       command: known ? [known, ...args] : ["/usr/bin/env", "--", program, ...args],
       cwd: read.includes(original) ? original : scratch,
       read,
-      write: [...new Set([scratch, ...(await foldersFor(caller, "write"))])],
+      write: [...new Set(write)],
       env: python?.env,
       limits: { seconds: 120 },
     });

@@ -1,16 +1,17 @@
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import type { Agent } from "../agent.ts";
-import { callEndpoint, callModel } from "./call.ts";
+import { callEndpoint, callModel, type Question } from "./call.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { CallFailure, ModelError, PromptTooLong } from "./errors.ts";
+import { inPlainText, withToolsIfAble } from "./no-tools.ts";
 import { costOf } from "./prices.ts";
 import { follow, routes } from "./route.ts";
 import { capReached, longestAnswer, withinCaps } from "./spending.ts";
 import { vaultOf } from "./vault.ts";
 
 /**
- * The one way to a model. It hides secrets in what is sent, retries and falls back, keeps to the caps, and counts the role's tokens.
+ * One turn of `converse`. It hides secrets in what is sent, retries and falls back, keeps to the caps, and counts the role's tokens.
  * The messages are changed in place, so that no caller keeps a copy with the secrets in it.
  */
 export async function askModel(
@@ -18,6 +19,7 @@ export async function askModel(
   model: BaseChatModel,
   messages: BaseMessage[],
   tools: BindToolsInput[] = [],
+  needsTools: boolean = false,
 ): Promise<AIMessage> {
   const { role, stage } = agent;
   const { signal } = stage;
@@ -25,7 +27,6 @@ export async function askModel(
   for (const message of messages) {
     if (typeof message.content === "string") message.content = vault.hide(message.content);
   }
-  const question = { messages, tools, signal };
   const route = routes.get(model);
   // No token is shorter than a byte. The rest is for what a server puts around the messages.
   const mostInput =
@@ -34,15 +35,20 @@ export async function askModel(
       JSON.stringify([tools, messages.map((message) => [message.content, (message as AIMessage).tool_calls])]),
     );
 
-  const askOnce = (endpoint?: Endpoint): Promise<AIMessage> =>
+  const send = (endpoint: Endpoint | undefined, hasTools: boolean): Promise<AIMessage> =>
     withinCaps(stage, mostInput, endpoint?.price, async (maxOutput) => {
+      const question = hasTools ? { messages, tools, signal } : { messages: inPlainText(messages), tools: [], signal };
       const answer = await (route && endpoint
         ? callEndpoint(endpoint, question, { timeout: route.timeout, maxOutput })
         : callModel(model, question));
-      logUsage(agent, messages, answer, endpoint);
+      logUsage(agent, question, answer, endpoint);
       if (maxOutput && maxOutput < longestAnswer && wasCutOff(answer)) throw capReached(stage);
       return answer;
     });
+  const askOnce = (endpoint?: Endpoint): Promise<AIMessage> =>
+    needsTools || tools.length === 0
+      ? send(endpoint, true)
+      : withToolsIfAble(stage, model, endpoint, (hasTools) => send(endpoint, hasTools));
 
   try {
     return await (route ? follow(route, stage, askOnce) : askOnce());
@@ -54,11 +60,11 @@ export async function askModel(
   }
 }
 
-function logUsage({ role, stack, stage }: Agent, sent: BaseMessage[], answer: AIMessage, endpoint?: Endpoint): void {
+function logUsage({ role, stack, stage }: Agent, sent: Question, answer: AIMessage, endpoint?: Endpoint): void {
   // For a server that counts nothing, some clients report zeros.
   const usage = answer.usage_metadata?.input_tokens ? answer.usage_metadata : undefined;
   const tokens = {
-    input: usage?.input_tokens ?? estimate(sent),
+    input: usage?.input_tokens ?? estimate(sent.messages, sent.tools),
     cached: usage?.input_token_details?.cache_read ?? 0,
     output: usage?.output_tokens ?? estimate([answer]),
   };
@@ -78,6 +84,8 @@ export function wasCutOff({ response_metadata, additional_kwargs }: AIMessage): 
   );
 }
 
-function estimate(messages: BaseMessage[]): number {
-  return Math.ceil(messages.reduce((sum, { text }) => sum + text.length, 0) / 4);
+function estimate(messages: BaseMessage[], tools: BindToolsInput[] = []): number {
+  const calls = messages.flatMap((message) => (message as AIMessage).tool_calls ?? []);
+  const texts = [...messages.map(({ text }) => text), ...[...tools, ...calls].map((each) => JSON.stringify(each))];
+  return Math.ceil(texts.join("").length / 4);
 }

@@ -1,8 +1,7 @@
-import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { languageOf } from "../../../languages/syntax-of.ts";
 import { functionParts, type Part } from "../../../rewrite/parts/part.ts";
 import type { Step } from "../../../rewrite/types.ts";
-import { askModel, wasCutOff } from "../../models/ask.ts";
+import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
 import { fenced, instructions } from "../../models/prompt.ts";
 import { withoutThoughts } from "./answer.ts";
@@ -24,8 +23,9 @@ export function extractedHelpers(file: string, original: string, text: string, s
 export async function proposeNames(brief: Brief, helpers: Part[]): Promise<Proposal[]> {
   const { agent, model, texts } = brief;
   const code = fenced(helpers.map(({ text }) => text).join("\n\n"));
-  const messages = [new SystemMessage(instructions("names")), new HumanMessage(code)];
-  const answer = await askModel(agent, model, messages).catch((error: unknown) => {
+  // The helpers are in no file that a tool could read.
+  const conversation = { system: instructions("names"), question: code, tools: [] };
+  const answer = await converse(agent, model, conversation).catch((error: unknown) => {
     if (error instanceof PromptTooLong) return undefined;
     throw error;
   });
@@ -36,7 +36,9 @@ export async function proposeNames(brief: Brief, helpers: Part[]): Promise<Propo
   }
   const pairs = [...withoutThoughts(answer.text).matchAll(/([\w$]+)[`*()\s]*(?:->|→)[`*#\s]*([A-Za-z_][\w$]*)/g)];
   // The last name of an answer that was cut off may be half of one.
-  const names = new Map(pairs.slice(0, wasCutOff(answer) ? -1 : undefined).map(([, old, name]) => [old, name]));
+  const names = new Map(
+    pairs.slice(0, answer.ending === "cut-off" ? -1 : undefined).map(([, old, name]) => [old, name]),
+  );
   return helpers.flatMap((helper) => renaming(helper, names.get(nameOf(helper)), texts[helper.file] ?? ""));
 }
 

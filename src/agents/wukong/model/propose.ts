@@ -1,10 +1,9 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { languageOf } from "../../../languages/syntax-of.ts";
 import type { Sources } from "../../../languages/types.ts";
 import { contextOf, halvesOf, type Part } from "../../../rewrite/parts/part.ts";
 import type { Agent } from "../../agent.ts";
-import { askModel, wasCutOff } from "../../models/ask.ts";
+import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
 import { fenced, instructions } from "../../models/prompt.ts";
 import { vaultOf } from "../../models/vault.ts";
@@ -24,8 +23,10 @@ export interface Brief {
 /** Asks about one unit, in smaller ones if the model cannot take it whole. None come back if it changes nothing. */
 export async function propose(brief: Brief, unit: Unit, hasContext: boolean = true): Promise<Proposal[]> {
   const { agent, model } = brief;
-  const messages = [new SystemMessage(instructions("rewrite")), new HumanMessage(request(brief, unit, hasContext))];
-  const answer = await askModel(agent, model, messages).catch((error: unknown) => {
+  // A model with no room for the context has none for tools either.
+  const tools = hasContext ? undefined : [];
+  const conversation = { system: instructions("rewrite"), question: request(brief, unit, hasContext), tools };
+  const answer = await converse(agent, model, conversation).catch((error: unknown) => {
     if (error instanceof PromptTooLong) return error;
     throw error;
   });
@@ -41,7 +42,7 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
 
   const text = vaultOf(agent.stage).reveal(answer.text);
   const blocks = blocksIn(text);
-  if (!blocks || wasCutOff(answer)) return [refused(unit, "The answer was cut off.")];
+  if (!blocks || answer.ending === "cut-off") return [refused(unit, "The answer was cut off.")];
   if (blocks.length === 0) return /\bUNCHANGED\b/.test(text) ? [] : [refused(unit, "The answer holds no fenced code.")];
   // A model may write anything. What no parser or formatter can take is one bad answer, and not the end of the run.
   return proposalFrom(brief, unit, blocks).catch((error: unknown) => {
