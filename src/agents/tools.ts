@@ -54,14 +54,15 @@ export function runCommand(agent: Agent, [program = "", ...args]: string[]): Pro
     const { workspace, sandbox } = caller.job;
     const { original, scratch, python } = workspace;
     const read = await foldersFor(caller, "read");
-    const write = caller.role.own.write.length > 0 ? [scratch, ...(await foldersFor(caller, "write"))] : [];
+    const home = join(scratch, "commands");
+    await mkdir(home, { recursive: true });
     const known = program === "node" ? process.execPath : /^python3?$/.test(program) ? python?.executable : undefined;
     return sandbox.run({
       purpose: "command",
       command: known ? [known, ...args] : ["/usr/bin/env", "--", program, ...args],
       cwd: read.includes(original) ? original : scratch,
       read,
-      write: [...new Set(write)],
+      write: [...new Set([home, ...(await foldersFor(caller, "write"))])],
       env: python?.env,
       limits: { seconds: 120 },
     });

@@ -11,17 +11,34 @@ export interface Seen {
   at: number;
 }
 
-export type Reply = string | { hang: true } | { status: number; says?: string; headers?: Record<string, string> };
+export type Call = [name: string, input: object];
+
+export type Reply =
+  string | { calls: Call[] } | { hang: true } | { status: number; says?: string; headers?: Record<string, string> };
 
 /** Each answer counts 1000 tokens in, 200 of them cached where the format can say so, and 100 out. */
 const formats = {
   "/v1/chat/completions": {
-    answer: (model, content) => ({
+    answer: (model, content, calls?: Call[]) => ({
       id: "chatcmpl-1",
       object: "chat.completion",
       created: 1,
       model,
-      choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }],
+      choices: [
+        {
+          index: 0,
+          finish_reason: calls ? "tool_calls" : "stop",
+          message: {
+            role: "assistant",
+            content: calls ? null : content,
+            tool_calls: calls?.map(([name, input], index) => ({
+              id: `call_${index}`,
+              type: "function",
+              function: { name, arguments: JSON.stringify(input) },
+            })),
+          },
+        },
+      ],
       usage: {
         prompt_tokens: 1000,
         completion_tokens: 100,
@@ -32,21 +49,27 @@ const formats = {
     error: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
   },
   "/v1/messages": {
-    answer: (model, text) => ({
+    answer: (model, text, calls?: Call[]) => ({
       id: "msg_1",
       type: "message",
       role: "assistant",
       model,
-      content: [{ type: "text", text }],
-      stop_reason: "end_turn",
+      content: calls?.map(([name, input], index) => ({ type: "tool_use", id: `toolu_${index}`, name, input })) ?? [
+        { type: "text", text },
+      ],
+      stop_reason: calls ? "tool_use" : "end_turn",
       usage: { input_tokens: 700, cache_creation_input_tokens: 100, cache_read_input_tokens: 200, output_tokens: 100 },
     }),
     error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
   },
   "/api/chat": {
-    answer: (model, content) => ({
+    answer: (model, content, calls?: Call[]) => ({
       model,
-      message: { role: "assistant", content },
+      message: {
+        role: "assistant",
+        content,
+        tool_calls: calls?.map(([name, input], index) => ({ function: { index, name, arguments: input } })),
+      },
       done: true,
       done_reason: "stop",
       prompt_eval_count: 1000,
@@ -72,6 +95,7 @@ export async function wire(script: (request: Seen, turn: number) => Reply) {
       response.writeHead(status, { "content-type": "application/json", ...headers }).end(`${JSON.stringify(body)}\n`);
     if (!format) send(404, { error: "no such path" });
     else if (typeof reply === "string") send(200, format.answer(one.body.model, reply));
+    else if ("calls" in reply) send(200, format.answer(one.body.model, "", reply.calls));
     else if ("status" in reply) send(reply.status, format.error(reply.says ?? "no"), reply.headers);
   });
   servers.push(server);

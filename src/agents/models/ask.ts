@@ -1,3 +1,4 @@
+import type { ToolDefinition } from "@langchain/core/language_models/base";
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import type { Agent } from "../agent.ts";
@@ -18,7 +19,7 @@ export async function askModel(
   agent: Agent,
   model: BaseChatModel,
   messages: BaseMessage[],
-  tools: BindToolsInput[] = [],
+  tools: ToolDefinition[] = [],
   needsTools: boolean = false,
 ): Promise<AIMessage> {
   const { role, stage } = agent;
@@ -48,7 +49,7 @@ export async function askModel(
   const askOnce = (endpoint?: Endpoint): Promise<AIMessage> =>
     needsTools || tools.length === 0
       ? send(endpoint, true)
-      : withToolsIfAble(stage, model, endpoint, (hasTools) => send(endpoint, hasTools));
+      : withToolsIfAble(stage, model, endpoint, tools, (hasTools) => send(endpoint, hasTools));
 
   try {
     return await (route ? follow(route, stage, askOnce) : askOnce());

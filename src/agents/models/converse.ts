@@ -32,9 +32,9 @@ const mostCalls: number = 20;
 /** The one loop in which a role talks to a model: it runs the calls that the model makes, until it answers in text. */
 export async function converse(agent: Agent, model: BaseChatModel, conversation: Conversation): Promise<Answer> {
   const { system, question, tools = contextTools, maxTurns = 5, acts = false } = conversation;
-  const offered = tools.filter(({ name }) => agent.role.own.calls.includes(name));
-  const definitions = offered.map(definitionOf);
   const caller = acts ? agent : onlooker(agent);
+  const offered = tools.filter(({ name }) => caller.role.own.calls.includes(name));
+  const definitions = offered.map(definitionOf);
   const messages: BaseMessage[] = [new SystemMessage(system), new HumanMessage(question)];
 
   for (let turn = 1; turn <= maxTurns; turn++) {
@@ -66,5 +66,10 @@ export async function converse(agent: Agent, model: BaseChatModel, conversation:
 function onlooker(agent: Agent): Agent {
   const { role, stack } = agent;
   const read = role.own.read.filter((pattern) => /^\{(original|toolchain)\}/.test(pattern));
-  return agent.spawn({ ...role, own: { ...role.own, read, write: [] } }, stack);
+  const write = [`{scratch}/${role.name}/commands/**`];
+  // What the user let into the sandbox is for the project's code, and could be a secret.
+  const { backend, widening } = agent.stage.sandbox;
+  const isShut = backend !== "none" && !widening.network && widening.read.length + widening.env.length === 0;
+  const calls = role.own.calls.filter((name) => isShut || name !== "run_command");
+  return agent.spawn({ ...role, own: { ...role.own, read, write, calls } }, stack);
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ToolDefinition } from "@langchain/core/language_models/base";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type AIMessage, type BaseMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
 import type { Stage } from "../agent.ts";
@@ -23,6 +24,7 @@ export async function withToolsIfAble(
   { workspace, events }: Stage,
   model: BaseChatModel,
   endpoint: Endpoint | undefined,
+  tools: ToolDefinition[],
   ask: (hasTools: boolean) => Promise<AIMessage>,
 ): Promise<AIMessage> {
   const known = abilities.get(workspace) ?? new Map<BaseChatModel | string, Ability>();
@@ -37,7 +39,7 @@ export async function withToolsIfAble(
       if (!refusesTools(error, endpoint)) throw error;
     })
     .then((answer) => {
-      if (answer && !spellsOutCall(answer)) return answer;
+      if (answer && !spellsOutCall(answer, tools)) return answer;
       const message = `${endpoint?.label ?? "The model"} cannot call tools, so it is asked without them.`;
       if (!ability.lacksTools) events.emit({ type: "notice", message });
       ability.lacksTools = true;
@@ -57,9 +59,10 @@ function refusesTools(error: unknown, endpoint?: Endpoint): boolean {
 }
 
 /** A small model may write its call as text, in a form that its server does not take for one. */
-function spellsOutCall({ text, tool_calls }: AIMessage): boolean {
-  const call = /^\s*(?:```\w*\s*|<[\w|]+>\s*)*\[?\s*\{\s*"name":\s*"\w+",\s*"(?:arguments|parameters)":/m;
-  return !tool_calls?.length && call.test(text);
+function spellsOutCall({ text, tool_calls }: AIMessage, tools: ToolDefinition[]): boolean {
+  const call = /^\s*(?:```\w*\s*|<[\w|]+>\s*)*\[?\s*\{\s*"name":\s*"(\w+)",\s*"(?:arguments|parameters)":/m;
+  const name = call.exec(text)?.[1];
+  return !tool_calls?.length && tools.some((tool) => tool.function.name === name);
 }
 
 /** A conversation for a request without tools, which may hold no call. The results so far join the question. */
