@@ -21,9 +21,11 @@ const State = Annotation.Root({
   decision: Annotation<Field<"decision">>,
   result: Annotation<Field<"result">>,
   counsel: Annotation<Field<"counsel">>,
+  objections: Annotation<Field<"objections">>,
+  allowed: Annotation<Field<"allowed">>,
 });
 
-/** One batch, from the three parallel spawns to a ruling that ends it. `decide` bounds the rules' loops, and `weigh` the model's. */
+/** One batch, from the three parallel spawns to a ruling that ends it. `decide` and `audit` bound the rules' loops, and `weigh` the model's. */
 export function batchGraph(run: Run) {
   return new StateGraph(State)
     .addNode("rewrite", (state) => tangseng.rewrite(run, state))
@@ -47,19 +49,15 @@ export function batchGraph(run: Run) {
     .addConditionalEdges("judge", (state) => tangseng.afterJudging(run, state), {
       steer: "steer",
       prune: "prune",
-      review: "review",
+      audit: "audit",
       consult: "consult",
       finish: END,
     })
     .addEdge("steer", "collect")
     .addEdge("prune", "collect")
+    .addConditionalEdges("audit", tangseng.afterAuditing, ["steer", "prune", "review"])
     .addEdge("review", "consult")
     .addEdge("consult", "weigh")
-    .addConditionalEdges("weigh", (state) => tangseng.afterWeighing(run, state), {
-      consult: "consult",
-      audit: "audit",
-      finish: END,
-    })
-    .addEdge("audit", END)
+    .addConditionalEdges("weigh", tangseng.afterWeighing, { consult: "consult", finish: END })
     .compile({ name: "batch" });
 }

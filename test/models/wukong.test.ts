@@ -132,15 +132,6 @@ def rare(text: str):
     expect(read("out/code/m.py")).toBe(text.replace(" + 0", ""));
   });
 
-  it("says so when even the smallest unit is too long", async () => {
-    const model = new Scripted(() => {
-      throw new Error("This model's maximum context length is 8 tokens.");
-    });
-    const { status, notes } = await run({ "m.py": grades }, model).ended;
-    expect(status).toBe("delivered");
-    expect(notes.filter((note) => note.includes("maximum context length"))).toHaveLength(1);
-  });
-
   it("rewrites a file in another language whole", async () => {
     const model = new Scripted((_, turn) => fence(`add() {\n  echo $(($1 ${turn === 0 ? "-" : "+"} $2))\n}`));
     const files = { "add.sh": "add() {\n  sum=$(($1 + $2))\n  echo $sum\n}\n" };

@@ -15,10 +15,10 @@ export const reviewer = subagent("reviewer", { review });
 const mostCharacters: number = 1200;
 
 async function review(card: ConsultCard, agent: Agent): Promise<Review> {
-  const { goals, wishes, only } = card;
+  const { goals } = card;
   const { originals, texts, steps } = await readBase(agent, card);
   for (const text of Object.values(originals)) vaultOf(agent.stage).hide(text);
-  const units = chooseUnits(texts, { wishes, only, steps }).slice(0, mostUnits);
+  const units = chooseUnits(texts, { ...card, steps }).slice(0, mostUnits);
   const answers = await inParallel(
     units.map(({ id, parts }) => async (): Promise<[string, string]> => {
       const code = parts.map(({ file, text }) => `From ${file}:\n${fenced(text)}`);

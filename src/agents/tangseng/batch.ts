@@ -30,6 +30,10 @@ export interface BatchState extends Standing {
   decision: Decision;
   result: BatchResult;
   counsel?: Counsel;
+  /** What the auditor said of the rules' work, each time that he sent it back. */
+  objections?: string[];
+  /** Once his retries are spent, the only steps that the rules may still make: those that he had nothing against. */
+  allowed?: string[];
 }
 
 type Update = Promise<Partial<BatchState>>;
@@ -110,14 +114,19 @@ export async function withModel(turn: ModelTurn, run: Run, state: BatchState): U
   return resumable(run, (await import("./consult.ts"))[turn](run, state));
 }
 
-export function afterJudging(run: Run, { decision }: BatchState): Decision["next"] | "review" | "consult" {
+export function afterJudging(run: Run, { decision, batch }: BatchState): Decision["next"] | "audit" | "consult" {
   if (decision.next !== "finish" || !run.manifest.options.hasModel) return decision.next;
-  return isFullFlow(run) ? "review" : "consult";
+  // All that the user asked for is about other files.
+  if (batch.wishes && batch.wishes.across.length + batch.wishes.others.length === 0) return "finish";
+  return isFullFlow(run) ? "audit" : "consult";
 }
 
-export function afterWeighing(run: Run, { counsel }: BatchState): "consult" | "audit" | "finish" {
-  if (counsel?.about !== "nothing") return "consult";
-  return isFullFlow(run) ? "audit" : "finish";
+export function afterAuditing({ decision }: BatchState): "steer" | "prune" | "review" {
+  return decision.next === "finish" ? "review" : decision.next;
+}
+
+export function afterWeighing({ counsel }: BatchState): "consult" | "finish" {
+  return counsel?.about === "nothing" ? "finish" : "consult";
 }
 
 /** Adds the way out to a model's failure. */
@@ -150,7 +159,7 @@ function rewriteCard({ manifest: { rules, options } }: Run, state: BatchState): 
     only,
     excluded,
     spared,
-    taken: batch.choices?.taken,
+    taken: state.allowed ?? batch.choices?.taken,
     outside,
   };
 }

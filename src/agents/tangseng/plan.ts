@@ -17,7 +17,8 @@ export const poolSize: number = Math.min(8, Math.max(3, Math.floor(availablePara
 const mostTestsPerBatch: number = 4;
 
 /** Splits the scope into batches, and tells the user what will happen. */
-export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
+export async function planBatches(run: Run): Promise<Batch[]> {
+  const { manifest, master } = run;
   const { workspace, sandbox, events } = master.stage;
   const { agentCommand, hasModel, testCommand, budget, maxRetries = defaults.maxRetries } = manifest.options;
   const readable = Object.keys(manifest.hashes).filter((file) => !(file in manifest.skipped));
@@ -29,14 +30,15 @@ export async function planBatches({ manifest, master }: Run): Promise<Batch[]> {
       : [];
   if (files.length === 0) return blocked;
   const batches: Batch[] = [];
-  const kin = hasModel && files.length > 1 && (await (await import("./kin.ts")).groupKin(workspace, files));
-  const groups = kin || (agentCommand ? [files] : files.map((file) => [file]));
-  for (const group of groups) {
+  const groups: Pick<Batch, "files" | "wishes">[] = hasModel
+    ? await (await import("./kin.ts")).groupForModel(run, files)
+    : (agentCommand ? [files] : files.map((file) => [file])).map((group) => ({ files: group }));
+  for (const { files: group, wishes } of groups) {
     const projectTests = await useTool(master, "related_tests", reading(workspace.original), () =>
       relatedTests(workspace, group, groups.length > 1 ? mostTestsPerBatch : undefined),
     );
     const budgetMs = budget ?? (agentCommand ? defaults.budget : budgetBySize(group, workspace.original));
-    batches.push({ id: String(batches.length + 1), files: group, projectTests, budgetMs });
+    batches.push({ id: String(batches.length + 1), files: group, projectTests, budgetMs, wishes });
   }
 
   const estimateSeconds = estimate(batches, workspace.original);

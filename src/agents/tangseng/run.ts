@@ -31,6 +31,8 @@ export interface Batch {
   /** The longest that Bajie attacks one of its files. */
   budgetMs: number;
   choices?: Choices;
+  /** Set when some of the user's wishes span files: those that this batch meets as a whole, and the wishes besides. */
+  wishes?: { across: string[]; others: string[] };
   /** Why no rewrite of it could be verified, so that none is asked for. */
   obstacle?: string;
 }

@@ -24,14 +24,20 @@ export function hasKnownComments(file: ProjectPath): boolean {
   return languageOf(file) !== undefined || marksOf(file) !== undefined;
 }
 
-/** A comment may move, and two alike may become one when repeated code is merged. */
-export function lostComments({ file, before, after }: Change): string[] {
-  const kept = ` ${commentsOf(file, after)
-    .map(({ text }) => wordsOf(text))
-    .join(" ")} `;
-  return commentsOf(file, before)
-    .filter(({ text }) => wordsOf(text) !== "" && !kept.includes(` ${wordsOf(text)} `))
-    .map(({ text, line }) => `${file}:${line}: the comment "${text.replace(/\s*\n\s*/g, " ")}" was lost`);
+/** A comment may move, also to another changed file, and two alike may become one when repeated code is merged. */
+export function lostComments(changes: Change[]): string[] {
+  const arrived = changes.length > 1 ? changes.flatMap(gainedBy) : [];
+  return changes.flatMap(({ file, before, after }) => {
+    const kept = ` ${[...commentsOf(file, after), ...arrived].map(({ text }) => wordsOf(text)).join(" ")} `;
+    return commentsOf(file, before)
+      .filter(({ text }) => wordsOf(text) !== "" && !kept.includes(` ${wordsOf(text)} `))
+      .map(({ text, line }) => `${file}:${line}: the comment "${text.replace(/\s*\n\s*/g, " ")}" was lost`);
+  });
+}
+
+function gainedBy({ file, before, after }: Change): Comment[] {
+  const had = new Set(commentsOf(file, before).map(({ text }) => text));
+  return commentsOf(file, after).filter(({ text }) => !had.has(text));
 }
 
 export function newPlaceholders(change: Change): string[] {

@@ -55,7 +55,7 @@ export async function checkGuardrails(request: GuardrailRequest): Promise<Guardr
     ["invented-import", hasSyntax, (some) => allInvented(request, some)],
     ["undefined-name", hasSyntax, each(newUndefinedNames)],
     ["placeholder", hasKnownComments, each(newPlaceholders)],
-    ["comments", hasKnownComments, each(lostComments)],
+    ["comments", hasKnownComments, lostComments],
     ["requires-python", isPython, (some) => newerSyntax(context, some)],
     ["type-errors", isTyped, (some) => typeErrors(request, some)],
     ["goal", hasSyntax, missedGoal],

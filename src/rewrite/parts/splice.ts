@@ -20,12 +20,8 @@ const leadingImport: RegExp =
 
 /** The edits that put a model's code in the place of a part, or why it cannot go there. */
 export function splice(part: Part, text: string, code: string): Splice | string {
-  const isNew = (line: string): boolean => !part.text.includes(line);
-  const elision = code
-    .split("\n")
-    .map((line) => line.trim())
-    .find((line) => isNew(line) && (/^(\.\.\.|…)$/.test(line) || (/^(#|\/[/*]|--)/.test(line) && ELISION.test(line))));
-  if (elision) return `The answer leaves code out: \`${elision}\`.`;
+  const elision = elisionIn(code, part.text);
+  if (elision) return elision;
 
   const language = languageOf(part.file);
   const source = language?.parse(text);
@@ -50,6 +46,17 @@ export function splice(part: Part, text: string, code: string): Splice | string 
   if (loose) return "The answer holds statements outside any function.";
   const isChanged = edits.some((edit) => growth(edit) !== 0 || edit.text !== text.slice(edit.start, edit.end));
   return { edits: isChanged ? edits : [], adds: added.flatMap(({ key, defines }) => (defines.length > 0 ? key : [])) };
+}
+
+/** What to tell a model whose code has a line that stands for more. */
+export function elisionIn(code: string, old: string): string | undefined {
+  const isElision = (line: string): boolean =>
+    /^(\.\.\.|…)$/.test(line) || (/^(#|\/[/*]|--)/.test(line) && ELISION.test(line));
+  const found = code
+    .split("\n")
+    .map((line) => line.trim())
+    .find((line) => !old.includes(line) && isElision(line));
+  return found && `The answer leaves code out: \`${found}\`.`;
 }
 
 function place(part: Part, source: Source | undefined, answer: string): Edit[] {

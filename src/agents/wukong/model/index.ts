@@ -10,7 +10,7 @@ import { relocated } from "../../../rewrite/parts/part.ts";
 import type { Edit, Step } from "../../../rewrite/types.ts";
 import { count, someOf } from "../../../run/words.ts";
 import type { Agent } from "../../agent.ts";
-import { ModelError } from "../../models/errors.ts";
+import { ModelError, PromptTooLong } from "../../models/errors.ts";
 import { vaultOf } from "../../models/vault.ts";
 import { type Announcement, subagent, type TaskCard } from "../../subagent.ts";
 import { type Note, readNote, readOriginals, writeNote } from "../../tools.ts";
@@ -31,10 +31,14 @@ export interface ConsultCard extends ModelCard {
   goals: string[];
   /** Those of the goals that are free text. */
   wishes: string[];
+  /** They are met as a whole, across the files. */
+  isSweep?: boolean;
   /** The first round, a round of retries, or the last one, for the names of extracted functions. */
   about: "code" | Unit[] | "names";
   /** By unit, the reviewer's instructions for the first round. */
   advice?: Record<string, string>;
+  /** Why the auditor sent the rules' work back. */
+  objection?: string;
 }
 
 export interface AssembleCard extends ModelCard {
@@ -48,7 +52,7 @@ const callsAtOnce: number = 4;
 export const mostUnits: number = 40;
 
 async function consult(card: ConsultCard, agent: Agent): Promise<Announcement<{ proposals: Note<Proposal[]> }>> {
-  const { files, about, goals, wishes, only } = card;
+  const { files, about, goals } = card;
   const { stage } = agent;
   const model = stage.models?.wukong;
   if (!model) throw new ModelError("This run needs the model that it began with.");
@@ -65,20 +69,33 @@ async function consult(card: ConsultCard, agent: Agent): Promise<Announcement<{ 
       )
       .flatMap((helpers) => (helpers.length > 0 ? () => proposeNames(brief, helpers) : []));
   } else {
-    const units = about === "code" ? chooseUnits(texts, { wishes, only, steps }) : about.flatMap(moved(texts));
+    const units = about === "code" ? chooseUnits(texts, { ...card, steps }) : about.flatMap(moved(texts));
     const message = `${someOf(files)}: the model gets the ${mostUnits} most complex of ${units.length} functions.`;
     if (about === "code" && units.length > mostUnits) stage.events.emit({ type: "warning", message });
+    const objection = card.objection && `An earlier rewrite was sent back. ${card.objection}`;
+    const adviceOn = ({ id }: Unit): string => [card.advice?.[id], objection].filter(Boolean).join("\n");
     jobs = units
       .slice(0, about === "code" ? mostUnits : undefined)
-      .map((unit) => () => propose(brief, { advice: card.advice?.[unit.id], ...unit }));
+      .map((unit) => () => proposeOrPutOff(brief, { advice: adviceOn(unit), ...unit }));
   }
   const proposals = (await inParallel(jobs)).flat();
+  // What the model could answer is judged and saved first. The rest comes back here until nothing else is left.
+  const [overflow] = proposals.every((each) => each.overflow) ? proposals.map((each) => each.overflow) : [];
+  if (overflow) throw new PromptTooLong(`${overflow}\nNo smaller piece of ${someOf(files)} is left to send.`);
   for (const step of proposals.flatMap((each) => each.steps)) step.line = lineInOriginal(step, originals, steps);
   return {
     status: proposals.length > 0 ? "done" : "nothing",
     summary: `The model proposed ${count(proposals.length, about === "names" ? "name" : "change")}.`,
     paths: { proposals: await writeNote(agent, `${card.name}/proposals`, proposals) },
   };
+}
+
+/** A unit of which no piece fits is put off whole, since the run may be resumed with a larger model. */
+async function proposeOrPutOff(brief: Brief, unit: Unit): Promise<Proposal[]> {
+  const proposals = await propose(brief, unit);
+  return proposals.every((each) => each.overflow)
+    ? proposals.slice(0, 1).map((each) => ({ ...each, unit }))
+    : proposals;
 }
 
 /** The verified draft with these proposals made, as steps after its own. */

@@ -6,6 +6,7 @@ import { languageOf } from "../../../languages/syntax-of.ts";
 import { foldAll } from "../../../rewrite/edits.ts";
 import { applyEdits, habitualLength } from "../../../rewrite/index.ts";
 import type { Part } from "../../../rewrite/parts/part.ts";
+import { reworked } from "../../../rewrite/parts/rework.ts";
 import { type Splice, splice } from "../../../rewrite/parts/splice.ts";
 import type { Step } from "../../../rewrite/types.ts";
 import { fenced } from "../../models/prompt.ts";
@@ -15,6 +16,7 @@ import type { Proposal, Unit } from "./types.ts";
 
 /** Turns an answer's blocks into steps, or refuses them. */
 export async function proposalFrom(brief: Brief, unit: Unit, blocks: Block[]): Promise<Proposal[]> {
+  if (unit.sweep) return sweepFrom(brief, unit, blocks);
   const { parts } = unit;
   const proposal: Proposal = { unit, steps: [], adds: [] };
   const outputs: string[] = [];
@@ -37,12 +39,36 @@ export async function proposalFrom(brief: Brief, unit: Unit, blocks: Block[]): P
   return proposal.steps.length > 0 ? [proposal] : [];
 }
 
+/** A step for each file that the answer has a block for. */
+async function sweepFrom(brief: Brief, unit: Unit, blocks: Block[]): Promise<Proposal[]> {
+  const { parts } = unit;
+  const byFile = new Map<Part, string[]>();
+  let part = new Set(parts.map(({ file }) => file)).size === 1 ? parts[0] : undefined;
+  for (const { label, code } of blocks) {
+    const file = fileOf(label, parts);
+    // Further edits of one file often come without its path.
+    part = parts.find((each) => each.file === file) ?? (/\w\.\w+\W*\w*$/.test(label) ? undefined : part);
+    if (!part) return [refused(unit, "Each block must follow a line with the path of a file that you were shown.")];
+    byFile.set(part, [...(byFile.get(part) ?? []), code]);
+  }
+  const output = [...byFile].map(([{ file }, codes]) => `${file}\n${fenced(codes.join("\n"))}`).join("\n\n");
+  const proposal: Proposal = { unit, steps: [], adds: [], output };
+  for (const [shown, codes] of byFile) {
+    const change = reworked(shown, brief.texts[shown.file] ?? "", codes);
+    if (typeof change === "string") return [refused(unit, `${shown.file}: ${change}`)];
+    if (change.edits.length > 0) proposal.steps.push({ ...stepFor(unit, shown), ...change });
+  }
+  for (const step of proposal.steps) proposal.fault ??= await finish(brief, step);
+  return proposal.steps.length > 0 ? [proposal] : [];
+}
+
 export function refused(unit: Unit, fault: string): Proposal {
   return { unit, steps: unit.parts.map((part) => stepFor(unit, part)), adds: [], fault };
 }
 
-function stepFor({ id }: Unit, { file, scope }: Part): Step {
-  const why = `The model rewrote ${scope ? `\`${scope}\`` : "code of the file"}.`;
+function stepFor({ id, sweep }: Unit, { file, scope }: Part): Step {
+  const what = scope ? `\`${scope}\`` : "code of the file";
+  const why = `The model rewrote ${what}${sweep ? `, to ${sweep.join(", ")}` : ""}.`;
   return { id: `${file}:${scope}:model-${id}`, file, rule: "model", scope, line: 1, why, touches: [scope], edits: [] };
 }
 

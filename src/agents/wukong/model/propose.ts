@@ -1,7 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { languageOf } from "../../../languages/syntax-of.ts";
 import type { Sources } from "../../../languages/types.ts";
-import { contextOf, halvesOf, type Part } from "../../../rewrite/parts/part.ts";
+import { contextOf, type Part } from "../../../rewrite/parts/part.ts";
 import type { Agent } from "../../agent.ts";
 import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
@@ -9,6 +9,7 @@ import { fenced, instructions } from "../../models/prompt.ts";
 import { vaultOf } from "../../models/vault.ts";
 import { blocksIn } from "./answer.ts";
 import { proposalFrom, refused } from "./proposal.ts";
+import { smallerUnits } from "./smaller.ts";
 import type { Proposal, Unit } from "./types.ts";
 
 /** What all the calls of one round share. */
@@ -25,7 +26,8 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
   const { agent, model } = brief;
   // A model with no room for the context has none for tools either.
   const tools = hasContext ? undefined : [];
-  const conversation = { system: instructions("rewrite"), question: request(brief, unit, hasContext), tools };
+  const system = instructions(unit.sweep ? "across" : "rewrite");
+  const conversation = { system, question: request(brief, unit, hasContext), tools };
   const answer = await converse(agent, model, conversation).catch((error: unknown) => {
     if (error instanceof PromptTooLong) return error;
     throw error;
@@ -33,8 +35,8 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
   if (answer instanceof PromptTooLong) {
     const fresh = { ...unit, retry: undefined };
     if (hasContext && request(brief, fresh, false) !== request(brief, unit, true)) return propose(brief, fresh, false);
-    const smaller = split(fresh, brief.texts);
-    if (smaller.length === 0) return [{ ...refused(unit, answer.message), unit: undefined }];
+    const smaller = smallerUnits(fresh, brief.texts);
+    if (smaller.length === 0) return [{ unit, steps: [], adds: [], overflow: answer.message }];
     const proposals: Proposal[] = [];
     for (const each of smaller) proposals.push(...(await propose(brief, each, false)));
     return proposals;
@@ -52,19 +54,20 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
 }
 
 /** What is the same for every unit comes first, to lengthen the prefix that a provider can cache. */
-function request({ agent, texts, goals }: Brief, { parts, retry, advice }: Unit, hasContext: boolean): string {
+function request({ agent, texts, goals }: Brief, { parts, retry, advice, sweep }: Unit, hasContext: boolean): string {
   const goal = `Goal: ${goals.join("; ")}.`;
   const failure = fenced(shortened(vaultOf(agent.stage).hide(retry?.failure ?? "")));
   if (retry?.output)
     return [goal, "Your last answer:", retry.output, "Mend it. It was rejected:", failure].join("\n\n");
   const show = (part: Part): string => {
-    const source = hasContext ? languageOf(part.file)?.parse(texts[part.file] ?? "") : undefined;
+    const source = hasContext && !sweep ? languageOf(part.file)?.parse(texts[part.file] ?? "") : undefined;
     const context = source && vaultOf(agent.stage).hide(contextOf(part, source));
     const what = { function: `\`${part.scope}\` in`, lines: "only these lines of", file: "all of" }[part.kind];
     const around = context ? `For reference only, from ${part.file}:\n${fenced(context)}\n\n` : "";
     return `${around}Rewrite ${what} ${part.file}:\n${fenced(part.text)}`;
   };
-  const shared = parts.length > 1 ? "These repeat each other. Keep the shared code in one file, and import it." : [];
+  const shared =
+    parts.length > 1 && !sweep ? "These repeat each other. Keep the shared code in one file, and import it." : [];
   const warning = retry ? `Your last answer was refused:\n${failure}` : [];
   const review = advice && hasContext ? `A reviewer's instructions. Your own rules come first:\n${fenced(advice)}` : [];
   return [goal, shared, parts.map(show), review, warning].flat().join("\n\n");
@@ -73,10 +76,4 @@ function request({ agent, texts, goals }: Brief, { parts, retry, advice }: Unit,
 /** A test's output names what ran at its start, and what went wrong at its end. */
 function shortened(failure: string): string {
   return failure.length > 1500 ? `${failure.slice(0, 500)}\n…\n${failure.slice(-1000)}` : failure;
-}
-
-function split(unit: Unit, texts: Sources): Unit[] {
-  const { id, parts } = unit;
-  const smaller = parts.length > 1 ? parts : parts.flatMap((part) => halvesOf(part, texts[part.file] ?? ""));
-  return smaller.map((part, index) => ({ ...unit, id: `${id}.${index + 1}`, parts: [part] }));
 }

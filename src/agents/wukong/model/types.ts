@@ -7,6 +7,10 @@ export interface Unit {
   parts: Part[];
   /** Nothing called for it but that a model always gets one attempt. */
   isSpare?: boolean;
+  /** The wishes that it meets as a whole, by edits to any of its files. */
+  sweep?: string[];
+  /** How often it has been sent back. */
+  retries?: number;
   /** The reviewer's instructions. */
   advice?: string;
   /** Without `output` there was nothing to mend, and the code is sent again. */
@@ -25,4 +29,6 @@ export interface Proposal {
   output?: string;
   /** Why it is refused without a test. */
   fault?: string;
+  /** The model's words, if it refused even the smallest prompt for its length. There are then no steps. */
+  overflow?: string;
 }
