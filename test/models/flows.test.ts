@@ -3,8 +3,9 @@ import { describe, expect, it } from "vitest";
 import { refactor, resume } from "../../graphs/start.ts";
 import { auditIn } from "../../src/agents/auditor/verdict.ts";
 import { loadRole } from "../../src/agents/roles.ts";
-import { grades, project } from "../e2e/cli.ts";
+import { grades, project, quick } from "../e2e/cli.ts";
 import { fence, Scripted } from "./scripted.ts";
+import { wire } from "./wire.ts";
 
 type Script = (prompt: string) => string | Promise<string>;
 
@@ -143,4 +144,31 @@ describe.concurrent("Bajie with a model", () => {
     expect(fates(record)).toEqual({ sound: expect.stringMatching(/No test reached/) });
     expect(record.status).toBe("unverified");
   });
+});
+
+it("lets every role of a run call tools, and starts a retry without their results", async () => {
+  const { url, seen } = await wire(({ body: { messages } }) => {
+    const [system, question] = messages.map(({ content }) => JSON.stringify(content));
+    const isWukong = system.includes("You are Wukong");
+    if (question.includes("Your last answer")) return fence("def twice(n: int):\n    return n * 2");
+    if (messages.length > 2) return isWukong ? fence("def twice(n: int):\n    return n * 3") : "APPROVE";
+    const script = "import m, os; print('gave', m.twice(21), os.path.exists('.env'))";
+    return {
+      calls: [isWukong ? ["run_command", { command: ["python", "-c", script] }] : ["search_files", { text: "MOTTO" }]],
+    };
+  });
+  const place = project({
+    "m.py": "def twice(n: int):\n    return n + n\n",
+    "notes.txt": "MOTTO: less",
+    ".env": "MOTTO=private",
+  });
+  const job = ["refactor", "m.py", "--rules", "multiply in twice", "--flow", "full", "--work-dir", "out", "--json"];
+  const { code, json, stderr } = await place.start([...job, ...quick, "--model", "openai:a", "--base-url", url()])
+    .ended;
+
+  expect([code, json.status], stderr).toEqual([0, "delivered"]);
+  expect(place.read("out/code/m.py")).toContain("n * 2");
+  const results = seen.flatMap(({ body }) => body.messages.slice(3).map(({ content }) => content.trim()));
+  expect(results).toEqual(["notes.txt:1: MOTTO: less", "Exit code 0.\ngave 42 False", "notes.txt:1: MOTTO: less"]);
+  expect(json.tokens).toMatchObject({ reviewer: { calls: 2 }, wukong: { calls: 3 }, auditor: { calls: 2 } });
 });

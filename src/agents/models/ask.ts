@@ -11,6 +11,8 @@ import { follow, routes } from "./route.ts";
 import { capReached, longestAnswer, withinCaps } from "./spending.ts";
 import { vaultOf } from "./vault.ts";
 
+const bindings: WeakMap<BaseChatModel, Map<string, BaseChatModel>> = new WeakMap();
+
 /**
  * One turn of `converse`. It hides secrets in what is sent, retries and falls back, keeps to the caps, and counts the role's tokens.
  * The messages are changed in place, so that no caller keeps a copy with the secrets in it.
@@ -41,7 +43,7 @@ export async function askModel(
       const question = hasTools ? { messages, tools, signal } : { messages: inPlainText(messages), tools: [], signal };
       const answer = await (route && endpoint
         ? callEndpoint(endpoint, question, { timeout: route.timeout, maxOutput })
-        : callModel(model, question));
+        : callOwnModel(model, question));
       logUsage(agent, question, answer, endpoint);
       if (maxOutput && maxOutput < longestAnswer && wasCutOff(answer)) throw capReached(stage);
       return answer;
@@ -59,6 +61,16 @@ export async function askModel(
     const Kind = error.isOverflow ? PromptTooLong : ModelError;
     throw new Kind(`The model for ${role.name} gave no answer. ${vault.hide(error.message)}`, { cause: error.cause });
   }
+}
+
+/** Tools are bound once: binding may copy the model, and each new copy of a scripted one starts its script again. */
+function callOwnModel(model: BaseChatModel, question: Question): Promise<AIMessage> {
+  if (question.tools.length === 0 || !model.bindTools) return callModel(model, question);
+  const byTools = bindings.get(model) ?? new Map<string, BaseChatModel>();
+  const key = JSON.stringify(question.tools);
+  const bound = byTools.get(key) ?? (model.bindTools(question.tools) as BaseChatModel);
+  bindings.set(model, byTools.set(key, bound));
+  return callModel(bound, { ...question, tools: [] });
 }
 
 function logUsage({ role, stack, stage }: Agent, sent: Question, answer: AIMessage, endpoint?: Endpoint): void {
