@@ -14,6 +14,7 @@ import type { RunRecord } from "../src/run/record.ts";
 import { refactorOptions } from "../src/run/schemas.ts";
 import { batchGraph } from "./batch.ts";
 import { beginRun, reopenRun } from "./open-run.ts";
+import { deliverSoFar, noteStanding, unfinished } from "./outage.ts";
 import { inputChannels, Outcome, requestIn } from "./request.ts";
 import { Visit } from "./visit.ts";
 
@@ -94,7 +95,9 @@ async function open(visit: Visit, state: State): Promise<Update> {
 }
 
 async function plan(run: Run): Promise<Update> {
-  return { batches: await planBatches(run), review: { index: 0 }, isReviewed: run.manifest.options.interactive };
+  const batches = await planBatches(run);
+  for (const batch of batches) await noteStanding(run, unfinished(batch));
+  return { batches, review: { index: 0 }, isReviewed: run.manifest.options.interactive };
 }
 
 function afterAsking(state: State): "ask" | "propose" | Send[] {
@@ -150,14 +153,35 @@ function batchRunner(run: Run): BatchRunner {
   // and a resumed run would leave those modules out.
   const inPool = pLimit(poolSize);
   let outage: ModelError | undefined;
+  let delivery: Promise<void> | undefined;
+  const begun: Promise<BatchResult>[] = [];
+
+  const work: BatchRunner = async ({ batch, isAlone }, config) => {
+    if (outage) throw outage;
+    let last = unfinished(batch);
+    const options = { ...config, recursionLimit, streamMode: "values" as const };
+    for await (const { result = last } of await graph.stream(firstAttempt(batch, isAlone), options)) {
+      if (result !== last) await noteStanding(run, result);
+      last = result;
+    }
+    return last;
+  };
+
   return async ({ batch, isAlone }, config) => {
-    if (batch.obstacle) return { batch, status: "unverified", rulings: [], fault: batch.obstacle };
+    if (batch.obstacle) return unfinished(batch);
     try {
-      return (await inPool(() => graph.invoke(firstAttempt(batch, isAlone), { ...config, recursionLimit }))).result;
+      const result = inPool(work, { batch, isAlone }, config);
+      begun.push(result);
+      return await result;
     } catch (error) {
       // A model that fails one batch stops the others too, and a resumed run must take them all up.
       // All throw the one error: of several, LangGraph would report none.
       if (error instanceof ModelError) outage ??= error;
+      if (outage) {
+        // The batches under way end first, each at its next question to that model.
+        delivery ??= Promise.allSettled(begun).then(deliverSoFar.bind(null, run, outage));
+        await delivery;
+      }
       if (outage || isAlone || run.master.stage.signal?.aborted) throw outage ?? error;
       // One bad file must not sink the rest.
       const fault = `xiyou could not work on it: ${error instanceof Error ? error.message : String(error)}`;

@@ -1,13 +1,11 @@
-import { existsSync } from "node:fs";
 import { shellCommand } from "../reports/text.ts";
 import { ModelError } from "../src/agents/models/errors.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
-import { findRun, type RunChoice } from "../src/run/find-run.ts";
+import { finalRecord, findRun, type RunChoice } from "../src/run/find-run.ts";
 import { loadManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks, StepQuestion } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
-import { resultPath } from "../src/run/runs.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
 import { beginRun, type OpenRun, reopenRun } from "./open-run.ts";
 
@@ -22,11 +20,12 @@ export async function refactor(asked: RefactorOptions, hooks: RunHooks = {}): Pr
 /** Takes a run up from its last checkpoint. */
 export async function resume(choice: RunChoice, hooks: RunHooks = {}): Promise<RunRecord> {
   const folder = await findRun(choice, "resume");
-  if (!existsSync(resultPath(folder))) return drive(await reopenRun(folder, hooks), hooks);
+  const record = await finalRecord(folder);
+  if (!record) return drive(await reopenRun(folder, hooks), hooks);
   const { id, root } = await loadManifest(folder);
   await removeScratch(scratchPath(id, root));
   hooks.onEvent?.({ type: "notice", message: `Run ${id} has already finished.` });
-  return readJson<RunRecord>(resultPath(folder));
+  return record;
 }
 
 async function drive(run: OpenRun, { ask, signal }: RunHooks): Promise<RunRecord> {

@@ -25,7 +25,7 @@ export const verdicts: Record<Status, Verdict> = {
   differs: { title: "Differs", tone: "bad", meaning: "A test passes on the original and fails on the candidate." },
   "needs-human": { title: "Needs a human", tone: "bad", meaning: "The goal was not met. Only verified code was kept." },
   failed: { title: "Failed", tone: "bad", meaning: "The result was judged, and is not good enough." },
-  error: { title: "Error", tone: "bad", meaning: "The run could not finish, so nothing was judged." },
+  error: { title: "Error", tone: "bad", meaning: "The run could not finish. Only what had passed by then is kept." },
 };
 
 export interface GapGroup {

@@ -30,7 +30,7 @@ export function withModelFlags(command: Command): Command {
     .option("--model <provider:name>", "send code to this openai, anthropic or ollama model (default: none)")
     .option("--base-url <url>", "that model's server, such as any OpenAI-compatible one")
     .option("--fallback-model <provider:name>", "the model to ask when that one cannot answer")
-    .option("--top-model <provider:name>", "the model of the advanced flow")
+    .option("--top-model <provider:name>", "the model of the advanced flow (default: the provider's top tier)")
     .option("--model-timeout <time>", "the longest wait for one answer (default: 4m)", duration)
     .option("--max-tokens <n>", "stop before the run's tokens pass this", wholeNumber)
     .option("--max-cost <dollars>", "stop before the run's cost passes this", dollars)

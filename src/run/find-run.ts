@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "./errors.ts";
 import { readJson } from "./files.ts";
+import type { RunRecord } from "./record.ts";
 import { listRuns, manifestPath, namedRun, resultPath, runsFolder } from "./runs.ts";
 import { findRoot } from "./workspace/index.ts";
 
@@ -14,14 +15,17 @@ export interface RunChoice {
 export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resume"): Promise<string> {
   const root = findRoot(cwd, cwd);
   if (run !== undefined) return namedRun(run, cwd, root);
-  const refactors: string[] = [];
   for (const folder of listRuns(root)) {
     const { workflow } = await readJson<{ workflow: string }>(manifestPath(folder));
-    if (workflow === "refactor") refactors.push(folder);
+    if (workflow === "refactor" && (command === "apply" || !(await finalRecord(folder)))) return folder;
   }
-  const found = refactors.find((folder) => command === "apply" || !existsSync(resultPath(folder)));
-  if (found) return found;
   throw new UsageError(
     `${runsFolder(root)} holds no run to ${command}. If it had a --work-dir, name that: xiyou ${command} DIR`,
   );
+}
+
+/** Undefined for a run that can be resumed. One that a model stopped has a record too, of its work so far. */
+export async function finalRecord(folder: string): Promise<RunRecord | undefined> {
+  const record = existsSync(resultPath(folder)) ? await readJson<RunRecord>(resultPath(folder)) : undefined;
+  return record?.status === "error" ? undefined : record;
 }

@@ -61,6 +61,19 @@ class GradesTest(unittest.TestCase):
         self.assertEqual(grade(95), "top")
 `;
 
+/** Runs a command on a terminal of its own, with the answers typed ahead. */
+export const onTerminal = `import os, subprocess, sys
+master, slave = os.openpty()
+child = subprocess.Popen(sys.argv[2:], stdin=slave, stderr=slave)
+os.close(slave)
+os.write(master, sys.argv[1].encode())
+try:
+    while data := os.read(master, 4096):
+        sys.stderr.buffer.write(data)
+except OSError:
+    pass
+sys.exit(child.wait())`;
+
 /** A project in a folder of its own, with a temporary folder of its own beside it. */
 export function project(files: Record<string, string | Uint8Array>) {
   const home = mkdtempSync(join(top, "p-"));

@@ -1,19 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { cli, flatEvens, flatGrade, grades, project, quick } from "./cli.ts";
-
-/** Runs a command on a terminal of its own, with the answers typed ahead. */
-const onTerminal = `import os, subprocess, sys
-master, slave = os.openpty()
-child = subprocess.Popen(sys.argv[2:], stdin=slave, stderr=slave)
-os.close(slave)
-os.write(master, sys.argv[1].encode())
-try:
-    while data := os.read(master, 4096):
-        sys.stderr.buffer.write(data)
-except OSError:
-    pass
-sys.exit(child.wait())`;
+import { cli, flatEvens, flatGrade, grades, onTerminal, project, quick } from "./cli.ts";
 
 function typing(keys: string, cwd: string, ...args: string[]) {
   const command = ["-c", onTerminal, keys, process.execPath, cli, ...args, "--work-dir", "out", "--json"];

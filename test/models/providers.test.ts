@@ -1,12 +1,16 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { unzipSync } from "fflate";
+import { Agent as Dispatcher, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Agent, type Stage } from "../../src/agents/agent.ts";
 import { askModel } from "../../src/agents/models/ask.ts";
 import { ModelError, PromptTooLong } from "../../src/agents/models/errors.ts";
 import { hireModels } from "../../src/agents/models/hire.ts";
+import { clients, routes } from "../../src/agents/models/route.ts";
 import { tokensSpent } from "../../src/agents/models/tokens.ts";
 import { EventLog } from "../../src/run/events.ts";
 import { grades, project, quick } from "../e2e/cli.ts";
@@ -117,14 +121,57 @@ describe("the choice of models", () => {
     const file = `model: ${at("file")}\nroles: {auditor: {top_model: "${at("top")}"}}\nkeys: {"${origin}": MY_KEY}`;
     vi.stubEnv("MY_KEY", key);
     vi.stubEnv("XIYOU_BAJIE_MODEL", at("env"));
-    const { ask } = hired({ flow: "advanced" }, file);
-    for (const role of ["wukong", "bajie", "auditor"]) await ask(role);
+    for (const role of ["wukong", "bajie"]) await hired({}, file).ask(role);
+    await hired({ flow: "advanced" }, `${file}\ntop_model: ${at("other")}`).ask("auditor");
     await hired({ model: at("gpt-5.2-pro") }, file).ask("bajie");
     expect(asked()).toEqual(["file", "env", "top", "gpt-5.2-pro"]);
     expect(new Set(seen.map(({ path, headers }) => `${path} ${headers.authorization}`))).toEqual(
       new Set([`/v1/chat/completions Bearer ${key}`]),
     );
     expect(hired({ model: "none" }, file).hiring).toBeUndefined();
+  });
+
+  it("takes the provider's top tier for the advanced flow, where it is known", async () => {
+    for (const name of ["OPENAI", "ANTHROPIC"]) {
+      vi.stubEnv(`${name}_API_KEY`, key);
+      vi.stubEnv(`${name}_BASE_URL`, "");
+    }
+    // A cap on cost is refused for a model without a price.
+    const chosen = (model: string, more = {}) => {
+      const { models } = hired({ model, flow: "advanced", maxCost: 5, ...more }).hiring;
+      return Object.values(models).map((each) => routes.get(each).endpoints[0].label);
+    };
+    expect(chosen("openai:gpt-5-mini")).toEqual(Array(4).fill("openai:gpt-5.5"));
+    expect(chosen("anthropic:claude-haiku-4-5")).toEqual(Array(4).fill("anthropic:claude-fable-5-2"));
+    expect(chosen("openai:gpt-5-mini", { topModel: "openai:gpt-5" })[0]).toBe("openai:gpt-5");
+    expect(() => chosen("ollama:a")).toThrow("Name one with --top-model");
+    expect(() => chosen("openai:a", { baseUrl: "http://localhost:8080/v1" })).toThrow("Name one with --top-model");
+  });
+
+  it("counts the prompts that timed out, and stops retrying at the cap", async () => {
+    const { url, seen } = await wire(() => ({ hang: true }));
+    const choice = { model: "openai:a", baseUrl: url(), modelTimeout: 300 };
+    const file = 'prices: {"openai:a": {input: 100, output: 100}}';
+    const free = hired(choice, file);
+    await expect(free.ask()).rejects.toThrow("timed out");
+    expect(free.spent()?.wukong).toMatchObject({ calls: 3, input: 9, output: 0, cost: expect.closeTo(0.0009, 8) });
+    // Room for one call's worst case, and not a token more.
+    const worst = 100 + '[[],[["Rules.",null],["Hi.",null]]]'.length + 256;
+    const before = seen.length;
+    await expect(hired({ ...choice, maxTokens: worst }, file).ask()).rejects.toThrow("(3 spent)");
+    expect(seen.length - before).toBeLessThanOrEqual(1);
+  });
+
+  it("outwaits the limit that fetch has on a silent server", async () => {
+    const server = createServer((_, response) => void setTimeout(() => response.end("late"), 2000));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const [url, usual] = [`http://127.0.0.1:${server.address().port}`, getGlobalDispatcher()];
+    setGlobalDispatcher(new Dispatcher({ headersTimeout: 1 }));
+    const [plain, patient] = await Promise.allSettled([fetch(url), clients().patientFetch(url, {})]);
+    setGlobalDispatcher(usual);
+    server.close();
+    expect(plain.reason.cause.code).toBe("UND_ERR_HEADERS_TIMEOUT");
+    expect(await patient.value.text()).toBe("late");
   });
 
   it("keeps an address with its provider when another's model is chosen", async () => {

@@ -96,9 +96,9 @@ def rare(text: str):
     // More files than run at once.
     const plain = [..."bcde"].map((name) => [`${name}.py`, `def ${name}(x):\n    return x\n`]);
     const down = new Scripted(() => Promise.reject(Object.assign(new Error("Bad key"), { status: 401 })));
-    const { ended, root, has, events } = run({ "a.py": grades, ...Object.fromEntries(plain) }, down);
+    const { ended, root, read, events } = run({ "a.py": grades, ...Object.fromEntries(plain) }, down);
     await expect(ended).rejects.toThrow(/HTTP 401.*Bad key.*resume/s);
-    expect(has("out/result.json")).toBe(false);
+    expect(JSON.parse(read("out/result.json")).status).toBe("error");
 
     const model = new Scripted(() => "I would rather not.");
     const record = await resume({ run: "out", cwd: root }, { model });

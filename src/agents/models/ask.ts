@@ -1,6 +1,6 @@
 import type { ToolDefinition } from "@langchain/core/language_models/base";
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
-import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { Agent } from "../agent.ts";
 import { callEndpoint, callModel, type Question } from "./call.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -41,8 +41,9 @@ export async function askModel(
   const send = (endpoint: Endpoint | undefined, hasTools: boolean): Promise<AIMessage> =>
     withinCaps(stage, mostInput, endpoint?.price, async (maxOutput) => {
       const question = hasTools ? { messages, tools, signal } : { messages: inPlainText(messages), tools: [], signal };
+      const onTimeout = (): void => logUsage(agent, question, new AIMessage(""), endpoint);
       const answer = await (route && endpoint
-        ? callEndpoint(endpoint, question, { timeout: route.timeout, maxOutput })
+        ? callEndpoint(endpoint, question, { timeout: route.timeout, maxOutput, onTimeout })
         : callOwnModel(model, question));
       logUsage(agent, question, answer, endpoint);
       if (maxOutput && maxOutput < longestAnswer && wasCutOff(answer)) throw capReached(stage);

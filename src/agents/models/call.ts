@@ -12,6 +12,14 @@ export interface Question {
   signal?: AbortSignal;
 }
 
+interface Limits {
+  /** In milliseconds. */
+  timeout: number;
+  maxOutput?: number;
+  /** A provider charges for a prompt even if nobody waits for the answer. */
+  onTimeout?(): void;
+}
+
 /** The clients add headers from the provider's variables, which are not for another server. */
 const plainHeader: RegExp = /^(content-type|accept|user-agent|anthropic-(version|beta))$/;
 
@@ -30,7 +38,7 @@ export async function callModel(model: BaseChatModel, { messages, tools, signal 
 export async function callEndpoint(
   endpoint: Endpoint,
   question: Question,
-  { timeout, maxOutput }: { timeout: number; maxOutput?: number },
+  { timeout, maxOutput, onTimeout }: Limits,
 ): Promise<AIMessage> {
   const timer = AbortSignal.timeout(Math.ceil(timeout));
   const signal = AbortSignal.any([timer, ...(question.signal ? [question.signal] : [])]);
@@ -42,7 +50,7 @@ export async function callEndpoint(
     const headers = headersFor(endpoint, new Headers(init?.headers));
     try {
       // A redirect would take the code, and the key, to an address that the user never named.
-      const response = await fetch(url, { ...init, headers, signal, redirect: "manual" });
+      const response = await clients().patientFetch(url, { ...init, headers, signal, redirect: "manual" });
       // A server may repeat the key. A very short one is a placeholder, and may be a word of the code.
       const text = await response.text();
       const body = key.length < 8 ? text : text.replaceAll(key, "[key]");
@@ -57,9 +65,13 @@ export async function callEndpoint(
 
   const messages = endpoint.provider === "anthropic" ? question.messages.map(cacheable) : question.messages;
   try {
-    return await callModel(clients().clientFor(endpoint, send, maxOutput), { ...question, messages, signal });
+    const client = clients().clientFor(endpoint, send, maxOutput, Math.ceil(timeout));
+    return await callModel(client, { ...question, messages, signal });
   } catch (error) {
-    if (timer.aborted) throw new CallFailure(`${where} timed out after ${timeout / 1000} s.`, { isTimeout: true });
+    if (timer.aborted) {
+      onTimeout?.();
+      throw new CallFailure(`${where} timed out after ${timeout / 1000} s.`, { isTimeout: true });
+    }
     const fault = `${where} sent no answer in ${endpoint.provider}'s format (${(error as Error).message}).`;
     throw failure ?? new CallFailure(fault);
   }

@@ -2,6 +2,7 @@ import { parseDocument } from "yaml";
 import * as z from "zod";
 import { UsageError } from "../../run/errors.ts";
 import { readIfPresent } from "../../run/files.ts";
+import { keyVariables } from "../../run/keys.ts";
 import type { ModelOptions } from "../../run/options.ts";
 import { checked, modelOptions } from "../../run/schemas.ts";
 import type { Price } from "./prices.ts";
@@ -53,6 +54,7 @@ const fileSchema = z.strictObject({
 /** Settles each role's models. The first source to name a setting wins: those given, the environment, the user's file. */
 export function chooseModels(...given: ModelSettings[]): ModelChoice {
   const file = readUsersFile();
+  for (const name of Object.values(file.keys)) keyVariables.add(name);
   const sources = [...given, fromEnvironment(), file];
   const first = <Key extends keyof ModelOptions>(key: Key): ModelOptions[Key] =>
     sources.find((source) => source[key] !== undefined)?.[key];

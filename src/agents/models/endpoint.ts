@@ -50,6 +50,19 @@ export function endpointOf(spec: string, { baseUrl, baseUrls, keys, prices }: Mo
   return endpoint;
 }
 
+/** Each has a list price, so that the approval threshold and the caps hold for it. */
+const topModels: Partial<Record<Endpoint["provider"], string>> = {
+  // The "pro" models do not speak chat completions.
+  openai: "gpt-5.5",
+  anthropic: "claude-fable-5-2",
+};
+
+/** The top-tier model of the same provider. What another server offers is not known. */
+export function topModelFor({ provider, url }: Endpoint): string | undefined {
+  const name = topModels[provider];
+  return name && url === providers[provider].home ? `${provider}:${name}@${url}` : undefined;
+}
+
 export function keyOf({ keyVariable }: Endpoint): string {
   return (keyVariable && process.env[keyVariable]?.trim()) || "";
 }

@@ -6,7 +6,7 @@ import { defaults, type RefactorOptions, type RunHooks } from "../../run/options
 import { inDollars } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { chooseModels, type ModelRole, type ModelSettings, modelRoles } from "./choice.ts";
-import { type Endpoint, endpointOf } from "./endpoint.ts";
+import { type Endpoint, endpointOf, topModelFor } from "./endpoint.ts";
 import { costOf } from "./prices.ts";
 import { routedModel } from "./route.ts";
 import { modelsFile } from "./user-settings.ts";
@@ -45,9 +45,13 @@ export function hireModels(
   for (const role of flow === "simple" ? modelRoles.slice(0, 2) : modelRoles) {
     const { model = wukong, topModel, fallbackModel, modelTimeout = defaults.modelTimeout } = choice.roles[role] ?? {};
     if (!isNamed(model) && role === "bajie") continue;
-    if (flow === "advanced" && !topModel)
-      events.emit({ type: "warning", message: `No --top-model is named for ${role}, who keeps the usual one.` });
-    const primary = endpointOf((flow === "advanced" && topModel) || model, choice);
+    const spec = flow === "advanced" ? (topModel ?? topModelFor(endpointOf(model, choice))) : model;
+    if (!spec) {
+      throw new UsageError(
+        `--flow advanced knows no top-tier model to replace ${model}, for ${role}. Name one with --top-model, or use --flow full.`,
+      );
+    }
+    const primary = endpointOf(spec, choice);
     const endpoints = isNamed(fallbackModel) ? [primary, endpointOf(fallbackModel, choice)] : [primary];
     for (const { label, price, keyVariable } of endpoints) {
       if (keyVariable && env.includes(keyVariable))

@@ -20,6 +20,7 @@ export const listPrices: Record<string, Price> = {
   "openai:gpt-5-mini": { input: 0.25, cached: 0.025, output: 2 },
   "openai:gpt-5-nano": { input: 0.05, cached: 0.005, output: 0.4 },
   "openai:gpt-5.1": { input: 1.25, cached: 0.125, output: 10 },
+  "openai:gpt-5.5": { input: 5, cached: 0.5, output: 30 },
   "anthropic:claude-haiku-4-5": { input: 1, cached: 0.1, cache_write: 1.25, output: 5 },
   "anthropic:claude-sonnet-4-5": sonnet,
   "anthropic:claude-sonnet-4-6": sonnet,
@@ -29,6 +30,8 @@ export const listPrices: Record<string, Price> = {
   "anthropic:claude-opus-4-7": opus,
   "anthropic:claude-opus-4-8": opus,
   "anthropic:claude-opus-5": opus,
+  "anthropic:claude-opus-5-5": { input: 4, cache_write: 5, output: 20 },
+  "anthropic:claude-fable-5-2": { input: 8, cache_write: 10, output: 40 },
 };
 
 /** `cached` and `written` are parts of `input`. */

@@ -1,4 +1,5 @@
 import { secretsIn } from "../../judge/guardrails/secrets.ts";
+import { keyVariables } from "../../run/keys.ts";
 import type { Stage } from "../agent.ts";
 
 const privateKey: RegExp = /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\S]*?-----END [A-Z ]*-----|[\w+/=\s\\]*)/g;
@@ -32,13 +33,13 @@ export class Vault {
 
 const vaults: WeakMap<Stage["workspace"], Vault> = new WeakMap();
 
-/** The run's vault. It starts with the values that `--env` lets into the sandbox, which a test may print. */
+/** The run's vault. It starts with the models' keys, and the values that `--env` lets into the sandbox, which a test may print. */
 export function vaultOf({ workspace, sandbox }: Stage): Vault {
   const known = vaults.get(workspace);
   if (known) return known;
   const vault = new Vault();
-  for (const name of sandbox.widening.env) {
-    const value = process.env[name] ?? "";
+  for (const name of [...keyVariables, ...sandbox.widening.env]) {
+    const value = process.env[name]?.trim() ?? "";
     if (value.length >= 8) vault.remember(value);
   }
   vaults.set(workspace, vault);

@@ -19,7 +19,7 @@ import { saveReports } from "./reports.ts";
 
 export interface ArchiveCard
   extends TaskCard,
-    Pick<Outcome, "manifest" | "guardrails" | "seconds" | "projectTestsPassed"> {
+    Pick<Outcome, "manifest" | "guardrails" | "seconds" | "projectTestsPassed" | "outage"> {
   results: BatchResult[];
 }
 

@@ -24,13 +24,15 @@ export interface Outcome {
   /** From the run of all batches together, in which a test that they share counts once. */
   projectTestsPassed?: number;
   seconds: number;
+  /** Why a model stopped the run before its end. */
+  outage?: string;
 }
 
 /** The first of these that any batch has is the run's. */
 const precedence: History["status"][] = ["needs-human", "delivered", "unverified", "unchanged"];
 
 export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stage): RunRecord {
-  const { manifest, histories, files, guardrails, seconds } = outcome;
+  const { manifest, histories, files, guardrails, seconds, outage } = outcome;
   const { id, startedAt, root, workDir, rules, options } = manifest;
   const status = precedence.find((each) => histories.some((history) => history.status === each)) ?? "unchanged";
   // Once code is delivered, the figures are about that code. The notes tell of the files that were left.
@@ -46,8 +48,8 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stag
     formatVersion: 1,
     id,
     workflow: "refactor",
-    status,
-    summary: summarise(status, histories, steps, manifest),
+    status: outage ? "error" : status,
+    summary: outage ? summariseOutage(outage, steps) : summarise(status, histories, steps, manifest),
     startedAt,
     seconds,
     root,
@@ -115,6 +117,12 @@ function summarise(
   const others = histories.filter((history) => history.status === status).length - 1;
   const saved = kept.length > 0 ? ` ${count(kept.length, "other step")} passed.` : "";
   return `${first}${others > 0 ? ` The notes name ${count(others, "more file")}.` : ""}${saved}`;
+}
+
+function summariseOutage(outage: string, steps: StepRecord[]): string {
+  const kept = steps.filter((step) => step.outcome === "kept").length;
+  const saved = kept > 0 ? `Kept ${count(kept, "step")} that had passed` : "No step had passed";
+  return `${saved} when the run stopped. ${outage.replaceAll("\n", " ")}`;
 }
 
 function troubleOf(history: History): string[] {

@@ -6,7 +6,7 @@ import { resultPath } from "../../run/runs.ts";
 import type { Agent } from "../agent.ts";
 import { listFiles, type Note, readFile, useTool, writeFile } from "../tools.ts";
 
-/** The reports of any workflow, the zip, and last result.json, which marks the run as finished. */
+/** The reports of any workflow, the zip, and last result.json, which marks the output as complete. */
 export async function saveReports(
   agent: Agent,
   record: RunRecord,

@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import { inspectSandboxes, openSandbox } from "../../../sandbox/index.ts";
 import { type Check, checkToolchains } from "../../languages/diagnose.ts";
 import { readConfig } from "../../run/config.ts";
+import { withoutKeys } from "../../run/keys.ts";
 import { findRoot } from "../../run/workspace/index.ts";
 
 export interface Diagnosis {
@@ -58,7 +59,7 @@ async function nativePackages(): Promise<Check[]> {
 }
 
 function git(): Promise<Check[]> {
-  return promisify(execFile)("git", ["--version"]).then(
+  return promisify(execFile)("git", ["--version"], { env: withoutKeys() }).then(
     ({ stdout }) => [{ name: "git", state: "ok", detail: stdout.trim() }],
     () => [{ name: "git", state: "absent", detail: "only --agent-command needs it", fix: "Install git." }],
   );

@@ -7,6 +7,7 @@ import { decodeSource, encodeSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
+import { withoutKeys } from "../../run/keys.ts";
 import { copyEntries } from "../../run/workspace/snapshot.ts";
 import { envWithoutRepository } from "./agent-process.ts";
 
@@ -26,7 +27,7 @@ export function isBuildOutput(file: ProjectPath, before: Fingerprints): boolean 
 export async function makeWorkingCopy(original: string, copy: string, previous: Sources): Promise<void> {
   await cp(original, copy, { recursive: true, verbatimSymlinks: true });
   // The user's hooks, signing and filters have no business here.
-  const env = { ...envWithoutRepository(), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  const env = { ...withoutKeys(envWithoutRepository()), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const git = (...args: string[]): Promise<unknown> => promisify(execFile)("git", args, { cwd: copy, env });
   await git("init", "--quiet").catch((error: Error) => {
     throw new UsageError(`--agent-command needs git, which did not run: ${error.message}`);

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { UsageError } from "../../run/errors.ts";
+import { withoutKeys } from "../../run/keys.ts";
 import { isWithin, realPath } from "../../run/workspace/paths.ts";
 
 export interface Repository {
@@ -14,7 +15,7 @@ export class GitError extends UsageError {}
 /** The repository around a folder. A commit hook's index counts, if the hook is this repository's. */
 export async function openRepository(cwd: string): Promise<Repository> {
   // Given GIT_DIR alone, as a hook in a linked worktree is, git would take any folder for the top level.
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...rest } = process.env;
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...rest } = withoutKeys();
   const isNamed = GIT_DIR && GIT_WORK_TREE && isWithin(resolve(GIT_WORK_TREE), resolve(cwd));
   const named = isNamed ? { GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: resolve(GIT_WORK_TREE) } : {};
   const env = { ...rest, ...named, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { parse, stringify, type TomlTable } from "smol-toml";
 import { UsageError } from "../../run/errors.ts";
+import { withoutKeys } from "../../run/keys.ts";
 import { realPath } from "../../run/workspace/paths.ts";
 
 /**
@@ -78,7 +79,7 @@ function goSettings(program: string): Record<string, string> {
   const names = ["GOROOT", "GOMODCACHE", "GOCACHE", "GOFLAGS", "GOEXPERIMENT", "GOPRIVATE", "CGO_ENABLED"];
   try {
     // Away from the project, whose go.mod can name another Go to download and run.
-    const env = { ...process.env, GOTOOLCHAIN: "local" };
+    const env = { ...withoutKeys(), GOTOOLCHAIN: "local" };
     return JSON.parse(execFileSync(program, ["env", "-json", ...names], { cwd: "/", env, encoding: "utf8" }));
   } catch (error) {
     throw new UsageError(`Go does not start. ${(error as Error).message}`);

@@ -5,6 +5,7 @@ import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import type { ProjectPath } from "../../languages/types.ts";
 import { UsageError } from "../errors.ts";
+import { withoutKeys } from "../keys.ts";
 import { isGitTop, isProject } from "./find-root.ts";
 import { maxEntries, tooMany } from "./list-files.ts";
 import { neighbours } from "./neighbours.ts";
@@ -93,9 +94,8 @@ async function trackedButIgnored(root: string): Promise<ProjectPath[]> {
   if (!isGitTop(root)) return [];
   // A repository's own configuration can name a program as its file monitor.
   const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-  const { stdout } = await promisify(execFile)("git", args, { cwd: root, timeout: 10_000 }).catch(() => ({
-    stdout: "",
-  }));
+  const options = { cwd: root, env: withoutKeys(), timeout: 10_000 };
+  const { stdout } = await promisify(execFile)("git", args, options).catch(() => ({ stdout: "" }));
   return stdout.split("\0").filter((file) => file && isAllowed(root, file) && statSync(join(root, file)).isFile());
 }
 

@@ -5,6 +5,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { UsageError } from "../../../run/errors.ts";
 import { readIfPresent } from "../../../run/files.ts";
+import { withoutKeys } from "../../../run/keys.ts";
 import { isWithin, lineage, realPath } from "../../../run/workspace/paths.ts";
 import { remember } from "./remember.ts";
 
@@ -60,7 +61,7 @@ function belongsToProject(root: string, path: string): boolean {
 async function behindShim(shim: string, root: string): Promise<string> {
   const version = process.env.PYENV_VERSION ?? pinnedVersion(root);
   const ask = async (pinned: string | undefined): Promise<string> => {
-    const options = { cwd: homedir(), env: { ...process.env, PYENV_VERSION: pinned }, timeout: 20_000 };
+    const options = { cwd: homedir(), env: { ...withoutKeys(), PYENV_VERSION: pinned }, timeout: 20_000 };
     const answer = await promisify(execFile)(shim, ["-I", "-S", "-c", "import sys; print(sys.executable)"], options);
     return answer.stdout.trim();
   };
