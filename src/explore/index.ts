@@ -22,7 +22,11 @@ export function attack(context: JobContext, request: AttackRequest): Promise<Fin
   return explore(context, request, request.candidate);
 }
 
-async function explore(context: JobContext, request: LearnRequest, candidate: Sources | undefined): Promise<Findings> {
+async function explore(
+  context: JobContext,
+  request: LearnRequest & Partial<AttackRequest>,
+  candidate: Sources | undefined,
+): Promise<Findings> {
   const { file, seed } = request;
   const blank: Findings = {
     file,
@@ -36,7 +40,7 @@ async function explore(context: JobContext, request: LearnRequest, candidate: So
     gaps: [],
     masked: [],
   };
-  const specimen = await adapterOf(file).open?.(context, file, request.projectTests, candidate);
+  const specimen = await adapterOf(file).open?.(context, file, request.projectTests, candidate, request.mayRename);
   if (specimen === undefined) return blank;
   if (typeof specimen === "string") return { ...blank, loadFailure: specimen };
   try {

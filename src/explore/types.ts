@@ -69,6 +69,8 @@ export interface AttackRequest extends LearnRequest {
   renames?: Record<ProjectPath, ProjectPath>;
   /** A new function that no old code uses need not be reached. */
   mayAdd?: boolean;
+  /** A private name may go, if the candidate has mended every file that used it. */
+  mayRename?: boolean;
   /** Goes on past a difference, and lets the interface grow. */
   isGate?: boolean;
 }

@@ -18,7 +18,13 @@ export interface Adapter {
    * Loads the original in the sandbox, and the candidate beside it. A string says why the original would not load.
    * Without this, Bajie writes no tests, and the user's test command is the only judge.
    */
-  open?(context: JobContext, file: ProjectPath, tests: ProjectPath[], candidate?: Sources): Promise<Specimen | string>;
+  open?(
+    context: JobContext,
+    file: ProjectPath,
+    tests: ProjectPath[],
+    candidate?: Sources,
+    mayRename?: boolean,
+  ): Promise<Specimen | string>;
   openRunner(context: JobContext): TestRunner;
   /** Boots probes before they are asked for. The result ends those that never were. */
   startProbesAhead?(context: JobContext, count: number): () => Promise<unknown>;

@@ -29,6 +29,7 @@ export interface LearnCard extends TaskCard, SearchOptions {
 
 export interface AttackCard extends LearnCard {
   candidate: Note<Sources>;
+  manner?: Pick<AttackRequest, "mayAdd" | "mayRename">;
 }
 
 export interface ExamineCard extends TaskCard, SearchOptions {
@@ -68,7 +69,7 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
   const model = agent.stage.models?.bajie;
   const all = await search(agent, "attack", card, files, async (request, caller) => {
     const once = (scripts?: string[]): Promise<Findings> =>
-      explore.attack(caller.job, { ...request, candidate, scripts, polish: defaults.refactorPolish });
+      explore.attack(caller.job, { ...request, ...card.manner, candidate, scripts, polish: defaults.refactorPolish });
     if (!model) return once();
     return (await import("./hunches.ts")).attackWithModel(caller, model, request.file, candidate, once);
   });

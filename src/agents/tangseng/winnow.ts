@@ -50,13 +50,15 @@ export async function winnow(
   // Rules that found nothing to do made no attempt.
   let attempt = before.rulings.length === 1 && last.outcome === "unchanged" ? 0 : last.attempt;
   let drafts = 0;
+  // A function that has moved is new to its file, and is tested from the file that it left.
+  const manner = batch.wishes?.across.length ? { mayAdd: true, mayRename: true } : undefined;
 
   /** With `known`, the draft is only written down. */
   async function tryOut(group: Proposal[], known?: Finding): Promise<Ruling> {
     const name = `${batch.id}/model-${round}.${++drafts}`;
     const all = known ? group : [...kept, ...group];
     const draft = await master.call(thinkingWukong.assemble, { files, name, base, only, proposals: all });
-    const card = { files, name, projectTests, seed, budgetMs: budget, candidate: draft.paths.candidate };
+    const card = { files, name, projectTests, seed, budgetMs: budget, manner, candidate: draft.paths.candidate };
     const trial = known || draft.status !== "done" ? undefined : (await master.call(bajie.attack, card)).paths;
     const finding = known ?? (await examine(run, batch, draft, trial, true));
     return { ...finding, attempt: attempt + 1, draft: draft.paths, trial, byModel: true };

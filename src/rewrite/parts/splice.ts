@@ -36,7 +36,10 @@ export function splice(part: Part, text: string, code: string): Splice | string 
   if (error) return `The answer does not parse, near \`${textOf(after, error).trim().split("\n")[0]?.slice(0, 80)}\`.`;
   const [olds, news] = [segments(source), segments(after)];
   const scopes = new Set(functionsIn(after.root).map(({ scope }) => scope));
-  const lost = olds.find(({ scope }) => scope && !scopes.has(scope));
+  // An arrow function with no block is a value to the parser, and has no scope.
+  const isValue = ({ defines: [name = ""], owner }: Segment): boolean =>
+    Boolean(after.hasBraces) && news.some((each) => each.defines.includes(name) && each.owner?.key === owner?.key);
+  const lost = olds.find((each) => each.scope && !scopes.has(each.scope) && !isValue(each));
   if (lost && part.kind === "function") return `The answer must define \`${lost.scope}\`, where it stood.`;
   const times = (all: Segment[], key: string): number => all.filter((each) => each.key === key).length;
   const added = news.filter(({ key }) => times(news, key) > times(olds, key) && !key.includes("/import "));

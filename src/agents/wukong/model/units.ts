@@ -49,7 +49,7 @@ export function chooseUnits(texts: Sources, wanted: Wanted): Unit[] {
   const isLeft = ({ part, score }: Choice): boolean => excess(score) > 0 || !languageOf(part.file);
   const chosen = groups.filter((group) => wishes.length > 0 || only || group.length > 1 || group.some(isLeft));
   const spare: Choice[][] = [];
-  // Each file gets one attempt, unless the user has said what to work on.
+  // Each file gets one attempt, also when nothing in it calls for one.
   for (const group of groups) {
     const asked = [...chosen, ...spare].flat().map(({ part }) => part.file);
     if (group.some(({ part }) => !asked.includes(part.file))) spare.push(group);

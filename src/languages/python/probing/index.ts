@@ -13,7 +13,7 @@ import { PythonProbe } from "./probe.ts";
 import { spelling } from "./script/spelling.ts";
 import { writeSuite } from "./script/suite.ts";
 import { targetOf } from "./target.ts";
-import { namesUsedElsewhere } from "./used-elsewhere.ts";
+import { namesStillUsed, namesUsedElsewhere } from "./used-elsewhere.ts";
 
 const UNORDERED = /\b(frozen)?set\b|\bhash\(|Set\b|\.keys\(\) *[-&|^]|\{[^{}:\n]+(,| for )[^{}:\n]*\}/;
 
@@ -23,6 +23,7 @@ export async function openPython(
   file: ProjectPath,
   tests: ProjectPath[],
   candidate?: Sources,
+  mayRename?: boolean,
 ): Promise<Specimen | string> {
   const { workspace } = context;
   const target = targetOf(context, file);
@@ -40,7 +41,7 @@ export async function openPython(
   const close = async (): Promise<void> => void (await Promise.all([before.close(), after?.close()]));
   try {
     const [usedElsewhere, original, changed] = await Promise.all([
-      namesUsedElsewhere(workspace, target),
+      mayRename && candidate ? namesStillUsed(workspace, target, candidate) : namesUsedElsewhere(workspace, target),
       before.opened,
       after?.opened,
     ]);

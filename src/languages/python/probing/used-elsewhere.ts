@@ -1,8 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
+import { wordsIn } from "../../moving.ts";
 import { isPrivate } from "../../probing/usage/tree.ts";
-import type { ProjectPath, Workspace } from "../../types.ts";
+import type { ProjectPath, Sources, Workspace } from "../../types.ts";
 import { importStatements } from "../project/import-scan.ts";
 import { isTestFile } from "../project/index.ts";
 import type { Target } from "./target.ts";
@@ -16,12 +17,24 @@ const scanned = new WeakMap<Workspace, Promise<Map<ProjectPath, string>>>();
  * The module's names that other source files or entry points use. That makes even a private or imported one public.
  * In a private module such as `_impl.py` no other name is, provided that its users are known.
  */
-export async function namesUsedElsewhere(workspace: Workspace, { name, file }: Target): Promise<Set<string>> {
+export async function namesUsedElsewhere(workspace: Workspace, target: Target): Promise<Set<string>> {
+  return usedIn(await sourcesOf(workspace), target);
+}
+
+/** The same, less each private name that the candidate takes from the module and from all of its users. */
+export async function namesStillUsed(workspace: Workspace, target: Target, candidate: Sources): Promise<Set<string>> {
+  const before = await sourcesOf(workspace);
+  const after = new Map([...before, ...Object.entries(candidate)]);
+  const left = new Set([...usedIn(after, target), ...wordsIn(after.get(target.file) ?? "")]);
+  return new Set([...usedIn(before, target)].filter((name) => !isPrivate(name) || left.has(name)));
+}
+
+function usedIn(sources: Map<ProjectPath, string>, { name, file }: Target): Set<string> {
   const stem = name.split(".").at(-1) ?? name;
   const used = new Set<string>();
   if (!/^[\p{L}\d_]+$/u.test(stem)) return used.add(EVERY_PLAIN_NAME);
   const isPackage = file.endsWith("__init__.py");
-  for (const [path, text] of await sourcesOf(workspace)) {
+  for (const [path, text] of sources) {
     const isInside = isPackage && path.startsWith(file.slice(0, -"__init__.py".length));
     if (path === file || !(isInside || text.includes(stem))) continue;
     const imports = importStatements(text);
