@@ -172,3 +172,24 @@ it("lets every role of a run call tools, and starts a retry without their result
   expect(results).toEqual(["notes.txt:1: MOTTO: less", "Exit code 0.\ngave 42 False", "notes.txt:1: MOTTO: less"]);
   expect(json.tokens).toMatchObject({ reviewer: { calls: 2 }, wukong: { calls: 3 }, auditor: { calls: 2 } });
 });
+
+it("shows the reviewer and the auditor pieces of what is too long, and ends the run when none fits", async () => {
+  const body = (factor) => `def total(n: int):\n${`    n = ${factor}\n`.repeat(24)}    return n\n`;
+  const within = (most, answer) => (prompt) => {
+    if (prompt.split("\n").length > most) throw new Error("This model's maximum context length is 8 tokens.");
+    return answer(prompt);
+  };
+  const audited = (most) => {
+    const { model, askedOf } = cast({
+      reviewer: within(22, () => "Multiply."),
+      wukong: () => fence(body("n * 2")),
+      auditor: within(most, (prompt) => (prompt.includes("return n") ? "REVISE: the end is odd" : "APPROVE")),
+    });
+    const options = { flow: "full", rules: ["multiply in total"], maxRetries: 0 };
+    return { askedOf, ...run({ "m.py": body("n + n") }, model, options) };
+  };
+  const { ended, askedOf } = audited(40);
+  expect(fates(await ended).total).toContain("the end is odd");
+  expect(askedOf("wukong")[0]).toContain("Multiply.\nMultiply.");
+  await expect(audited(2).ended).rejects.toThrow(/auditor.*context length/s);
+});

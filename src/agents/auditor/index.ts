@@ -4,10 +4,10 @@ import type { Sources } from "../../languages/types.ts";
 import type { Agent } from "../agent.ts";
 import { fenced } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
-import { opinionOf } from "../opinion.ts";
+import { inPieces, opinionOf } from "../opinion.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { type Note, readNote, readOriginals } from "../tools.ts";
-import { type Audit, auditIn } from "./verdict.ts";
+import { type Audit, auditIn, together } from "./verdict.ts";
 
 export interface AuditCard extends TaskCard {
   goals: string[];
@@ -16,8 +16,15 @@ export interface AuditCard extends TaskCard {
   after: Note<Sources>;
 }
 
+interface Diff {
+  file: string;
+  lines: string[];
+}
+
 export const auditor = subagent("auditor", { audit });
 
+/** Less of a diff than this cannot be judged. */
+const fewestLines: number = 10;
 const reminder: string = "Answer with the one word APPROVE, or with `REVISE:` and what to mend.";
 
 async function audit(card: AuditCard, agent: Agent): Promise<Announcement<undefined> & Audit> {
@@ -29,13 +36,16 @@ async function audit(card: AuditCard, agent: Agent): Promise<Announcement<undefi
   const diffs = Object.entries(await readNote(agent, card.after))
     .filter(([file, text]) => text !== before[file] && !isSecretFile(file))
     // Hidden while they are whole: a hunk may hold only the middle of a key.
-    .map(([file, text]) => `${file}:\n${fenced(diffOf(vault.hide(before[file] ?? ""), vault.hide(text)))}`);
-  const question = [`Goal: ${card.goals.join("; ")}.`, ...diffs].join("\n\n");
+    .map(([file, text]) => ({ file, lines: diffOf(vault.hide(before[file] ?? ""), vault.hide(text)) }));
 
-  let found: Audit = { verdict: "unreadable" };
-  for (const asked of diffs.length > 0 ? [question, `${question}\n\n${reminder}`] : []) {
-    if (found.verdict === "unreadable") found = auditIn(await opinionOf(agent, "auditor", asked));
-  }
+  const ask = async (shown: Diff[]): Promise<Audit> => {
+    const code = shown.map(({ file, lines }) => `${file}:\n${fenced(lines.join("\n"))}`);
+    const question = [`Goal: ${card.goals.join("; ")}.`, ...code].join("\n\n");
+    const first = auditIn(await opinionOf(agent, "auditor", question));
+    if (first.verdict !== "unreadable") return first;
+    return auditIn(await opinionOf(agent, "auditor", `${question}\n\n${reminder}`));
+  };
+  const found = together(diffs.length > 0 ? await inPieces(diffs, smaller, ask) : []);
   return {
     ...found,
     status: found.verdict === "unreadable" ? "failed" : "done",
@@ -44,9 +54,19 @@ async function audit(card: AuditCard, agent: Agent): Promise<Announcement<undefi
   };
 }
 
-function diffOf(before: string, after: string): string {
+function diffOf(before: string, after: string): string[] {
   const { hunks } = structuredPatch("", "", before, after, undefined, undefined, { context: 12 });
-  return hunks.flatMap(({ oldStart, lines }) => [`@@ line ${oldStart} @@`, ...lines]).join("\n");
+  return hunks.flatMap(({ oldStart, lines }) => [`@@ line ${oldStart} @@`, ...lines]);
+}
+
+/** File by file, and then by halves. */
+function smaller(diffs: Diff[]): Diff[][] {
+  if (diffs.length > 1) return diffs.map((diff) => [diff]);
+  return diffs.flatMap(({ file, lines }) => {
+    const middle = Math.floor(lines.length / 2);
+    if (middle < fewestLines) return [];
+    return [lines.slice(0, middle), lines.slice(middle)].map((half) => [{ file, lines: half }]);
+  });
 }
 
 function inWords(found: Audit): string {

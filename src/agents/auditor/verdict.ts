@@ -15,3 +15,11 @@ export function auditIn(answer: string): Audit {
   const approves = (line: string = ""): boolean => /^(?:verdict: *)?`?approved?`?(?:[.!]? *$|[.:] | [—-] )/i.test(line);
   return { verdict: approves(lines[0]) || approves(lines.at(-1)) ? "approved" : "unreadable" };
 }
+
+/** A change that was read in pieces is approved only if each of them was. */
+export function together(audits: Audit[]): Audit {
+  const reasons = audits.flatMap((audit) => (audit.verdict === "revise" ? audit.reason : []));
+  if (reasons.length > 0) return { verdict: "revise", reason: reasons.join(" ") };
+  const isApproved = audits.length > 0 && audits.every(({ verdict }) => verdict === "approved");
+  return { verdict: isApproved ? "approved" : "unreadable" };
+}

@@ -2,9 +2,11 @@ import { count } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { fenced } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
-import { opinionOf } from "../opinion.ts";
+import { inPieces, opinionOf } from "../opinion.ts";
 import { type Announcement, subagent } from "../subagent.ts";
 import { type ConsultCard, inParallel, mostUnits, readBase } from "../wukong/model/index.ts";
+import { smallerUnits } from "../wukong/model/smaller.ts";
+import type { Unit } from "../wukong/model/types.ts";
 import { chooseUnits } from "../wukong/model/units.ts";
 
 /** He may write nothing, so his words come back in the announcement: by unit, Wukong's instructions. */
@@ -19,11 +21,14 @@ async function review(card: ConsultCard, agent: Agent): Promise<Review> {
   const { originals, texts, steps } = await readBase(agent, card);
   for (const text of Object.values(originals)) vaultOf(agent.stage).hide(text);
   const units = chooseUnits(texts, { ...card, steps }).slice(0, mostUnits);
+  const ask = ({ parts }: Unit): Promise<string> => {
+    const code = parts.map(({ file, text }) => `From ${file}:\n${fenced(text)}`);
+    return opinionOf(agent, "reviewer", [`Goal: ${goals.join("; ")}.`, ...code].join("\n\n"));
+  };
   const answers = await inParallel(
-    units.map(({ id, parts }) => async (): Promise<[string, string]> => {
-      const code = parts.map(({ file, text }) => `From ${file}:\n${fenced(text)}`);
-      const words = await opinionOf(agent, "reviewer", [`Goal: ${goals.join("; ")}.`, ...code].join("\n\n"));
-      return [id, words.slice(0, mostCharacters)];
+    units.map((unit) => async (): Promise<[string, string]> => {
+      const words = await inPieces(unit, (piece) => smallerUnits(piece, texts), ask);
+      return [unit.id, words.join("\n").trim().slice(0, mostCharacters)];
     }),
   );
   const given = answers.filter(([, words]) => words !== "");

@@ -26,12 +26,12 @@ export async function proposeNames(brief: Brief, helpers: Part[]): Promise<Propo
   // The helpers are in no file that a tool could read.
   const conversation = { system: instructions("names"), question: code, tools: [] };
   const answer = await converse(agent, model, conversation).catch((error: unknown) => {
-    if (error instanceof PromptTooLong) return undefined;
+    if (error instanceof PromptTooLong && helpers.length > 1) return undefined;
     throw error;
   });
   if (!answer) {
     const proposals: Proposal[] = [];
-    for (const helper of helpers.length > 1 ? helpers : []) proposals.push(...(await proposeNames(brief, [helper])));
+    for (const helper of helpers) proposals.push(...(await proposeNames(brief, [helper])));
     return proposals;
   }
   const pairs = [...withoutThoughts(answer.text).matchAll(/([\w$]+)[`*()\s]*(?:->|→)[`*#\s]*([A-Za-z_][\w$]*)/g)];

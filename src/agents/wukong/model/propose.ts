@@ -36,6 +36,7 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
     const fresh = { ...unit, retry: undefined };
     if (hasContext && request(brief, fresh, false) !== request(brief, unit, true)) return propose(brief, fresh, false);
     const smaller = smallerUnits(fresh, brief.texts);
+    if (smaller.length === 0 && hasContext) return propose(brief, fresh, false);
     if (smaller.length === 0) return [{ unit, steps: [], adds: [], overflow: answer.message }];
     const proposals: Proposal[] = [];
     for (const each of smaller) proposals.push(...(await propose(brief, each, false)));
