@@ -19,6 +19,8 @@ export interface Comparison {
   notes: string[];
   /** The files that the suite was seen to execute: with a candidate, those of its files that ran in both versions. */
   executed: ProjectPath[];
+  /** The candidate's files that ran, though their originals did not. */
+  firstExecuted: ProjectPath[];
   /** Tests that no run of this suite may start. */
   skip: string[];
   log: string;
@@ -39,6 +41,7 @@ export function nothingCompared(): Comparison {
     doubts: [],
     notes: [],
     executed: [],
+    firstExecuted: [],
     skip: [],
     log: "",
   };
@@ -103,6 +106,7 @@ export async function compare(
     missingNames: removed,
     passed: expected.filter((id) => passes(run, id)),
     executed: executedBefore.filter((file) => file in candidate && run.executed?.has(file)),
+    firstExecuted: Object.keys(candidate).filter((file) => !executedBefore.includes(file) && run.executed?.has(file)),
     log: run.log,
   };
 }

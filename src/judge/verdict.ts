@@ -103,7 +103,10 @@ function doubtsAbout(
   const missing = testNames.filter((name) => !isAmong(reported, runner, findings, name));
   if (missing.length > 0) doubts.push(`${count(missing.length, "generated test")} for ${file} did not run.`);
   const passes = testNames.some((name) => isAmong(generated.passed, runner, findings, name));
-  const isShown = (passes && generated.executed.includes(file)) || project.executed.includes(file);
+  // A file that held no code has no test of its own. Like an added one, it is run by the tests of its new users.
+  const isNew =
+    testNames.length === 0 && findings.coverage.original.lines.total === 0 && generated.firstExecuted.includes(file);
+  const isShown = isNew || (passes && generated.executed.includes(file)) || project.executed.includes(file);
   const needsShowing = Object.keys(request.candidate).length === 0 || findings.changed.lines.total > 0;
   if (needsShowing && !isShown && confirmed.length === 0) doubts.push(`No passing test was seen to run ${file}.`);
 

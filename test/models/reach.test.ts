@@ -91,13 +91,16 @@ describe.concurrent("a wish that spans files", () => {
     expect(askedOf("wukong")).toHaveLength(2);
   });
 
-  it("moves a public function to an empty file", async () => {
+  it("moves a public function to an empty file, which must not speak when it is imported", async () => {
     const [parse, caller] = [helper, first].map((code) => code.replace("_parse", "parse"));
-    const { model } = cast(() => `app.py\n${fence(`from util import parse\n\n\n${caller}`)}\nutil.py\n${fence(parse)}`);
+    const { model } = cast((prompt) => {
+      const noise = prompt.includes("Mend it") ? "" : "print('ready')\n";
+      return `app.py\n${fence(`from util import parse\n\n\n${caller}`)}\nutil.py\n${fence(parse + noise)}`;
+    });
     const files = { "app.py": `${parse}\n\n${caller}`, "util.py": "" };
     const { ended, read } = run(files, model, { rules: ["move parse to util.py"] });
     expect(dropped(await ended)).toEqual([]);
-    expect(read("out/code/util.py")).toContain("def parse");
+    expect(read("out/code/util.py")).toBe(parse);
   });
 
   it("renames a helper wherever it is used, and asks about no other file", async () => {
@@ -124,7 +127,7 @@ describe.concurrent("a wish that spans files", () => {
       () =>
         `app.ts\n${fence(edit(clamp, 'import { clamp } from "./util.ts";'))}\nutil.ts\n${fence(edit("", `export ${clamp}`))}`,
     );
-    const files = { "app.ts": `${clamp}\n${area}`, "util.ts": "export const one: number = 1;\n" };
+    const files = { "app.ts": `${clamp}\n${area}`, "util.ts": "" };
     const { ended, read } = run(files, model, { rules: ["move clamp to util.ts"] });
     expect(dropped(await ended)).toEqual([]);
     expect(read("out/code/util.ts")).toContain(`export ${clamp}`);
