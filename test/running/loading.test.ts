@@ -202,6 +202,10 @@ it("doubts a candidate that only the probe's loader would take", async () => {
   const { workspace } = await projectOf({ "m.mjs": before, "a.mjs": "export const one = 1;" });
   const doubts = (after) => loadDoubts(workspace, "m.mjs", before, { "m.mjs": after }).join();
   expect(doubts('import { one } from "./a"; export const value = one;')).toMatch(/must name the whole file/);
+  const required = 'const require = process.getBuiltinModule("module").createRequire(import.meta.url); require("./a");';
+  for (const loose of ['import "./a";', 'export * from "./a";', 'export const f = () => import("./a");'])
+    expect(doubts(`${loose} ${required} ${before}`)).toMatch(/must name the whole file/);
+  expect(doubts(`${required} ${before}`)).toBe("");
   expect(doubts('import { one, two } from "./a.mjs"; export const value = one;')).toMatch(/does not export two/);
   expect(doubts("export const value = one ?? 1; export const one = 1;")).toMatch(/one is read before/);
   expect(doubts('import { one } from "./a.mjs"; export { value }; const value = one;')).toBe("");

@@ -6,6 +6,8 @@ export interface Request {
   specifier: string;
   name?: string;
   line: number;
+  /** By `import` or `export from`, and not by `require`. */
+  isImport: boolean;
 }
 
 export function requestsIn(file: string, text: string): Request[] {
@@ -19,7 +21,7 @@ export function requestsIn(file: string, text: string): Request[] {
           child(each, "value", "right") ? [] : (keyOf(each) ?? []),
         )
       : [undefined, ...list(node, "specifiers").flatMap((each) => importedBy(each) ?? [])];
-    return names.map((name) => ({ specifier, name, line: lineOf(node.start) }));
+    return names.map((name) => ({ specifier, name, line: lineOf(node.start), isImport: Boolean(node.source) }));
   });
 }
 

@@ -35,10 +35,9 @@ function withoutEnding({ original, root }: Workspace, file: ProjectPath, text: s
   if (!/\.m?js$/.test(file)) return [];
   const isFile = (path: string): boolean =>
     path in candidate || (/\.\w+$/.test(path) && existsSync(join(original, path)));
-  const loose = requestsIn(file, text).flatMap(({ specifier }) =>
-    specifier.startsWith(".") && !isFile(posix.join(posix.dirname(file), specifier)) && !text.includes(`require(`)
-      ? specifier
-      : [],
+  // `require` tries endings, also in an ES module that made one with `createRequire`.
+  const loose = requestsIn(file, text).flatMap(({ specifier, isImport }) =>
+    isImport && specifier.startsWith(".") && !isFile(posix.join(posix.dirname(file), specifier)) ? specifier : [],
   );
   const isNative = (): boolean =>
     file.endsWith(".mjs") || new Resolver(original, root, new Set()).typeOf(join(original, file)) === "module";
