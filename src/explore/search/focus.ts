@@ -147,6 +147,13 @@ export class Focus {
     return lead && this.random.pick(lead.scenarios);
   }
 
+  /** The smallest scenario for each path and outcome of the changed code. */
+  waysThroughTheChange(): Scenario[] {
+    return [...new Set(this.changed.flatMap((feature) => this.corpus.smallestWith(feature) ?? []))].map(
+      ({ scenario }) => scenario,
+    );
+  }
+
   /** The features that a saved suite should keep: the paths through changed code, and its edges. */
   worthPinning(): number[] {
     const points = this.changed.filter((feature) => {

@@ -10,6 +10,7 @@ import { Experience } from "../inputs/experience.ts";
 import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
 import { type Simplification, simpler } from "../inputs/simpler.ts";
+import { withSpecialValues } from "../inputs/special.ts";
 import { Texts } from "../inputs/texts.ts";
 import { sizeOf, withOnly } from "../inputs/values.ts";
 import { Varier } from "../inputs/vary.ts";
@@ -31,6 +32,8 @@ const REAL_CALLS_AFTER = 200;
 /** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
 const MOST_UNREPEATABLE = 5;
 const MOST_WITNESSES = 30;
+const MOST_SPECIAL = 1500;
+const LEAST_MS_FOR_SPECIAL = 5000;
 
 /** Looks for a scenario on which the versions part. With one version, it looks for all that the original can do. */
 export class Search {
@@ -87,6 +90,11 @@ export class Search {
   }
 
   async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
+    await this.roam(lesson, budgetMs, signal);
+    if (!this.isOver) await this.trySpecialValues(Math.max(budgetMs, LEAST_MS_FOR_SPECIAL), signal);
+  }
+
+  private async roam(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
     let deadline = performance.now() + budgetMs;
     await this.check();
     const { catalog } = this.specimen;
@@ -124,6 +132,38 @@ export class Search {
     }
   }
 
+  /** `n > 0` and `!(n <= 0)` part on NaN alone, so that is not left to chance, nor to what remains of the budget. */
+  private async trySpecialValues(limitMs: number, signal?: AbortSignal): Promise<void> {
+    const { special } = this.specimen.catalog;
+    if (!special?.names.size) return;
+    const deadline = performance.now() + limitMs;
+    // In turns, so that every way through the change has its share of a list that is cut short.
+    const waiting = this.focus
+      .waysThroughTheChange()
+      .flatMap((way) => withSpecialValues(way, special, this.tools).map((scenario, turn) => ({ scenario, turn })))
+      .sort((one, other) => one.turn - other.turn)
+      .map(({ scenario }) => scenario);
+    const fresh: Scenario[] = [];
+    for (const scenario of waiting) if (fresh.length < MOST_SPECIAL && this.claim(scenario)) fresh.push(scenario);
+    while (fresh.length > 0 && !this.isOver) {
+      if (performance.now() > deadline) {
+        this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");
+        return;
+      }
+      await this.digest(await tryAll(this.specimen, fresh.splice(0, LARGEST_BATCH / 2)));
+      signal?.throwIfAborted();
+    }
+  }
+
+  /** Whether a scenario can be played and has not been. From then on it counts as played. */
+  private claim(scenario: Scenario): boolean {
+    const script = scenario.some(({ action }) => this.endless.has(action)) ? undefined : this.specimen.script(scenario);
+    const key = script?.length ? script.join() : undefined;
+    if (!key || this.played.has(key)) return false;
+    this.played.add(key);
+    return true;
+  }
+
   private get isOver(): boolean {
     return this.witnesses.size >= (this.request.isGate ? MOST_WITNESSES : 1);
   }
@@ -154,16 +194,9 @@ export class Search {
     const scenarios: Scenario[] = [];
     for (let tries = 0; scenarios.length < size && tries < size * 3; tries++) {
       const scenario = this.nextScenario();
-      const script = scenario.some(({ action }) => this.endless.has(action))
-        ? undefined
-        : this.specimen.script(scenario);
-      const key = script?.length ? script.join() : undefined;
+      if (this.claim(scenario)) scenarios.push(scenario);
       // A module with few possible inputs must come to an end too.
-      if (!key || this.played.has(key)) this.patience.count(false);
-      else {
-        this.played.add(key);
-        scenarios.push(scenario);
-      }
+      else this.patience.count(false);
     }
     return scenarios;
   }

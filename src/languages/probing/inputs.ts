@@ -196,6 +196,8 @@ export interface Catalog {
   oddNumbers: Value[];
   /** Odd ones that the change itself is about, which even a number that looks whole may be. */
   anyNumbers?: Value[];
+  /** The parameters and fields that changed conditions read, and the values, such as NaN, to try in such a place. */
+  special?: { names: Set<string>; valuesOf(shape: Shape, present: Value | undefined): Value[] };
   /** Actions on a type that only showed itself at run time, such as a closure. */
   actionsOn(type: string): Action[];
   /** The actions that answer something that the code asked of its surroundings, such as "clock" or "env:HOME". */

@@ -1,0 +1,63 @@
+import type { Catalog, Parameter, Scenario, Shape, Value } from "../../languages/probing/inputs.ts";
+import { Draft, type Tools } from "./draft.ts";
+import { edited, replaced } from "./values.ts";
+
+const DEEPEST = 3;
+/** Of a collection without names, only the first items are changed. */
+const FIRST_ITEMS = 2;
+
+type Special = NonNullable<Catalog["special"]>;
+
+/** The scenario, once for each special value in each place that a changed condition reads. A place left empty is filled. */
+export function withSpecialValues(scenario: Scenario, { names, valuesOf }: Special, tools: Tools): Scenario[] {
+  const draft = new Draft(tools, [], scenario);
+
+  const forArguments = (args: Value[], parameters: Parameter[], depth: number): Value[][] =>
+    parameters.flatMap(({ name, shape, optional }) => {
+      const given = args.find((arg) => arg.name === name);
+      return forPlace(name, shape, given, depth).map((value) =>
+        given ? replaced(args, given, value) : [...args, edited(value, { name, required: !optional })],
+      );
+    });
+
+  const forPlace = (name: string, shape: Shape | undefined, value: Value | undefined, depth: number): Value[] => {
+    if (!shape) return [];
+    const own = names.has(name) ? valuesOf(shape, value).map((special) => edited(special, { shape })) : [];
+    const holder = depth < DEEPEST && (value?.items ? value : emptyHolder(shape, depth));
+    return holder ? [...own, ...forItems(name, holder, depth + 1).map((items) => edited(holder, { items }))] : own;
+  };
+
+  const forItems = (name: string, { kind, form, action, items = [] }: Value, depth: number): Value[][] => {
+    if (action) return forArguments(items, action.parameters, depth);
+    const keyOf = (item: Value): unknown => (item.kind === "pair" ? item.items?.[0]?.atom : item.name);
+    const fields = form?.fields ?? [];
+    const inFields = fields.flatMap((field) => {
+      const item = items.find((each) => keyOf(each) === field.name);
+      return forPlace(field.name, field.shape, item && contentOf(item), depth).map((value) => {
+        const place = item ?? draft.field(field, kind, depth);
+        return replaced(item ? items : [...items, place], contentOf(place), value);
+      });
+    });
+    const unnamed = items.filter((item) => !fields.some((field) => field.name === keyOf(item))).map(contentOf);
+    const inItems = unnamed
+      .slice(0, FIRST_ITEMS)
+      .flatMap((item) =>
+        forPlace(name.replace(/(\[\])?$/, "[]"), item.shape, item, depth).map((value) => replaced(items, item, value)),
+      );
+    return [...inFields, ...inItems];
+  };
+
+  const emptyHolder = (shape: Shape, depth: number): Value | undefined => {
+    const form = shape.forms.find(({ fields }) => fields?.length);
+    const needed = form?.fields?.filter(({ required }) => required) ?? [];
+    return form && { kind: form.kind, shape, form, items: needed.map((field) => draft.field(field, form.kind, depth)) };
+  };
+
+  return scenario.flatMap((step, index) =>
+    forArguments(step.args, step.action.parameters, 0).map((args) => scenario.with(index, { ...step, args })),
+  );
+}
+
+function contentOf(item: Value): Value {
+  return (item.kind === "pair" && item.items?.[1]) || item;
+}
