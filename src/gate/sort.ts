@@ -3,9 +3,11 @@ import { isSecretFile } from "../../sandbox/secrets.ts";
 import { isToolingFolder } from "../agents/tangseng/examine/sort-changes.ts";
 import { candidateText, mostBytes } from "../agents/tangseng/examine/source-text.ts";
 import { withoutProbe } from "../languages/adapter.ts";
-import { isSourceFile, layoutOf, layouts } from "../languages/layout.ts";
+import { isSourceFile, layoutOf } from "../languages/layout.ts";
+import { repointed } from "../languages/repointed.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
+import { someOf } from "../run/words.ts";
 import { isCosmetic } from "./cosmetic.ts";
 import { doubt, type Evidence } from "./evidence.ts";
 import type { Reader } from "./git/contents.ts";
@@ -40,7 +42,12 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
     const entries = [before.get(path), after.get(path)].filter((entry) => entry !== undefined);
     const isTest = belongsToTests(path);
     const isAside = isTest || isToolingFolder(path);
-    if (!isAside && isScript(inquiry, before, path)) {
+    const settings = isAside ? [] : repointedIn(inquiry, { before, after }, path);
+    if (settings.length > 0) {
+      settle("unverified");
+      const why = `${path} changes what callers load: ${someOf(settings)}. If that is intended, give --accept ${path}.`;
+      sorted.observations.push({ ...doubt(path, why), followsFrom: [{ file: path, name: "" }] });
+    } else if (!isAside && isScript(inquiry, before, path)) {
       settle("unverified", `${path} is a script without a file ending, so xiyou cannot run it.`);
     } else if (!isSourceFile(path) || entries.every(({ kind }) => kind === "submodule"))
       settle(isTest ? "test" : "not source");
@@ -74,11 +81,6 @@ export async function sortSpan(inquiry: Inquiry, { before, after }: Span): Promi
       else sorted.open.push(path);
     }
   }
-  for (const path of changed.filter((each) => posix.basename(each) === "package.json")) {
-    const [old, fresh] = [textOf(inquiry, before, path), textOf(inquiry, after, path)];
-    if (old && fresh && !layouts.javascript.isInert(path, () => [old, fresh]))
-      sorted.notes.push(`${path} changes what an import loads, which was not checked. Review it by hand.`);
-  }
   const code = sorted.open.filter((path) => !belongsToTests(path)).map((path) => textOf(inquiry, after, path) ?? "");
   sorted.data = changed.filter(
     (path) =>
@@ -106,6 +108,16 @@ export function textOf({ read }: Inquiry, version: Version, path: ProjectPath): 
     if (error instanceof UsageError) return undefined;
     throw error;
   }
+}
+
+/** The manifest of a package that is new as a whole has no callers yet. */
+function repointedIn(inquiry: Inquiry, { before, after }: Span, path: ProjectPath): string[] {
+  const settings = repointed(path, () => [before, after].map((version) => textOf(inquiry, version, path) ?? ""));
+  const folder = path.replace(/[^/]*$/, "");
+  const layout = layoutOf(path.endsWith(".json") ? "index.js" : "setup.py");
+  const isOld = (): boolean =>
+    before.has(path) || [...before.keys()].some((file) => file.startsWith(folder) && layout.isSource(file));
+  return settings.length > 0 && isOld() ? settings : [];
 }
 
 /** Whether a shell line runs this file, by itself or through an interpreter. */

@@ -1,7 +1,7 @@
 import { isSecretFile } from "../../sandbox/secrets.ts";
 import { javascriptLayout } from "./javascript/layout.ts";
 import { isJavaScript } from "./javascript/toolchain.ts";
-import type { MovingRules, NewVersion } from "./moving.ts";
+import type { Files, MovingRules, NewVersion } from "./moving.ts";
 import { otherLayout } from "./other/layout.ts";
 import { pythonLayout } from "./python/layout.ts";
 import type { Range } from "./syntax/tree.ts";
@@ -38,6 +38,8 @@ export interface ModuleRules {
   importedBy(sources: Sources): (file: ProjectPath) => boolean;
   /** Whether callers outside the folder may import the file at this path within it. */
   isPublic(path: string): boolean;
+  /** Whether a file that is named or placed like a test or a tool is there for callers all the same. */
+  isOffered(file: ProjectPath, project: Files): boolean;
   /** Whether an added file takes the place of a module from outside the project, which the old version imports. */
   hidesImport?(file: ProjectPath, old: NewVersion): boolean;
   /** Whether code in the file's package imports modules by a name that it works out. */

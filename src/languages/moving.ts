@@ -40,3 +40,6 @@ export const BRIDGE: string = "xiyou_home";
 export function wordsIn(text: string): Set<string> {
   return new Set(text.match(/[\p{ID_Continue}$]+/gu));
 }
+
+/** A version whose files are not yet sorted into sources and the rest. */
+export type Files = Omit<NewVersion, "sources">;

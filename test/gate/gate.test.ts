@@ -164,10 +164,34 @@ it("runs the base's version of the script that the test command starts", async (
   expect(statuses(await repo.gate())).toEqual({ "check.sh": "unverified", "lib.sh": "differs" });
 });
 
-it("notes a package whose entry changed", async () => {
+it("doubts a package whose entry changed", async () => {
   const repo = repository({ "package.json": '{ "main": "a.js" }' });
   repo.write("package.json", '{ "main": "b.js" }');
-  expect((await repo.gate()).notes).toEqual([expect.stringContaining("package.json changes what an import loads")]);
+  repo.write("new/package.json", '{ "main": "c.js" }');
+  const record = await repo.gate();
+  expect([record.status, findings(record)]).toEqual(["unverified", ["warning unverified package.json"]]);
+  expect((await repo.gate({ accept: ["package.json"] })).status).toBe("passed");
+});
+
+it("checks source that only looks like a test or a tool", async () => {
+  const [python, script] = ["def f(n: int):\n    return n + 1\n", "export const f = (n) => n + 1;\n"];
+  const offered = {
+    "pkg/testing.py": python,
+    "pkg/test_utils.py": python,
+    "src/test-utils.js": script,
+    "docs/api.js": script,
+  };
+  const aside = { "tests/test_utils.py": python, "test/helper.js": script, "docs/build.js": script };
+  const files = Object.entries({ ...offered, ...aside });
+  const manifest = '{ "type": "module", "exports": { "./api": "./docs/api.js" } }';
+  const repo = repository({ ...Object.fromEntries(files), "pkg/__init__.py": "", "package.json": manifest });
+  repo.commit("change", Object.fromEntries(files.map(([path, text]) => [path, text.replace("1", "2")])));
+  expect(statuses(await repo.gate())).toEqual({
+    ...Object.fromEntries(Object.keys(offered).map((path) => [path, "differs"])),
+    "tests/test_utils.py": "test",
+    "test/helper.js": "test",
+    "docs/build.js": "not source",
+  });
 });
 
 it("doubts source that it cannot run, but not tooling", async () => {

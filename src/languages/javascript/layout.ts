@@ -5,6 +5,7 @@ import type { Layout } from "../layout.ts";
 import { physicalLines, saysItIsGenerated } from "../plain-text.ts";
 import type { ProjectPath, Sources } from "../types.ts";
 import { javascriptMoving, pathOf } from "./moving.ts";
+import { isOffered } from "./offered.ts";
 import { isJavaScriptTest, specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
 
@@ -13,7 +14,7 @@ const notByHand: RegExp =
   /(^|\/)(\.[^/]+|dist|vendor|bower_components|generated)\/|[.-](min|bundle|umd|generated|gen)\.\w+$/;
 const toolConfig: RegExp = /(^|\/)(\.[^/]+|[^/]+\.(config|conf|setup)(\.\w+)?\.\w+|(grunt|gulp|jake)file(\.\w+)+)$/i;
 /** The fields of package.json that say what an import loads, and how. */
-const loadingFields: string[] = [
+export const loadingFields: string[] = [
   "name",
   "type",
   "main",
@@ -54,6 +55,7 @@ export const javascriptLayout: Layout = {
         pathOf(posix.join(posix.dirname(file), way)),
       ),
     isPublic: () => true,
+    isOffered,
     removed: 'throw new Error("Cannot find this module: it was removed.");\n',
     livesOn: hasNamesake,
   },

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { lineage } from "../../run/workspace/paths.ts";
-import { BRIDGE, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
+import { BRIDGE, type Files, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
 import { specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
@@ -38,18 +38,7 @@ export const javascriptMoving: MovingRules = {
       isCompiled ? !hasCompiler && !/\.[cm]?tsx?$/.test(user) : specifier.endsWith(posix.basename(from)),
     );
   },
-  isPublished(file, project) {
-    const folder = lineage(posix.dirname(file)).find((each) => project.has(posix.join(each, "package.json")));
-    if (folder === undefined) return false;
-    const { main = "index.js", module, exports, bin } = manifestOf(project.text(posix.join(folder, "package.json")));
-    // A build's folder stands for the source's.
-    const plain = (path: string): string =>
-      pathOf(posix.normalize(path).replace(/^(src|lib|dist|build)\/((esm|cjs)\/)?/, ""));
-    const own = plain(posix.relative(folder, file));
-    return [...JSON.stringify([main, module, exports, bin]).matchAll(/"([^"]+)"(?!:)/g)].some(([, entry = ""]) =>
-      entry.includes("*") ? own.startsWith(plain(entry).split("*")[0] ?? "") : plain(entry) === own,
-    );
-  },
+  isPublished: (file, project) => entriesFor(file, project).length > 0,
   defined(text) {
     const declared = new Set([...text.matchAll(DECLARED)].map(([, name]) => name));
     return exportedBy(text).filter((name) => declared.has(name) || text.includes(`exports.${name}`));
@@ -96,6 +85,22 @@ export const javascriptMoving: MovingRules = {
 
 export function pathOf(file: ProjectPath): string {
   return file.replace(/(\/index)?(\.([cm]?[jt]s|[jt]sx|json|node))?$/, "");
+}
+
+/** The paths and patterns in the nearest package.json that lead callers to a file. */
+export function entriesFor(file: ProjectPath, project: Files): string[] {
+  const folder = lineage(posix.dirname(file)).find((each) => project.has(posix.join(each, "package.json")));
+  if (folder === undefined) return [];
+  const { main = "index.js", module, exports, bin } = manifestOf(project.text(posix.join(folder, "package.json")));
+  // A build's folder stands for the source's.
+  const plain = (path: string): string =>
+    pathOf(posix.normalize(path).replace(/^(src|lib|dist|build)\/((esm|cjs)\/)?/, ""));
+  const own = plain(posix.relative(folder, file));
+  const paths = (value: unknown): string[] =>
+    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(paths);
+  return paths([main, module, exports, bin])
+    .map(plain)
+    .filter((entry) => (entry.includes("*") ? own.startsWith(entry.split("*")[0] ?? "") : entry === own));
 }
 
 function exportedBy(text: string): string[] {

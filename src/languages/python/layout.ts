@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { lineage } from "../../run/workspace/paths.ts";
 import type { Layout } from "../layout.ts";
-import type { NewVersion } from "../moving.ts";
+import type { Files, NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
-import { pathOf, pythonMoving } from "./moving.ts";
+import { isEntryPoint, pathOf, pythonMoving } from "./moving.ts";
 import { declaredEncoding } from "./project/encoding.ts";
 import { importedPaths, importStatements } from "./project/import-scan.ts";
 import { logicalLines } from "./project/logical-lines.ts";
-import { isTestCode } from "./project/related-tests.ts";
+import { isTestCode, isTestFile } from "./project/related-tests.ts";
 
 export const pythonLayout: Layout = {
   isSource: (file) => file.endsWith(".py"),
@@ -32,6 +32,7 @@ export const pythonLayout: Layout = {
       return (file) => imported.has(pathOf(file));
     },
     isPublic: (path) => !/(^|\/)_(?!_\w+__\.py$)/.test(path),
+    isOffered,
     hidesImport,
     starNames: (text) =>
       pythonMoving
@@ -57,6 +58,17 @@ export const pythonLayout: Layout = {
     },
   },
 };
+
+/** `ab_test.py` and `test_utils.py` are modules like any other if they define things, and no test among them. */
+function isOffered(file: ProjectPath, project: Files): boolean {
+  if (!project.has(file)) return false;
+  if (isEntryPoint(file, project)) return true;
+  if (!isTestFile(file) || /(^|\/)(tests?|\.[^/]+)\/|^docs?\//.test(file)) return false;
+  const text = project.text(file);
+  const holdsTests = /^\s*(async +)?def (test|load_tests)|^class \w+\(.*Test|^assert\b/m.test(text);
+  const isScript = !project.has(posix.join(posix.dirname(file), "__init__.py")) && /^\s*assert\b/m.test(text);
+  return /^(async +def|def|class) /m.test(text) && !holdsTests && !isScript;
+}
 
 /** Outside a package, a new random.py is what `import random` finds. */
 function hidesImport(file: ProjectPath, { sources, has, text }: NewVersion): boolean {

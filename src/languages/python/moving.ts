@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { lineage } from "../../run/workspace/paths.ts";
-import { BRIDGE, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
+import { BRIDGE, type Files, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
 import { importedPaths, importStatements } from "./project/import-scan.ts";
 
@@ -85,13 +85,18 @@ export function pathOf(file: ProjectPath): string {
   return file.replace(/(\/__init__)?\.py$/, "");
 }
 
+export function isEntryPoint(file: ProjectPath, project: Files): boolean {
+  const name = escaped(dottedName(pathOf(file), project));
+  return new RegExp(`=\\s*["']?${name}:\\w`).test(manifestsAbove(file, project));
+}
+
 function defined(text: string): string[] {
   const names = [...text.matchAll(DEFINED)].map(([, declared, assigned]) => declared ?? assigned ?? "");
   return [...new Set(names)].filter((name) => !name.startsWith("__"));
 }
 
 /** From the outermost package. Folders without an `__init__.py` count from `src`, or from the project's top. */
-function dottedName(path: string, project: NewVersion): string {
+function dottedName(path: string, project: Files): string {
   const top = lineage(path).findLast((folder) => folder !== "." && project.has(`${folder}/__init__.py`));
   const root = top ? posix.dirname(top) : (/^(.*\/)?src(?=\/)/.exec(path)?.[0] ?? ".");
   return posix.relative(root, path).replaceAll("/", ".");
@@ -118,7 +123,7 @@ function isSpelt(file: ProjectPath, project: NewVersion, member: string): boolea
   );
 }
 
-function manifestsAbove(file: ProjectPath, project: NewVersion): string {
+function manifestsAbove(file: ProjectPath, project: Files): string {
   return lineage(posix.dirname(file))
     .flatMap((folder) => MANIFESTS.map((name) => project.text(posix.join(folder, name))))
     .join("\n");

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Layout, layoutOf, layouts } from "../../../languages/layout.ts";
-import type { NewVersion } from "../../../languages/moving.ts";
+import type { Files, NewVersion } from "../../../languages/moving.ts";
+import { repointed } from "../../../languages/repointed.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { someOf } from "../../../run/words.ts";
@@ -125,10 +126,14 @@ function textsOf(tree: Tree, files: ProjectPath[]): Sources {
 }
 
 function versionOf(tree: Tree): NewVersion {
+  const sources = [...tree.hashes.keys()].filter((file) => layoutOf(file).isSource(file) && !looksAside(tree, file));
+  return { sources, ...filesOf(tree) };
+}
+
+function filesOf(tree: Tree): Files {
   const has = (file: ProjectPath): boolean => (tree.hashes.get(file) ?? "missing") !== "missing";
   const texts = new Map<ProjectPath, string>();
   return {
-    sources: [...tree.hashes.keys()].filter((file) => layoutOf(file).isSource(file) && !looksAside(tree, file)),
     has,
     text(file) {
       if (!texts.has(file)) texts.set(file, has(file) && !tree.withheld.has(file) ? tree.read(file).toString() : "");
@@ -149,10 +154,12 @@ function fateOf(
   if (before.withheld.has(file) || after.withheld.has(file)) return isAside ? "ignored" : "unchecked";
   const { isSource, affectsOld, modules } = layoutOf(file);
   const isQuoted = (): boolean => uses.quotes(posix.basename(file));
+  const versions = (): string[] =>
+    [before, after].map((tree) => (isReadable(tree, file) ? tree.read(file).toString() : ""));
+  const isOwnManifest = was && (!isAside || posix.relative(before.prefix, file) === "setup.py");
+  if (isOwnManifest && repointed(file, versions).length > 0) return "unchecked";
   if (!isSource(file)) {
     if (!was) return after.hashes.get(file) === "missing" ? "unchecked" : "added data";
-    const versions = (): string[] =>
-      [before, after].map((tree) => (isReadable(tree, file) ? tree.read(file).toString() : ""));
     const isInert = prose.test(file) || Object.values(layouts).some((layout) => layout.isInert(file, versions));
     return (isAside || isInert) && !isQuoted() ? "ignored" : "unchecked";
   }
@@ -205,11 +212,14 @@ export function isToolingFolder(path: string): boolean {
 }
 
 /** Tests, and a project's tooling. Inside a Python package, `docs/` and `setup.py` are modules like any other. */
-function looksAside({ prefix, isPackage }: Tree, file: ProjectPath): boolean {
+function looksAside(tree: Tree, file: ProjectPath): boolean {
+  const { prefix, isPackage } = tree;
   const path = posix.relative(prefix, file);
   const isTooling =
     isToolingFolder(path) || Object.values(layouts).some((layout) => layout.isTooling(path, prefix === ""));
-  return layoutOf(file).isTestCode(file) || /(^|\/)tests\//.test(path) || (!isPackage && isTooling);
+  const { isTestCode, isSource, modules } = layoutOf(file);
+  const isNamedSo = isTestCode(file) || /(^|\/)tests\//.test(path) || (!isPackage && isTooling);
+  return isNamedSo && !(isSource(file) && modules?.isOffered(file, filesOf(tree)));
 }
 
 function isReadable(tree: Tree, file: ProjectPath): boolean {

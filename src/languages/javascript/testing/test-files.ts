@@ -14,6 +14,13 @@ export function isJavaScriptTest(file: ProjectPath): boolean {
   return isJavaScript(file) && (NAMED_AS_TEST.test(file) || AMONG_TESTS.test(file) || configures);
 }
 
+/** Like `test-utils.ts` or `ab-test.js` outside the folders of tests: only its name says that it is one. */
+export function isOnlyNamedAsTest(file: ProjectPath, text: string): boolean {
+  return (
+    NAMED_AS_TEST.test(file) && !AMONG_TESTS.test(file) && !/\.(test|spec)\.\w+$/.test(file) && !declaresTests(text)
+  );
+}
+
 /** Whether a file of test code is one to run, as opposed to a helper, a fixture or a suite of an earlier run. */
 export function holdsTests(file: ProjectPath, text: string): boolean {
   if (/\.(test|spec)\.\w+$/.test(file)) return true;
