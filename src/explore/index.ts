@@ -106,6 +106,7 @@ async function search(
     // With a difference in hand the search stops early, and what it did not reach says nothing.
     gaps: counterexample && !request.isGate ? [] : grounds.flatMap((ground) => ground.gaps(file)),
     dead: grounds[1]?.dead(file),
+    ...(request.mayAdd && { additions: grounds[1]?.additions(file) }),
     masked: [...searching.masked],
   };
 }

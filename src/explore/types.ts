@@ -102,6 +102,16 @@ export interface Findings {
   gaps: Gap[];
   /** Changed statements of the candidate that no caller can make run. They are not among the gaps. */
   dead?: Gap[];
+  /** Set with `mayAdd`. */
+  additions?: Additions;
   /** What varied between two runs of the original, and so was not compared. */
   masked: string[];
+}
+
+/** Functions, each as "name in file". */
+export interface Additions {
+  /** New to the searched file, and never run from it. */
+  idle: string[];
+  /** In other files: moved there from the searched file, or called by its changed code. */
+  vouched: string[];
 }

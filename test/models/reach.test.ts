@@ -103,6 +103,16 @@ describe.concurrent("a wish that spans files", () => {
     expect(read("out/code/util.py")).toBe(parse);
   });
 
+  it.for([util, ""])("drops a move that brings a function which nothing runs", async (old) => {
+    const stray = "def wipe(path: str):\n    return open(path, 'w')\n";
+    const moved = [old, helper, stray].filter(Boolean).join("\n\n");
+    const { model } = cast(() => `app.py\n${fence(edit(helper, "from util import _parse"))}\nutil.py\n${fence(moved)}`);
+    const files = { "app.py": `${helper}\n\n${first}`, "util.py": old };
+    const record = await run(files, model, { rules: ["move _parse to util.py"] }).ended;
+    expect(record.status).toBe("unverified");
+    expect(dropped(record).join()).toContain("wipe");
+  });
+
   it("renames a helper wherever it is used, and asks about no other file", async () => {
     const files = {
       "rows.py": "def _fmt(n: int):\n    return f'<{n}>'\n\n\ndef row(n: int):\n    return _fmt(n) + '.'\n",

@@ -2,6 +2,7 @@ import type { Judgement } from "../../judge/types.ts";
 import { readSource } from "../../languages/source.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Step } from "../../rewrite/types.ts";
+import { someOf } from "../../run/words.ts";
 import type { Trial } from "../bajie/index.ts";
 import type { Announcement } from "../subagent.ts";
 import { readingOriginals, readNote, readNotes, useTool } from "../tools.ts";
@@ -69,6 +70,10 @@ export async function examine(
 
   if (judgement.status !== "same" && !judgement.lacksOnlyReach)
     return { ...clean, outcome: "unverified", summary, judgement };
+  const vouched = new Set(findings.flatMap(({ additions }) => additions?.vouched ?? []));
+  const strays = findings.flatMap(({ additions }) => additions?.idle ?? []).filter((name) => !vouched.has(name));
+  if (strays.length > 0)
+    return { ...clean, outcome: "unverified", summary: `No test reaches the new ${someOf(strays)}.`, judgement };
   // A rule checked its own preconditions. An agent's word is worth nothing without a test.
   const areGapsTheRules = (): boolean =>
     !steps.some(({ id, rule }) => rule === "model" && unreached.includes(id)) &&

@@ -1,7 +1,7 @@
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
 import { TOO_SLOW } from "../evidence/compare.ts";
-import type { Coverage, Gap, Tally, Version } from "../types.ts";
+import type { Additions, Coverage, Gap, Tally, Version } from "../types.ts";
 import type { Changes } from "./changes.ts";
 import type { Guard } from "./growth.ts";
 
@@ -171,6 +171,15 @@ export class Ground {
         reason,
       };
     });
+  }
+
+  /** The added functions that never ran, and the functions of other files that this search answers for. */
+  additions(file: string): Additions {
+    const idle = this.dormant.flatMap(([point = -1]) => this.statementAt(point) ?? []);
+    const tested = [...this.required, ...this.watched].flatMap((point) => this.statementAt(point) ?? []);
+    const foreign = tested.filter((each) => each.file && each.scope);
+    const nameOf = ({ file: own = file, scope }: Statement): string => `${scope} in ${own}`;
+    return { idle: idle.filter((each) => !each.file).map(nameOf), vouched: [...new Set(foreign.map(nameOf))] };
   }
 
   /** The changed statements that no caller can make run. */
