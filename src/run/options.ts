@@ -101,6 +101,8 @@ export const defaults = {
   agentTimeout: 1_800_000,
   modelTimeout: 240_000,
   approveCost: 100,
+  /** How often a built-in role's model may answer one question, when it calls tools. */
+  modelTurns: 5,
   budget: 10_000,
   /** A rule has checked its own preconditions, so the search of a small file may be shorter than an agent's. */
   leastRulesBudget: 4000,

@@ -198,9 +198,9 @@ describe("the choice of models", () => {
   it("waits for a person over the threshold, and stops at a cap on cost", async () => {
     const { url, seen } = await wire(() => "Hello.");
     const [choice, file] = [{ model: "openai:a", baseUrl: url() }, 'prices: {"openai:a": {input: 100, output: 100}}'];
-    await expect(hired(choice, file).approve()).rejects.toThrow("--approve-cost 315");
+    await expect(hired(choice, file).approve()).rejects.toThrow("--approve-cost 795");
     await hired({ ...choice, approve: async () => true }, file).approve();
-    await hired({ ...choice, approveCost: 315 }, file).approve();
+    await hired({ ...choice, approveCost: 795 }, file).approve();
     const { ask } = hired({ ...choice, maxCost: 0.12 }, file);
     await ask();
     await expect(ask()).rejects.toThrow("--max-cost 0.12 ($0.1100 spent)");
@@ -215,6 +215,18 @@ describe("the choice of models", () => {
     await ask();
     await expect(ask()).rejects.toThrow("--max-cost 0.12 ($0.1100 spent)");
     expect(seen).toHaveLength(1);
+  });
+
+  it("reads a failure that comes with HTTP 200", async () => {
+    const half = { message: { role: "assistant", content: "def" }, finish_reason: "error" };
+    const bodies = [
+      { error: { code: 429, message: "slow down" } },
+      { choices: [half] },
+      { choices: [{ ...half, error: { code: 402, message: "no credit" } }] },
+    ];
+    const { url, seen } = await wire((_, turn) => ({ status: 200, body: bodies[turn], headers: now }));
+    await expect(hired({ model: "openai:a", baseUrl: url() }).ask()).rejects.toThrow(/HTTP 402.*no credit/);
+    expect(seen).toHaveLength(3);
   });
 
   it("follows no redirect, waits no hour, and says when nothing listens", async () => {

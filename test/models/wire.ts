@@ -14,7 +14,10 @@ export interface Seen {
 export type Call = [name: string, input: object];
 
 export type Reply =
-  string | { calls: Call[] } | { hang: true } | { status: number; says?: string; headers?: Record<string, string> };
+  | string
+  | { calls: Call[] }
+  | { hang: true }
+  | { status: number; says?: string; body?: object; headers?: Record<string, string> };
 
 /** Each answer counts 1000 tokens in, 200 of them cached where the format can say so, and 100 out. */
 const formats = {
@@ -96,7 +99,7 @@ export async function wire(script: (request: Seen, turn: number) => Reply) {
     if (!format) send(404, { error: "no such path" });
     else if (typeof reply === "string") send(200, format.answer(one.body.model, reply));
     else if ("calls" in reply) send(200, format.answer(one.body.model, "", reply.calls));
-    else if ("status" in reply) send(reply.status, format.error(reply.says ?? "no"), reply.headers);
+    else if ("status" in reply) send(reply.status, reply.body ?? format.error(reply.says ?? "no"), reply.headers);
   });
   servers.push(server);
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -54,8 +54,9 @@ export async function callEndpoint(
       // A server may repeat the key. A very short one is a placeholder, and may be a word of the code.
       const text = await response.text();
       const body = key.length < 8 ? text : text.replaceAll(key, "[key]");
-      if (response.ok) return new Response(body, { headers: response.headers });
-      failure = refusalIn(response, body, where, endpoint);
+      const status = response.ok ? statusWithin(body) : response.status;
+      if (status === undefined) return new Response(body, { headers: response.headers });
+      failure = refusalIn({ status, headers: response.headers }, body, where, endpoint);
     } catch (error) {
       const { message, code } = Object((error as Error).cause ?? error) as NodeJS.ErrnoException;
       failure = new CallFailure(`${where} could not be reached: ${message || code}.`);
@@ -86,7 +87,26 @@ function headersFor(endpoint: Endpoint, given: Headers): Headers {
   return headers;
 }
 
-function refusalIn({ status, headers }: Response, body: string, where: string, endpoint: Endpoint): CallFailure {
+/** OpenRouter sends 200 before its model has answered, so a later failure is in the body, even beside half an answer. */
+function statusWithin(body: string): number | undefined {
+  try {
+    const { error, choices } = JSON.parse(body);
+    const fault = error || choices?.[0]?.error || choices?.[0]?.finish_reason === "error";
+    if (!fault) return undefined;
+    const code = Number(fault.code);
+    return code >= 400 && code < 600 ? code : 502;
+  } catch {
+    // Ollama's lines, or a format that the client will refuse.
+    return undefined;
+  }
+}
+
+function refusalIn(
+  { status, headers }: Pick<Response, "status" | "headers">,
+  body: string,
+  where: string,
+  endpoint: Endpoint,
+): CallFailure {
   const { keyVariable } = endpoint;
   const advice = keyOf(endpoint)
     ? `Check the key in ${keyVariable}.`

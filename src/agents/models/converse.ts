@@ -1,5 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
+import { defaults } from "../../run/options.ts";
 import type { Agent } from "../agent.ts";
 import { askModel, wasCutOff } from "./ask.ts";
 import { PromptTooLong } from "./errors.ts";
@@ -31,7 +32,7 @@ const mostCalls: number = 20;
 
 /** The one loop in which a role talks to a model: it runs the calls that the model makes, until it answers in text. */
 export async function converse(agent: Agent, model: BaseChatModel, conversation: Conversation): Promise<Answer> {
-  const { system, question, tools = contextTools, maxTurns = 5, acts = false } = conversation;
+  const { system, question, tools = contextTools, maxTurns = defaults.modelTurns, acts = false } = conversation;
   const caller = acts ? agent : onlooker(agent);
   const offered = tools.filter(({ name }) => caller.role.own.calls.includes(name));
   const definitions = offered.map(definitionOf);

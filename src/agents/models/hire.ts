@@ -73,7 +73,9 @@ export function hireModels(
       // At every attempt, each role reads the code with as much context again. Wukong writes it all anew.
       const tokens = (files.reduce((sum, file) => sum + statSync(join(root, file)).size, 0) / 4) * (maxRetries + 1);
       const costs = primaries.map(([role, { price }]) =>
-        price ? costOf(price, { input: 2 * tokens, output: role === "wukong" ? tokens : tokens / 4 }) : 0,
+        price
+          ? costOf(price, { input: 2 * tokens * turnsOf(role), output: role === "wukong" ? tokens : tokens / 4 })
+          : 0,
       );
       const estimate = Math.min(
         maxCost ?? Infinity,
@@ -88,6 +90,11 @@ export function hireModels(
         throw new UsageError(`${question} Nothing was sent. To approve it, add --approve-cost ${Math.ceil(estimate)}.`);
     },
   };
+}
+
+/** Each turn with tools sends the question again. Bajie has none. */
+function turnsOf(role: ModelRole): number {
+  return role === "bajie" ? 1 : defaults.modelTurns;
 }
 
 function isNamed(spec: string | undefined): spec is string {
