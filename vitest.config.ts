@@ -3,8 +3,9 @@ import { defineConfig } from "vitest/config";
 
 /** Whole runs of the command, which take most of the time. `npm run test:slow` and CI run them. */
 const slow: string[] = [
+  "test/**/*.e2e.test.ts",
   "test/e2e/{ci,controls,languages,mcp,moves,outside-agent,package,resume,toolchains}.test.ts",
-  "test/{gate/gate,library/library,models/outage,models/reach,models/wukong,models/flows}.test.ts",
+  "test/{gate/gate,library/library,models/bajie,models/outage,models/reach,models/wukong,models/flows}.test.ts",
 ];
 
 export default defineConfig({

@@ -3,9 +3,15 @@ import type { Bench, Trial } from "./bench.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
 import type { JudgeRequest } from "./types.ts";
 import { claimsOf, isAmong } from "./verdict.ts";
+import { doubtsAboutWritten } from "./written-suite.ts";
 
 /** What Bajie's suites say about a candidate. */
 export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promise<Comparison> {
+  const comparison = await runSuites(bench, request);
+  return { ...comparison, doubts: [...comparison.doubts, ...doubtsAboutWritten(comparison, request.findings)] };
+}
+
+async function runSuites(bench: Bench, request: JudgeRequest): Promise<Comparison> {
   const { findings, candidate } = request;
   const tests = [...new Map(findings.flatMap((each) => each.tests).map((file) => [file.path, file])).values()];
   const files = bench.runner.suitesAmong(tests);

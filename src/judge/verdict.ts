@@ -123,7 +123,7 @@ export function isAmong(ids: string[], runner: TestRunner, findings: Findings, n
   });
 }
 
-function changedCoverage(findings: Findings[], open: Gap[]): Coverage {
+export function changedCoverage(findings: Findings[], open: Gap[]): Coverage {
   const tally = (measure: keyof Coverage, kind: Gap["kind"]): Tally => {
     const sum = { reached: 0, total: 0 };
     for (const { gaps, changed } of findings) {

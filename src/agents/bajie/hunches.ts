@@ -1,51 +1,54 @@
 import { existsSync } from "node:fs";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { isSecretFile } from "../../../sandbox/secrets.ts";
-import type { Findings, Gap } from "../../explore/types.ts";
-import type { ProjectPath, Sources } from "../../languages/types.ts";
+import type { AttackRequest, Findings, Gap } from "../../explore/types.ts";
+import { testDialectOf } from "../../languages/written/index.ts";
 import { sha256 } from "../../run/files.ts";
 import type { Agent } from "../agent.ts";
-import { askModel } from "../models/ask.ts";
+import { converse } from "../models/converse.ts";
 import { PromptTooLong } from "../models/errors.ts";
 import { instructions } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import { ownPath, readNote, readOriginals, writeNote } from "../tools.ts";
 import { blocksIn } from "../wukong/model/answer.ts";
 import { holderOf, questionOn, type Versions } from "./question.ts";
+import { withWrittenTests } from "./written-tests.ts";
 
 /** What the model has written for one file, and which gaps it was asked about. It outlasts drafts and a resume. */
 interface Memory {
   asked: string[];
   scripts: string[];
+  /** The refusals that were reported. */
+  told: string[];
 }
 
 const mostGaps: number = 20;
 
 /**
  * Attacks a file, asks the model for calls that reach what the search did not, and attacks again from those.
- * Only their arguments are taken: the tests and their expected values are the search's own.
+ * Where that leaves gaps, the model's tests are played. No expected value is ever the model's.
  */
 export async function attackWithModel(
   agent: Agent,
   model: BaseChatModel,
-  file: ProjectPath,
-  candidate: Sources,
+  request: AttackRequest,
   attack: (scripts: string[]) => Promise<Findings>,
 ): Promise<Findings> {
+  const { file, candidate } = request;
   const first = await attack([]);
   if (first.counterexample || first.gaps.length === 0 || isSecretFile(file)) return first;
 
   const name = `hunches/${sha256(file).slice(0, 16)}`;
   const path = ownPath(agent, `${name}.json`);
-  const { asked, scripts } = existsSync(path) ? await readNote<Memory>(agent, path) : { asked: [], scripts: [] };
+  const { asked = [], scripts = [], told = [] } = existsSync(path) ? await readNote<Memory>(agent, path) : {};
   const { [file]: original = "" } = await readOriginals(agent, [file]);
   const versions: Versions = { file, original, candidate: candidate[file] ?? original };
   for (const text of [original, versions.candidate]) vaultOf(agent.stage).hide(text);
   const keyOf = (gap: Gap): string => sha256(`${gap.version} ${holderOf(gap, versions)}`);
   const fresh = first.gaps.filter((gap) => gap.file === file && !asked.includes(keyOf(gap))).slice(0, mostGaps);
   const written = [...(await scriptsFor(agent, model, fresh, versions)), ...scripts];
-  await writeNote<Memory>(agent, name, { asked: [...asked, ...fresh.map(keyOf)], scripts: written });
+  const memory: Memory = { asked: [...asked, ...fresh.map(keyOf)], scripts: written, told };
+  await writeNote(agent, name, memory);
   if (written.length === 0) return first;
 
   // Calls that break the search must not cost what it had found without them.
@@ -54,7 +57,17 @@ export async function attackWithModel(
     return first;
   });
   const gains = second.counterexample || (second.inputsTried > 0 && unreached(second) < unreached(first));
-  return { ...(gains ? second : first), doubts: [...new Set([...first.doubts, ...second.doubts])] };
+  const searched = { ...(gains ? second : first), doubts: [...new Set([...first.doubts, ...second.doubts])] };
+  const hasTests = written.some((block) => testDialectOf(file)?.read(block).tests.length);
+  if (searched.counterexample || searched.gaps.length === 0 || !hasTests) return searched;
+
+  const { findings, refused } = await withWrittenTests(agent.job, request, searched, written);
+  const news = refused
+    .map((test) => vaultOf(agent.stage).hide(`${file}: Bajie's test "${test.name}" was refused: it ${test.reason}.`))
+    .filter((message) => !told.includes(message));
+  for (const message of news) agent.stage.events.emit({ type: "warning", message });
+  await writeNote<Memory>(agent, name, { ...memory, told: [...told, ...news] });
+  return findings;
 }
 
 function unreached({ changed: { lines, branches } }: Findings): number {
@@ -66,10 +79,7 @@ async function scriptsFor(agent: Agent, model: BaseChatModel, gaps: Gap[], versi
   const questions = new Set([questionOn(gaps, versions, true), questionOn(gaps.slice(0, 1), versions, false)]);
   for (const question of questions) {
     try {
-      const answer = await askModel(agent, model, [
-        new SystemMessage(instructions("inputs")),
-        new HumanMessage(question),
-      ]);
+      const answer = await converse(agent, model, { system: instructions("inputs"), question });
       const blocks = blocksIn(vaultOf(agent.stage).reveal(answer.text)) ?? [];
       return blocks.slice(0, 4).map(({ code }) => code);
     } catch (error) {

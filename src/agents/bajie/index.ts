@@ -71,7 +71,7 @@ async function attack(card: AttackCard, agent: Agent): Promise<Announcement<Tria
     const once = (scripts?: string[]): Promise<Findings> =>
       explore.attack(caller.job, { ...request, ...card.manner, candidate, scripts, polish: defaults.refactorPolish });
     if (!model) return once();
-    return (await import("./hunches.ts")).attackWithModel(caller, model, request.file, candidate, once);
+    return (await import("./hunches.ts")).attackWithModel(caller, model, { ...request, candidate }, once);
   });
   const found = all.some((findings) => findings.counterexample) ? "found a difference" : "found no difference";
   const isUntried = inputsOf(all) === 0 && !all.some((findings) => findings.counterexample);

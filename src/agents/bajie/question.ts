@@ -28,7 +28,7 @@ export function questionOn(gaps: Gap[], versions: Versions, hasContext: boolean)
       ...(missed.length > 0 ? [`Not reached in the ${version}:\n${fenced(missed.join("\n"))}`] : []),
     ];
   });
-  return [`The module is ${versions.file}. Your calls stand in a file beside it.`, ...sections].join("\n\n");
+  return [`The module is ${versions.file}. Your calls and tests stand in a file beside it.`, ...sections].join("\n\n");
 }
 
 /** The code that decides whether a gap is reached: its function, or else its line. */
