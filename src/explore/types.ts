@@ -87,6 +87,8 @@ export interface Findings {
   changedFunctions?: Record<string, number[]>;
   /** Differences that were seen but could not be turned into a test. They rule out `same`. */
   doubts: string[];
+  /** What the reader should know, though it bears on no verdict. */
+  notes?: string[];
   /** The suite, and the support files that it imports, which are the same for every suite. */
   tests: TestFile[];
   /** The names of the suite's test functions. */

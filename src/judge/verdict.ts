@@ -153,7 +153,7 @@ function remarks({ request, runner, generated, project }: Evidence): string[] {
   else if (project.passed.length > 0 && project.failures.length === 0 && unseen.length > 0) {
     notes.push(`The project's tests were not seen to run ${unseen.join(", ")}.`);
   }
-  return [...notes, ...generated.notes, ...project.notes];
+  return [...notes, ...findings.flatMap((each) => each.notes ?? []), ...generated.notes, ...project.notes];
 }
 
 export function difference(failure: TestFailure, counterexample?: Counterexample): string {

@@ -42,8 +42,8 @@ export interface Adapter {
   /** A saved suite in which the named tests are skipped, each with its reason. */
   withSkips?(suite: string, reasons: Map<string, string>): string;
   runtime?(workspace: Workspace): { executable: string; version: string };
-  /** The command that runs the saved tests of these files. */
-  rerun?(workspace: Workspace, folder: string, files: ProjectPath[]): string[];
+  /** The command that runs the tests among these files, which were saved in the folder. */
+  rerun?(workspace: Workspace, folder: string, saved: string[]): string[];
   /** The command that runs these tests of the project's own. */
   rerunProject?(workspace: Workspace, tests: ProjectPath[]): string[];
 }

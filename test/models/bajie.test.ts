@@ -80,6 +80,7 @@ describe.concurrent("the tests that Bajie's model writes", () => {
     const suite = readdirSync(join(root, "out/tests")).find((name) => name.includes("written"));
     expect(read(`out/tests/${suite}`)).toContain("tell([42])");
     expect(read(`out/tests/${suite}`)).not.toContain("777");
+    if (file.endsWith(".mjs")) expect(JSON.stringify(record.recheck)).toContain(suite);
     const report = read("out/restructuring-report.md").replaceAll("\\", "");
     for (const [name, reason] of Object.entries({
       silent: "asserts nothing",

@@ -67,7 +67,11 @@ describe.concurrent("the full flow", () => {
         return { good: "APPROVE", wrong: "APPROVE", disliked: "REVISE: No better." }[name] ?? "Bananas.";
       },
     });
-    const { ended, read } = run({ "m.py": text }, model, { flow: "full", rules: ["improve readability", "be terse"] });
+    const { ended, read } = run({ "m.py": text }, model, {
+      flow: "full",
+      budget: 3000,
+      rules: ["improve readability", "be terse"],
+    });
     const record = await ended;
 
     expect(record.status).toBe("delivered");

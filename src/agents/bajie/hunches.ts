@@ -18,8 +18,6 @@ import { withWrittenTests } from "./written-tests.ts";
 interface Memory {
   asked: string[];
   scripts: string[];
-  /** The refusals that were reported. */
-  told: string[];
 }
 
 const mostGaps: number = 20;
@@ -40,15 +38,14 @@ export async function attackWithModel(
 
   const name = `hunches/${sha256(file).slice(0, 16)}`;
   const path = ownPath(agent, `${name}.json`);
-  const { asked = [], scripts = [], told = [] } = existsSync(path) ? await readNote<Memory>(agent, path) : {};
+  const { asked = [], scripts = [] } = existsSync(path) ? await readNote<Memory>(agent, path) : {};
   const { [file]: original = "" } = await readOriginals(agent, [file]);
   const versions: Versions = { file, original, candidate: candidate[file] ?? original };
   for (const text of [original, versions.candidate]) vaultOf(agent.stage).hide(text);
   const keyOf = (gap: Gap): string => sha256(`${gap.version} ${holderOf(gap, versions)}`);
   const fresh = first.gaps.filter((gap) => gap.file === file && !asked.includes(keyOf(gap))).slice(0, mostGaps);
   const written = [...(await scriptsFor(agent, model, fresh, versions)), ...scripts];
-  const memory: Memory = { asked: [...asked, ...fresh.map(keyOf)], scripts: written, told };
-  await writeNote(agent, name, memory);
+  await writeNote<Memory>(agent, name, { asked: [...asked, ...fresh.map(keyOf)], scripts: written });
   if (written.length === 0) return first;
 
   // Calls that break the search must not cost what it had found without them.
@@ -62,12 +59,10 @@ export async function attackWithModel(
   if (searched.counterexample || searched.gaps.length === 0 || !hasTests) return searched;
 
   const { findings, refused } = await withWrittenTests(agent.job, request, searched, written);
-  const news = refused
-    .map((test) => vaultOf(agent.stage).hide(`${file}: Bajie's test "${test.name}" was refused: it ${test.reason}.`))
-    .filter((message) => !told.includes(message));
-  for (const message of news) agent.stage.events.emit({ type: "warning", message });
-  await writeNote<Memory>(agent, name, { ...memory, told: [...told, ...news] });
-  return findings;
+  const notes = refused.map((test) =>
+    vaultOf(agent.stage).hide(`${file}: Bajie's test "${test.name}" was refused: it ${test.reason}.`),
+  );
+  return { ...findings, notes };
 }
 
 function unreached({ changed: { lines, branches } }: Findings): number {

@@ -72,9 +72,10 @@ export function hireModels(
     async approve(root: string, files: string[]): Promise<void> {
       // At every attempt, each role reads the code with as much context again. Wukong writes it all anew.
       const tokens = (files.reduce((sum, file) => sum + statSync(join(root, file)).size, 0) / 4) * (maxRetries + 1);
+      // Each turn with tools sends the question again.
       const costs = primaries.map(([role, { price }]) =>
         price
-          ? costOf(price, { input: 2 * tokens * turnsOf(role), output: role === "wukong" ? tokens : tokens / 4 })
+          ? costOf(price, { input: 2 * tokens * defaults.modelTurns, output: role === "wukong" ? tokens : tokens / 4 })
           : 0,
       );
       const estimate = Math.min(
@@ -90,11 +91,6 @@ export function hireModels(
         throw new UsageError(`${question} Nothing was sent. To approve it, add --approve-cost ${Math.ceil(estimate)}.`);
     },
   };
-}
-
-/** Each turn with tools sends the question again. Bajie has none. */
-function turnsOf(role: ModelRole): number {
-  return role === "bajie" ? 1 : defaults.modelTurns;
 }
 
 function isNamed(spec: string | undefined): spec is string {

@@ -12,8 +12,12 @@ export function toolchainsOf(workspace: Workspace, files: ProjectPath[]): Pick<R
 
 /** One for each language that has a saved test. */
 export function savedTestCommands(workspace: Workspace, folder: string, findings: Findings[]): string[][] {
-  const tested = findings.filter(({ testNames }) => testNames.length > 0).map(({ file }) => file);
-  return byAdapter(tested).flatMap(([{ rerun }, files]) => (rerun ? [rerun(workspace, folder, files)] : []));
+  const tested = findings.filter(({ testNames }) => testNames.length > 0);
+  const savedFor = (files: ProjectPath[]): string[] =>
+    tested.flatMap(({ file, tests }) => (files.includes(file) ? tests.map(({ path }) => path) : []));
+  return byAdapter(tested.map(({ file }) => file)).flatMap(([{ rerun }, files]) =>
+    rerun ? [rerun(workspace, folder, savedFor(files))] : [],
+  );
 }
 
 export function projectTestCommands(workspace: Workspace, tests: ProjectPath[]): string[][] {

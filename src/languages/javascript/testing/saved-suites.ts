@@ -65,11 +65,11 @@ export function planSavedSuites(workspace: Workspace, { generated }: RunRequest,
 }
 
 /** The command that runs saved suites from the project's root, without xiyou. */
-export function rerun(workspace: Workspace, folder: string, files: ProjectPath[]): string[] {
+export function rerun(workspace: Workspace, folder: string, saved: string[]): string[] {
   const framework = frameworkOf(workspace);
   if (framework !== "node:test")
     return [...commandOf(framework, workspace.root), "--config", join(folder, CONFIGURATIONS[framework].path)];
-  return [process.execPath, "--test", ...files.map((file) => join(folder, suiteName(file, framework)))];
+  return [process.execPath, "--test", ...saved.filter(isSuite).map((suite) => join(folder, suite))];
 }
 
 /** As a user would type it. Where the root has no such program, npx would offer to download one. */
