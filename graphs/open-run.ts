@@ -77,6 +77,7 @@ export async function reopenRun(folder: string, hooks: RunHooks, runId?: string)
   const { signal, onEvent, model } = hooks;
   const began = performance.now();
   const [events, work, manifest] = [new EventLog(onEvent), new WorkFolder(folder), await loadManifest(folder)];
+  if (manifest.workflow !== "refactor") throw new UsageError(`${folder} now holds another run.`);
   const { id, root, options, hashes } = manifest;
   if (runId !== undefined && runId !== id) throw new UsageError(`Run ${id} has replaced run ${runId} in ${folder}.`);
   const hired =

@@ -2,7 +2,11 @@ import { setMaxListeners } from "node:events";
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import type { RunEvent } from "../src/run/events.ts";
 import type { RunHooks } from "../src/run/options.ts";
-import type { OpenRun } from "./open-run.ts";
+
+/** A run of any workflow, which holds a sandbox, copies and a lock until it is closed. */
+export interface Closable {
+  close(): Promise<void>;
+}
 
 /** Every loop of xiyou's has a bound of its own, and a review takes two steps for each file. */
 export const recursionLimit: number = 1_000_000;
@@ -12,12 +16,12 @@ export class Visit {
   readonly hooks: RunHooks & { signal: AbortSignal };
   private readonly ending: AbortController = new AbortController();
   private readonly steps: Set<Promise<unknown>> = new Set();
-  private opening: Promise<OpenRun> | undefined;
+  private opening: Promise<Closable> | undefined;
   private writer: LangGraphRunnableConfig["writer"];
 
   constructor(
     hooks: RunHooks,
-    run?: OpenRun,
+    run?: Closable,
     /** The options that the graph was made with. */
     readonly presets: object = {},
   ) {
@@ -56,9 +60,15 @@ export class Visit {
   }
 
   /** The first step that needs the run opens it. */
-  run(open: (hooks: RunHooks) => Promise<OpenRun>): Promise<OpenRun> {
+  run<Run extends Closable>(open: (hooks: RunHooks) => Promise<Run>): Promise<Run> {
     this.opening ??= open(this.hooks);
-    return this.opening;
+    return this.opened();
+  }
+
+  /** The run that the driver, or an earlier step, has opened. */
+  opened<Run>(): Promise<Run> {
+    if (!this.opening) throw new Error("This graph must be called with an open run.");
+    return this.opening as Promise<Run>;
   }
 
   async close(): Promise<void> {

@@ -1,38 +1,56 @@
 import { existsSync, statSync } from "node:fs";
 import type { ModelSettings } from "../agents/models/choice.ts";
+import type { Answers } from "../goal/clarify-terms.ts";
+import type { GoalOptions } from "../goal/types.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "./errors.ts";
 import { readJson, writeAtomically } from "./files.ts";
 import type { RefactorOptions } from "./options.ts";
 import { manifestPath } from "./runs.ts";
 
-/** What a refactor was asked to do, once checked. With the checkpoints, it is all that `resume` needs. */
-export interface Manifest {
+/** What a run was asked to do, once checked. With the checkpoints, it is all that `resume` needs. */
+interface Request<Workflow, Options> {
   formatVersion: 1;
-  workflow: "refactor";
+  workflow: Workflow;
   id: string;
   startedAt: string;
   root: string;
   workDir: string;
-  options: RefactorOptions;
+  options: Options;
   /** The models that the run began with, by name. */
   models?: ModelSettings;
-  rules: string[];
-  /** By file in scope, the SHA-256 that the run started from. */
+  /** By file that the run depends on, the SHA-256 that it started from. */
   hashes: Record<ProjectPath, string>;
+}
+
+export interface Manifest extends Request<"refactor", RefactorOptions> {
+  rules: string[];
   /** The files in scope that cannot be read, and why. */
   skipped: Record<ProjectPath, string>;
 }
 
-export function saveManifest(manifest: Manifest): Promise<void> {
+export interface GoalManifest<Options extends GoalOptions = GoalOptions>
+  extends Request<"develop" | "optimize", Options> {
+  /** The source files that the toolchains are set up for. */
+  files: ProjectPath[];
+  answers: Answers;
+  /** The id of the agreement, once Clarify has ended. */
+  agreed?: string;
+}
+
+export type AnyManifest = Manifest | GoalManifest;
+
+export const resumable: string[] = ["refactor", "develop", "optimize"] satisfies AnyManifest["workflow"][];
+
+export function saveManifest(manifest: AnyManifest): Promise<void> {
   const { workDir } = manifest;
   return writeAtomically(manifestPath(workDir), JSON.stringify({ ...manifest, inode: statSync(workDir).ino }));
 }
 
-export async function loadManifest(workDir: string): Promise<Manifest> {
+export async function loadManifest(workDir: string): Promise<AnyManifest> {
   const path = manifestPath(workDir);
-  const manifest = existsSync(path) ? await readJson<Manifest & { inode: number }>(path) : undefined;
-  if (manifest?.formatVersion !== 1 || manifest.workflow !== "refactor") {
+  const manifest = existsSync(path) ? await readJson<AnyManifest & { inode: number }>(path) : undefined;
+  if (manifest?.formatVersion !== 1 || !resumable.includes(manifest.workflow)) {
     throw new UsageError(`${workDir} holds no run that this xiyou can resume. Start a new one.`);
   }
   // A work folder that came with a clone must not be able to name an agent or a model, or widen the sandbox.

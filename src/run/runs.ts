@@ -18,6 +18,10 @@ export function resultPath(workDir: string): string {
   return join(workDir, "result.json");
 }
 
+export function agreementPath(workDir: string): string {
+  return join(workDir, "agreement.json");
+}
+
 /** The work folder of a run, named by its id or by the folder itself. */
 export function namedRun(name: string, cwd: string, root: string): string {
   const folder = [resolve(cwd, name), join(runsFolder(root), name)].find(

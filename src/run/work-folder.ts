@@ -21,6 +21,10 @@ const outputs: string[] = [
   "report.html",
   "README.md",
   "result.json",
+  "agreement.json",
+  "logs",
+  "xiyou-develop-output.zip",
+  "xiyou-optimize-output.zip",
   "events.jsonl",
   "xiyou-refactor-output.zip",
 ];
