@@ -98,6 +98,10 @@ export interface TestRun {
   status: "green" | "red" | "broken";
   summary: string;
   tests: { id: string; outcome: "passed" | "failed" | "skipped" | "missing"; message?: string }[];
+  /** The tests that both passed and failed on this version. */
+  flickering?: string[];
+  /** What a reader must know, such as that only an exit code judged. */
+  notes?: string[];
   seconds: number;
   output: string;
 }

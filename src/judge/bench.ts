@@ -20,6 +20,7 @@ export interface Trial {
 export interface Sitting extends Trial {
   /** Empty for the original. */
   candidate: Sources;
+  removed?: ProjectPath[];
   patienceSeconds: number;
   skip?: string[];
   only?: string[];
@@ -45,10 +46,11 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
   const removals: Promise<unknown>[] = [];
   let listing: Listing | undefined;
 
-  function fill(folder: string, { tests, candidate, subjects }: Sitting): Seal {
+  function fill(folder: string, { tests, candidate, subjects, removed = [] }: Sitting): Seal {
     listing ??= listSnapshot(original);
     for (const part of ["project", "generated", "home"]) mkdirSync(join(folder, part));
-    const copied = copySnapshot(listing, join(folder, "project"), subjects);
+    const files = listing.files.filter((file) => !removed.includes(file));
+    const copied = copySnapshot({ ...listing, files }, join(folder, "project"), subjects);
     for (const [file, text] of Object.entries(candidate)) {
       const bytes = copied.includes(file) ? readFileSync(join(original, file)) : new Uint8Array();
       place(join(folder, "project"), file, encodeSource(file, text, bytes));
@@ -60,8 +62,8 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
       ...Object.keys(candidate).map(inProject),
       ...tests.map(({ path }) => `generated/${path}`),
     ]);
-    const files = [...new Set([...copied.map(inProject), ...Object.keys(placed)])];
-    return seal(folder, files, (file) => placed[file] ?? Object.values(hashFiles(original, [withoutPart(file)]))[0]);
+    const sealed = [...new Set([...copied.map(inProject), ...Object.keys(placed)])];
+    return seal(folder, sealed, (file) => placed[file] ?? Object.values(hashFiles(original, [withoutPart(file)]))[0]);
   }
 
   async function run(sitting: Sitting): Promise<SealedRun> {
