@@ -75,6 +75,25 @@ export class Agent {
     return new Agent(this.stage, role, [...this.ancestors, this.role], stack ?? [...this.stack, role.name]);
   }
 
+  /** The same role with the same rights, on a stage that differs in part. */
+  on(part: Partial<Pick<Stage, "places" | "signal">>): Agent {
+    return new Agent({ ...this.stage, ...part }, this.role, this.ancestors, this.stack);
+  }
+
+  /** Work that is stopped at a time of `Date.now()`, and then gives undefined. */
+  async until<T>(deadline: number | undefined, work: (agent: Agent) => Promise<T>): Promise<T | undefined> {
+    const left = Math.ceil((deadline ?? Infinity) - Date.now());
+    if (left <= 0) return undefined;
+    // No timer can wait longer.
+    if (left >= 2 ** 31) return work(this);
+    const { signal } = this.stage;
+    const timer = AbortSignal.timeout(left);
+    return work(this.on({ signal: AbortSignal.any(signal ? [signal, timer] : [timer]) })).catch((error: unknown) => {
+      if (signal?.aborted || !timer.aborted) throw error;
+      return undefined;
+    });
+  }
+
   /** Logs the refusal, if there is one. `places` adds those that exist only for one task. */
   refusal(access: Access, places: Partial<Places> = {}): string | undefined {
     const reason = refusalOf(access, [...this.ancestors, this.role], { ...this.stage.places, ...places });

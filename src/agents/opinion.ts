@@ -4,10 +4,15 @@ import { ModelError, PromptTooLong } from "./models/errors.ts";
 import { withoutThoughts } from "./wukong/model/answer.ts";
 
 /** What a reading role's model says, under the role's own prompt. Empty if the answer was cut off. */
-export async function opinionOf(agent: Agent, role: "reviewer" | "auditor", question: string): Promise<string> {
+export async function opinionOf(
+  agent: Agent,
+  role: "reviewer" | "auditor",
+  question: string,
+  system: string = agent.role.prompt,
+): Promise<string> {
   const model = agent.stage.models?.[role];
   if (!model) throw new ModelError(`This run needs a model for the ${role}.`);
-  const { text, ending } = await converse(agent, model, { system: agent.role.prompt, question });
+  const { text, ending } = await converse(agent, model, { system, question });
   return ending === "answered" ? withoutThoughts(text).trim() : "";
 }
 

@@ -52,7 +52,8 @@ export function writeFile(agent: Agent, path: string, data: string | Uint8Array)
 export function runCommand(agent: Agent, [program = "", ...args]: string[]): Promise<Finished> {
   return useTool(agent, "run_command", [{ kind: "exec", target: "command" }], async (caller) => {
     const { workspace, sandbox } = caller.job;
-    const { original, scratch, python } = workspace;
+    const { scratch, python } = workspace;
+    const [original = workspace.original] = caller.stage.places.original;
     const read = await foldersFor(caller, "read");
     const home = join(scratch, "commands");
     await mkdir(home, { recursive: true });

@@ -1,12 +1,15 @@
 import { structuredPatch } from "diff";
 import { isSecretFile } from "../../../sandbox/secrets.ts";
+import type { Changes } from "../../goal/types.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Agent } from "../agent.ts";
 import { fenced } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import { inPieces, opinionOf } from "../opinion.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
-import { type Note, readNote, readOriginals } from "../tools.ts";
+import { type Note, readingOriginals, readNote, readOriginals, useTool } from "../tools.ts";
+import { goalPrompt } from "../wukong/goal/brief.ts";
+import { plainText } from "../wukong/goal/version.ts";
 import { type Audit, auditIn, together } from "./verdict.ts";
 
 export interface AuditCard extends TaskCard {
@@ -16,12 +19,17 @@ export interface AuditCard extends TaskCard {
   after: Note<Sources>;
 }
 
+export interface GoalAuditCard extends TaskCard {
+  goal: string;
+  candidate: Note<Changes>;
+}
+
 interface Diff {
   file: string;
   lines: string[];
 }
 
-export const auditor = subagent("auditor", { audit });
+export const auditor = subagent("auditor", { audit, auditGoal });
 
 /** Less of a diff than this cannot be judged. */
 const fewestLines: number = 10;
@@ -32,18 +40,41 @@ async function audit(card: AuditCard, agent: Agent): Promise<Announcement<undefi
     ...(await readOriginals(agent, card.files)),
     ...(card.before && (await readNote(agent, card.before))),
   };
+  return auditTexts(agent, card.goals, before, await readNote(agent, card.after));
+}
+
+/** A file that is added or removed is compared with an empty one. */
+async function auditGoal(
+  { files, goal, candidate }: GoalAuditCard,
+  agent: Agent,
+): Promise<Announcement<undefined> & Audit> {
+  const changes = await readNote(agent, candidate);
+  const before = await useTool(agent, "read_source", readingOriginals(agent, files), ({ stage }) =>
+    Object.fromEntries(files.map((file) => [file, plainText(stage.workspace.original, file) ?? ""])),
+  );
+  const after = Object.fromEntries(files.map((file) => [file, changes[file] ?? ""]));
+  return auditTexts(agent, [goal], before, after, goalPrompt("auditor"));
+}
+
+async function auditTexts(
+  agent: Agent,
+  goals: string[],
+  before: Sources,
+  after: Sources,
+  system?: string,
+): Promise<Announcement<undefined> & Audit> {
   const vault = vaultOf(agent.stage);
-  const diffs = Object.entries(await readNote(agent, card.after))
+  const diffs = Object.entries(after)
     .filter(([file, text]) => text !== before[file] && !isSecretFile(file))
     // Hidden while they are whole: a hunk may hold only the middle of a key.
     .map(([file, text]) => ({ file, lines: diffOf(vault.hide(before[file] ?? ""), vault.hide(text)) }));
 
   const ask = async (shown: Diff[]): Promise<Audit> => {
     const code = shown.map(({ file, lines }) => `${file}:\n${fenced(lines.join("\n"))}`);
-    const question = [`Goal: ${card.goals.join("; ")}.`, ...code].join("\n\n");
-    const first = auditIn(await opinionOf(agent, "auditor", question));
+    const question = [`Goal: ${goals.join("; ")}.`, ...code].join("\n\n");
+    const first = auditIn(await opinionOf(agent, "auditor", question, system));
     if (first.verdict !== "unreadable") return first;
-    return auditIn(await opinionOf(agent, "auditor", `${question}\n\n${reminder}`));
+    return auditIn(await opinionOf(agent, "auditor", `${question}\n\n${reminder}`, system));
   };
   const found = together(diffs.length > 0 ? await inPieces(diffs, smaller, ask) : []);
   return {

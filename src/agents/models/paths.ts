@@ -8,9 +8,9 @@ import { type Places, refusalOf } from "../permissions.ts";
 const named: (keyof Places)[] = ["state", "work", "scratch", "original"];
 
 /** The real path of one that a model wrote: from the project's root, or from a place such as `{work}/`. */
-export function locate({ stage: { places, workspace } }: Agent, path: string): string {
+export function locate({ stage: { places } }: Agent, path: string): string {
   const place = named.find((name) => path.startsWith(`{${name}}`));
-  const [top = "", rest] = place ? [places[place][0], `./${path.slice(place.length + 2)}`] : [workspace.original, path];
+  const [top = "", rest] = place ? [places[place][0], `./${path.slice(place.length + 2)}`] : [places.original[0], path];
   return realPath(resolve(top, rest));
 }
 

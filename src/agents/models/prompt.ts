@@ -12,3 +12,8 @@ export function fenced(text: string): string {
   const fence = "`".repeat(longest + 1);
   return `${fence}\n${text.replaceAll("\r\n", "\n").trimEnd()}\n${fence}`;
 }
+
+/** A test's output names what ran at its start, and what went wrong at its end. */
+export function bothEnds(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most / 3)}\n…\n${text.slice((-most * 2) / 3)}`.toWellFormed() : text;
+}

@@ -1,6 +1,6 @@
 import { inDollars } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
-import { ModelError } from "./errors.ts";
+import { CapReached } from "./errors.ts";
 import type { Price } from "./prices.ts";
 import { callsMade } from "./tokens.ts";
 
@@ -45,14 +45,14 @@ export async function withinCaps<Answer>(
   }
 }
 
-export function capReached(stage: Stage): ModelError {
+export function capReached(stage: Stage): CapReached {
   const { maxTokens, maxCost } = stage.caps ?? {};
   const { tokens, cost } = spentSoFar(stage);
   const caps = [
     maxTokens === undefined ? [] : `--max-tokens ${maxTokens} (${tokens} spent)`,
     maxCost === undefined ? [] : `--max-cost ${maxCost} (${inDollars(cost)} spent)`,
   ];
-  return new ModelError(`The next answer might pass the cap: ${caps.flat().join(", ")}. Raise it to go on.`);
+  return new CapReached(`The next answer might pass the cap: ${caps.flat().join(", ")}. Raise it to go on.`);
 }
 
 /** Call by call: one without a price, from before a resume, leaves its role's total unknown. */

@@ -1,9 +1,14 @@
+import type { Changes } from "../../goal/types.ts";
 import { count } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { fenced } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import { inPieces, opinionOf } from "../opinion.ts";
 import { type Announcement, subagent } from "../subagent.ts";
+import { goalPrompt } from "../wukong/goal/brief.ts";
+import { leastRoom, questionFor, roomAtFirst } from "../wukong/goal/question.ts";
+import type { PursueCard } from "../wukong/goal/types.ts";
+import { openVersion } from "../wukong/goal/version.ts";
 import { type ConsultCard, inParallel, mostUnits, readBase } from "../wukong/model/index.ts";
 import { smallerUnits } from "../wukong/model/smaller.ts";
 import type { Unit } from "../wukong/model/types.ts";
@@ -12,7 +17,7 @@ import { chooseUnits } from "../wukong/model/units.ts";
 /** He may write nothing, so his words come back in the announcement: by unit, Wukong's instructions. */
 type Review = Announcement<undefined> & { advice: Record<string, string> };
 
-export const reviewer = subagent("reviewer", { review });
+export const reviewer = subagent("reviewer", { review, advise });
 
 const mostCharacters: number = 1200;
 
@@ -38,4 +43,19 @@ async function review(card: ConsultCard, agent: Agent): Promise<Review> {
     paths: undefined,
     advice: Object.fromEntries(given),
   };
+}
+
+/** Instructions for an attempt at a goal, from the code that Wukong's model would be shown. */
+async function advise(
+  card: PursueCard & { changes: Changes },
+  agent: Agent,
+): Promise<Announcement<undefined> & { advice: string }> {
+  const version = openVersion(agent.stage, card.changes);
+  const [words = ""] = await inPieces(
+    roomAtFirst,
+    (room) => (room > leastRoom ? [room / 4] : []),
+    (room) => opinionOf(agent, "reviewer", questionFor(card, version, { room }).question, goalPrompt("reviewer")),
+  );
+  const summary = `The reviewer wrote ${words ? "" : "no "}instructions.`;
+  return { status: words ? "done" : "nothing", summary, paths: undefined, advice: words.slice(0, mostCharacters) };
 }

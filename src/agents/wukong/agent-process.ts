@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { UsageError } from "../../run/errors.ts";
@@ -9,14 +9,23 @@ export interface AgentLaunch {
   input: string;
   attempt: number;
   timeoutMs: number;
+  /** As `Date.now()` counts. */
+  deadline?: number;
   signal?: AbortSignal;
+}
+
+export interface AgentEnding {
+  log: string;
+  failure?: string;
+  /** Set if the deadline stopped it. */
+  isLate?: boolean;
 }
 
 const mostLogCharacters: number = 200_000;
 
 /** Runs the user's own command line in a shell, outside the sandbox, and ends all that it started. */
-export async function runAgentCommand(launch: AgentLaunch): Promise<{ log: string; failure?: string }> {
-  const { command, cwd, input, attempt, timeoutMs, signal } = launch;
+export async function runAgentCommand(launch: AgentLaunch): Promise<AgentEnding> {
+  const { command, cwd, input, attempt, timeoutMs, deadline = Infinity, signal } = launch;
   signal?.throwIfAborted();
   const env = { ...envWithoutRepository(), PWD: cwd, XIYOU_ATTEMPT: String(attempt) };
   // The watcher ends the group when its pipe from xiyou closes, so that not even `kill -9` leaves the agent running.
@@ -38,19 +47,26 @@ export async function runAgentCommand(launch: AgentLaunch): Promise<{ log: strin
   // An agent need not read its card.
   child.stdin.on("error", () => {}).end(input);
 
-  const timeout = AbortSignal.timeout(timeoutMs);
-  for (const each of [timeout, signal]) each?.addEventListener("abort", endGroup);
+  const left = Math.max(0, Math.ceil(deadline - Date.now()));
+  const timeout = AbortSignal.timeout(Math.min(timeoutMs, left));
+  const stop = (): void => {
+    if (child.pid) endDescendants(child.pid);
+    endGroup();
+  };
+  for (const each of [timeout, signal]) each?.addEventListener("abort", stop);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const [code, killedBy] = (await once(child, "exit")) as [number | null, string | null];
-  signal?.removeEventListener("abort", endGroup);
+  for (const each of [timeout, signal]) each?.removeEventListener("abort", stop);
+  const wasStopped = timeout.aborted;
   endGroup();
   // A daemon that left the group may hold the pipes for ever.
   await Promise.race([closed, delay(1000, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();
   signal?.throwIfAborted();
 
-  if (code === 0) return { log };
-  if (timeout.aborted) return { log, failure: `The agent was stopped after ${timeoutMs / 1000} s (--agent-timeout).` };
+  if (wasStopped && left < timeoutMs) return { log, failure: "The agent was stopped at the deadline.", isLate: true };
+  if (code === 0 && !wasStopped) return { log };
+  if (wasStopped) return { log, failure: `The agent was stopped after ${timeoutMs / 1000} s (--agent-timeout).` };
   const lastLine = log.trim().split("\n").at(-1)?.slice(0, 200) ?? "";
   if (attempt === 1 && (code === 126 || code === 127)) {
     throw new UsageError(
@@ -61,6 +77,22 @@ export async function runAgentCommand(launch: AgentLaunch): Promise<{ log: strin
     log,
     failure: `The agent ${killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`}. ${lastLine}`.trim(),
   };
+}
+
+/** Agents often give each command a process group of its own, which the end of theirs would miss. */
+function endDescendants(pid: number): void {
+  const { stdout } = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], { encoding: "utf8" });
+  const pairs = [...(stdout ?? "").matchAll(/(\d+) +(\d+)/g)];
+  const family = new Set([pid]);
+  for (const parent of family)
+    for (const [, own, above] of pairs) if (Number(above) === parent) family.add(Number(own));
+  for (const each of family) {
+    try {
+      process.kill(each, "SIGKILL");
+    } catch {
+      // It has ended by itself.
+    }
+  }
 }
 
 /** In a git hook these point at the user's own repository, which git would then use in place of the copy. */

@@ -6,6 +6,7 @@ import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { readNote, readOriginals } from "../tools.ts";
 import { announceDraft, type Draft, replay } from "./draft.ts";
 import { applyRules } from "./embedded.ts";
+import { pursue } from "./goal/index.ts";
 
 export interface RewriteCard extends TaskCard, Omit<RewriteRequest, "file" | "text"> {
   /** What to call the draft. */
@@ -23,7 +24,7 @@ export interface DropCard extends TaskCard {
   byRules: boolean;
 }
 
-export const wukong = subagent("wukong", { rewrite, drop });
+export const wukong = subagent("wukong", { rewrite, drop, pursue });
 
 async function rewrite(card: RewriteCard, agent: Agent): Promise<Announcement<Draft>> {
   const originals = await readOriginals(agent, card.files);

@@ -1,25 +1,17 @@
-import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { checkSyntax } from "../../languages/across.ts";
 import { adapterOf, withoutProbe } from "../../languages/adapter.ts";
 import type { Sources } from "../../languages/types.ts";
 import { confinedTo, stepsFromChange } from "../../rewrite/index.ts";
-import { removeScratch } from "../../run/scratch.ts";
 import { someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
-import { readNote, useTool } from "../tools.ts";
-import { runAgentCommand } from "./agent-process.ts";
+import { readNote } from "../tools.ts";
 import type { Answer } from "./draft.ts";
 import { applyRules } from "./embedded.ts";
+import { bullets } from "./goal/brief.ts";
+import { workInCopy } from "./in-copy.ts";
 import type { RewriteCard } from "./index.ts";
-import {
-  editedFiles,
-  fingerprints,
-  isBuildOutput,
-  makeWorkingCopy,
-  readEdits,
-  restoreSnapshot,
-} from "./working-copy.ts";
+import { isBuildOutput, readEdits } from "./working-copy.ts";
 
 type Outside = NonNullable<RewriteCard["outside"]>;
 
@@ -31,12 +23,7 @@ export async function askOutsideAgent(
   originals: Sources,
 ): Promise<Answer> {
   const previous = card.retry ? await readNote(agent, card.retry.previous.candidate) : {};
-  const { candidate, fault, log } = await useTool(
-    agent,
-    "outside_agent",
-    [{ kind: "exec", target: "command" }],
-    (caller) => attemptInCopy(caller, card, outside, previous),
-  );
+  const { candidate, fault, log } = await attemptInCopy(agent, card, outside, previous);
   const answer: Answer = { candidate, steps: [], leftovers: [], log };
   if (fault) return { ...answer, fault };
 
@@ -71,44 +58,34 @@ function withinBounds(candidate: Sources, originals: Sources, only: string[] | u
   return wanted;
 }
 
-async function attemptInCopy(
+function attemptInCopy(
   agent: Agent,
   card: RewriteCard,
-  { command, timeoutMs, wishes }: Outside,
+  { wishes, ...launch }: Outside,
   previous: Sources,
 ): Promise<Pick<Answer, "candidate" | "fault" | "log">> {
-  const { workspace, signal } = agent.job;
-  // Not in Wukong's scratch folder, all of which he may write: here only the files in scope are his.
-  const copy = await mkdtemp(join(workspace.scratch, "..", "working-copy-"));
-  try {
-    await makeWorkingCopy(workspace.original, copy, previous);
-    const before = await fingerprints(workspace.original);
-    const input = taskCardText(agent.role.prompt, card, wishes);
-    const { log, failure } = await runAgentCommand({
-      command,
-      cwd: copy,
-      input,
-      attempt: card.attempt,
-      timeoutMs,
-      signal,
-    });
-    const tampered = await restoreSnapshot(workspace, before);
-    if (tampered.length > 0)
-      return { candidate: previous, fault: `The agent changed ${someOf(tampered)} outside its working copy.`, log };
-    const edited = (await editedFiles(before, copy)).filter((file) => !isBuildOutput(file, before));
+  const task = {
+    ...launch,
+    input: taskCardText(agent.role.prompt, card, wishes),
+    attempt: card.attempt,
+    base: previous,
+  };
+  return workInCopy(agent, task, async ({ copy, before, log, failure, tampering, ...traces }, caller) => {
+    if (tampering) return { candidate: previous, fault: tampering, log };
+    const edited = [...new Set([...Object.keys(previous), ...traces.edited])].filter(
+      (file) => !isBuildOutput(file, before),
+    );
     const scope = card.files.map((file) => join(copy, file));
-    const refused = edited.filter((file) => agent.refusal({ kind: "write", target: join(copy, file) }, { scope }));
+    const refused = edited.filter((file) => caller.refusal({ kind: "write", target: join(copy, file) }, { scope }));
     const edits = await readEdits(
-      workspace.original,
+      agent.stage.workspace.original,
       copy,
       edited.filter((file) => card.files.includes(file)),
     );
     const trespass =
       refused.length > 0 ? `The agent changed ${someOf(refused)}, outside the files in scope.` : undefined;
     return { candidate: edits.candidate, fault: trespass ?? failure ?? edits.fault, log };
-  } finally {
-    await removeScratch(copy);
-  }
+  });
 }
 
 function taskCardText(
@@ -116,16 +93,15 @@ function taskCardText(
   { files, attempt, only, retry }: RewriteCard,
   wishes: string[] | undefined,
 ): string {
-  const list = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
   const goals = wishes ?? ["remove duplication", "improve readability", "apply a fitting pattern"];
   const sections = [
     prompt,
     `# Task card, attempt ${attempt}`,
-    `## Files in scope\n\n${list(files)}`,
-    `## Goals\n\n${list(goals)}`,
+    `## Files in scope\n\n${bullets(files)}`,
+    `## Goals\n\n${bullets(goals)}`,
   ];
   if (only)
-    sections.push(`## Change only these functions\n\n${list(only)}\n\nYou may add helpers and imports for them.`);
+    sections.push(`## Change only these functions\n\n${bullets(only)}\n\nYou may add helpers and imports for them.`);
   if (retry)
     sections.push(`## Mend this failure\n\nThe files hold your last attempt, which was rejected.\n\n${retry.failure}`);
   return `${sections.join("\n\n")}\n`;

@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
 import { rmSync } from "node:fs";
-import { cp, lstat, readFile, readlink, writeFile } from "node:fs/promises";
+import { cp, lstat, readFile, readlink } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
-import { decodeSource, encodeSource } from "../../languages/source.ts";
+import { applyChanges } from "../../goal/changes.ts";
+import type { Changes } from "../../goal/types.ts";
+import { decodeSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
@@ -17,15 +19,19 @@ const litter: RegExp =
 
 /** What an agent leaves by building the project or running its tests. Only new files count as such. */
 const buildOutput: RegExp =
-  /(^|\/)(target|build|dist|out|coverage|\.gradle|\.nyc_output)\/|\.(class|o|tsbuildinfo)$|(^|\/)(Cargo\.lock|package-lock\.json)$/;
+  /(^|\/)(target|build|dist|out|coverage|\.gradle|\.nyc_output|\.venv|[^/]+\.egg-info)\/|\.(class|o|tsbuildinfo)$|(^|\/)(Cargo\.lock|package-lock\.json)$/;
+
+export function isLitterPath(file: ProjectPath): boolean {
+  return file.split("/").some((name) => litter.test(name));
+}
 
 export function isBuildOutput(file: ProjectPath, before: Fingerprints): boolean {
   return !before.has(file) && buildOutput.test(file);
 }
 
 /** A repository of its own, with the original as its one commit and the last attempt in its files. */
-export async function makeWorkingCopy(original: string, copy: string, previous: Sources): Promise<void> {
-  await cp(original, copy, { recursive: true, verbatimSymlinks: true });
+export async function makeWorkingCopy(original: string, copy: string, previous: Changes): Promise<void> {
+  await copyVersion(original, copy, {});
   // The user's hooks, signing and filters have no business here.
   const env = { ...withoutKeys(envWithoutRepository()), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const git = (...args: string[]): Promise<unknown> => promisify(execFile)("git", args, { cwd: copy, env });
@@ -36,9 +42,12 @@ export async function makeWorkingCopy(original: string, copy: string, previous: 
   await writeAtomically(join(copy, ".git", "info", "exclude"), ".aider*\n.env\n__pycache__/\n");
   await git("add", "--all", "--force");
   await git("-c", "user.name=xiyou", "-c", "user.email=", "commit", "--quiet", "--allow-empty", "-m", "The original");
-  for (const [file, text] of Object.entries(previous)) {
-    await writeFile(join(copy, file), encodeSource(file, text, await readFile(join(original, file))));
-  }
+  applyChanges(copy, previous);
+}
+
+export async function copyVersion(original: string, copy: string, changes: Changes): Promise<void> {
+  await cp(original, copy, { recursive: true, verbatimSymlinks: true });
+  applyChanges(copy, changes);
 }
 
 export type Fingerprints = Map<ProjectPath, string>;
@@ -81,17 +90,31 @@ export async function readEdits(
     const stats = await lstat(join(copy, file)).catch(() => undefined);
     if (!stats?.isFile()) return { candidate, fault: `The agent deleted ${file}, or put something else in its place.` };
     try {
-      const before = decodeSource(file, await readFile(join(original, file)));
-      const written = decodeSource(file, await readFile(join(copy, file)));
-      const isAllCrlf = before.includes("\r\n") && !/(?<!\r)\n/.test(before);
-      const text = isAllCrlf ? written.replace(/\r?\n/g, "\r\n") : written;
-      if (text !== before) candidate[file] = text;
+      const { text, isOriginal } = await readEdit(original, copy, file);
+      if (!isOriginal) candidate[file] = text;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       return { candidate, fault: `The agent left ${file} unreadable: ${error.message}` };
     }
   }
   return { candidate };
+}
+
+/** The text of a file in the copy, which may be a new one. */
+export async function readEdit(
+  original: string,
+  copy: string,
+  file: ProjectPath,
+): Promise<{ text: string; isOriginal: boolean }> {
+  const bytes = await readFile(join(original, file)).catch(() => undefined);
+  const before = bytes && decodeSource(file, bytes);
+  const text = withLineEndsOf(before ?? "", decodeSource(file, await readFile(join(copy, file))));
+  return { text, isOriginal: text === before };
+}
+
+export function withLineEndsOf(old: string, text: string): string {
+  const isAllCrlf = old.includes("\r\n") && !/(?<!\r)\n/.test(old);
+  return isAllCrlf ? text.replace(/\r?\n/g, "\r\n") : text;
 }
 
 async function fingerprint(path: string): Promise<string> {

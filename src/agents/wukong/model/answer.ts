@@ -5,7 +5,7 @@ export interface Block {
 }
 
 /** The fenced blocks of a model's answer. Undefined when the last is never closed. */
-export function blocksIn(answer: string): Block[] | undefined {
+export function blocksIn(answer: string, { keepEmpty = false }: { keepEmpty?: boolean } = {}): Block[] | undefined {
   const blocks: Block[] = [];
   let [fence, label] = ["", ""];
   let lines: string[] = [];
@@ -20,7 +20,7 @@ export function blocksIn(answer: string): Block[] | undefined {
       [fence, label] = ["", ""];
     } else lines.push(line);
   }
-  return fence ? undefined : blocks.filter(({ code }) => code !== "");
+  return fence ? undefined : blocks.filter(({ code }) => keepEmpty || code !== "");
 }
 
 /** Some models reason aloud first, with drafts. */

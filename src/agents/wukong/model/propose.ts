@@ -5,7 +5,7 @@ import { contextOf, type Part } from "../../../rewrite/parts/part.ts";
 import type { Agent } from "../../agent.ts";
 import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
-import { fenced, instructions } from "../../models/prompt.ts";
+import { bothEnds, fenced, instructions } from "../../models/prompt.ts";
 import { vaultOf } from "../../models/vault.ts";
 import { blocksIn } from "./answer.ts";
 import { proposalFrom, refused } from "./proposal.ts";
@@ -57,7 +57,7 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
 /** What is the same for every unit comes first, to lengthen the prefix that a provider can cache. */
 function request({ agent, texts, goals }: Brief, { parts, retry, advice, sweep }: Unit, hasContext: boolean): string {
   const goal = `Goal: ${goals.join("; ")}.`;
-  const failure = fenced(shortened(vaultOf(agent.stage).hide(retry?.failure ?? "")));
+  const failure = fenced(bothEnds(vaultOf(agent.stage).hide(retry?.failure ?? ""), 1500));
   if (retry?.output)
     return [goal, "Your last answer:", retry.output, "Mend it. It was rejected:", failure].join("\n\n");
   const show = (part: Part): string => {
@@ -72,9 +72,4 @@ function request({ agent, texts, goals }: Brief, { parts, retry, advice, sweep }
   const warning = retry ? `Your last answer was refused:\n${failure}` : [];
   const review = advice && hasContext ? `A reviewer's instructions. Your own rules come first:\n${fenced(advice)}` : [];
   return [goal, shared, parts.map(show), review, warning].flat().join("\n\n");
-}
-
-/** A test's output names what ran at its start, and what went wrong at its end. */
-function shortened(failure: string): string {
-  return failure.length > 1500 ? `${failure.slice(0, 500)}\n…\n${failure.slice(-1000)}` : failure;
 }
