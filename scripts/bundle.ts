@@ -88,6 +88,7 @@ export async function bundle(): Promise<void> {
     "javascript-probe.cjs": probe.text,
     "javascript-isolate.js": isolate.text,
     "javascript-journal.cjs": journal.text,
+    "javascript-ruler.cjs": (await inSandbox("ruler.ts")).text,
     "xiyou-support.cjs": `${support.text}\n${supportNotices}\n`,
     [`chunks/${product.name}`]: product.text,
     [`chunks/${help.name}`]: help.text,

@@ -106,6 +106,20 @@ export interface TestRun {
   output: string;
 }
 
+/** How a benchmark behaves on the original. Attempts are held against it. */
+export interface Habits {
+  unit?: string;
+  /** Its slowest run. */
+  seconds: number;
+  /** The files that print the score, and those that print the last number of any process. */
+  scorers: ProjectPath[];
+  printers: ProjectPath[];
+  /** What it replaces or rewrites as it runs. */
+  signs: string[];
+  /** How many lines hold a number, a space, and the last of them with its numbers masked. */
+  shapes: string[];
+}
+
 export interface Measurement {
   /** Null after a crash, a time-out or tampering, which `fault` names. */
   score: number | null;
@@ -115,6 +129,10 @@ export interface Measurement {
   rival?: number[];
   /** Whether it beats that version by more than the noise. */
   isGain: boolean;
+  /** The deadline cut it short, so the fault is not the code's. */
+  interrupted?: boolean;
+  /** For each part of the ruler. */
+  habits?: Habits[];
   seconds: number;
   output: string;
 }

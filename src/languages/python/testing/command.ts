@@ -32,7 +32,7 @@ export function runCommand(context: JobContext, command: string, request: RunReq
 }
 
 /** The copy has no environment of its own, so a leading `.venv/bin/` is dropped: that folder is first on PATH. */
-function inCopy(command: string, project: string, environment: string): string {
+export function inCopy(command: string, project: string, environment: string): string {
   const programs = `${environment.slice(project.length + 1)}/bin/`;
   const bare = command.replace(/^\s*\.\//, "");
   return environment.startsWith(`${project}/`) && bare.startsWith(programs) ? bare.slice(programs.length) : command;
