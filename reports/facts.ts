@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Counterexample, Coverage, Gap, Tally } from "../src/explore/types.ts";
+import type { GoalRecord } from "../src/goal/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
 import { change, count, number, ranges, share, shellCommand } from "./text.ts";
@@ -81,8 +82,8 @@ export function unreachedSteps(record: RunRecord): StepRecord[] {
   return keptSteps(record).filter((step) => !step.reached);
 }
 
-export function hasPatch({ workflow, files }: RunRecord): boolean {
-  return workflow === "refactor" && files.some((file) => file.originalHash !== file.resultHash);
+export function hasPatch({ workflow, files }: RunRecord | GoalRecord): boolean {
+  return workflow !== "verify" && workflow !== "pin" && files.some((file) => file.originalHash !== file.resultHash);
 }
 
 /** Set when the code ran with more rights than the default. */

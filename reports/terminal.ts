@@ -19,8 +19,6 @@ const styles: Record<Look, Parameters<typeof styleText>[0]> = {
 /** The closing text of a run. It ends with a line feed. */
 export function renderSummary(record: RunRecord, { color }: { color: boolean }): string {
   const paint = painter(color);
-  const listed = (look: Look, title: string, items: string[]): string[] =>
-    items.length === 0 ? [] : [paint(look, title), ...firstOf(items, 8).map((item) => `  ${clip(oneLine(item), 400)}`)];
   const { title, tone, meaning } = facts.verdicts[record.status];
   const warning = facts.sandboxWarning(record);
   const shown = facts.counterexamples(record).map((example) => counterexample(example, paint));
@@ -29,15 +27,20 @@ export function renderSummary(record: RunRecord, { color }: { color: boolean }):
     [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`, ...(tone === "warn" ? [paint(tone, meaning)] : [])],
     warning ? [paint("warn", oneLine(warning))] : [],
     ...firstOf(shown, 20).map((text) => [text]),
-    listed("bad", "Failing tests", failures),
-    listed("bad", "Guardrails broken", violations(record)),
-    listed("warn", record.workflow === "pin" ? "Not pinned" : "Not verified", unverified(record)),
-    listed("warn", "Seeded faults that the saved tests missed", facts.survivors(record)),
-    listed("plain", "Notes", record.notes),
+    listed(paint, "bad", "Failing tests", failures),
+    listed(paint, "bad", "Guardrails broken", violations(record)),
+    listed(paint, "warn", record.workflow === "pin" ? "Not pinned" : "Not verified", unverified(record)),
+    listed(paint, "warn", "Seeded faults that the saved tests missed", facts.survivors(record)),
+    listed(paint, "plain", "Notes", record.notes),
     aligned(facts.figures(record), paint),
     aligned(whatNext(record), paint),
   ];
   return joined(paragraphs);
+}
+
+export function listed(paint: Paint, look: Look, title: string, items: string[]): string[] {
+  if (items.length === 0) return [];
+  return [paint(look, title), ...firstOf(items, 8).map((item) => `  ${clip(oneLine(item), 400)}`)];
 }
 
 export function painter(color: boolean): Paint {
@@ -48,7 +51,7 @@ export function joined(paragraphs: string[][]): string {
   return inertInLogs(`${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`);
 }
 
-function counterexample({ file, call, aspect, before, after }: Counterexample, paint: Paint): string {
+export function counterexample({ file, call, aspect, before, after }: Counterexample, paint: Paint): string {
   const heading = paint("plain", `${oneLine(file)}: a difference in ${oneLine(aspect)}`);
   return `${heading}\n${shownCall(call, before, after, paint)}`;
 }
@@ -81,9 +84,14 @@ function unverified(record: RunRecord): string[] {
   ];
 }
 
+/** From the current folder, if it lies inside. */
+export function shortPath(path: string): string {
+  const fromHere = relative(process.cwd(), path);
+  return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";
+}
+
 function whatNext(record: RunRecord): facts.Figure[] {
-  const fromHere = relative(process.cwd(), record.workDir);
-  const folder = fromHere.startsWith("..") || isAbsolute(fromHere) ? record.workDir : fromHere || ".";
+  const folder = shortPath(record.workDir);
   const inFolder = (label: string, path: string): facts.Figure => ({ label, value: oneLine(join(folder, path)) });
   const applicable = record.status === "delivered" && facts.hasPatch(record);
   return [
@@ -97,7 +105,7 @@ function whatNext(record: RunRecord): facts.Figure[] {
   ];
 }
 
-function aligned(rows: facts.Figure[], paint: Paint): string[] {
+export function aligned(rows: facts.Figure[], paint: Paint): string[] {
   return rows.map(({ label, value }) => `  ${paint("dim", label.padEnd(21))} ${value}`);
 }
 

@@ -1,7 +1,10 @@
 import type { OutputFile } from "../zip.ts";
 import type { ChartPlan } from "./plan.ts";
 
-export interface Chart extends OutputFile, Pick<ChartPlan, "name" | "title"> {}
+export interface Chart extends OutputFile {
+  name: ChartPlan["name"] | "process";
+  title: string;
+}
 
 export async function drawCharts(plans: ChartPlan[]): Promise<Chart[]> {
   if (plans.length === 0) return [];

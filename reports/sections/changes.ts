@@ -42,9 +42,9 @@ function outcome({ outcome, reached, droppedBecause }: StepRecord): Line {
   return reached ? { badge: "kept", tone: "good" } : { badge: "kept, not reached by tests", tone: "warn" };
 }
 
-export function diff(record: RunRecord, { original, result }: Versions): Block[] {
-  // A refactor's result may hold only the files that changed; between two folders, a missing file was deleted.
-  const paths = Object.keys(record.workflow === "verify" ? { ...original, ...result } : result);
+export function diff(record: { workflow: string; gaps: RunRecord["gaps"] }, { original, result }: Versions): Block[] {
+  // A refactor's result may hold only the files that changed. Elsewhere, a missing file was deleted.
+  const paths = Object.keys(record.workflow === "refactor" ? result : { ...original, ...result });
   const changed = paths.filter((path) => original[path] !== result[path]);
   const gaps = groupBy(record.gaps, (gap) => `${gap.version} ${gap.file}`);
   const unreached = (version: Version, path: ProjectPath): Set<number> =>
@@ -57,7 +57,7 @@ export function diff(record: RunRecord, { original, result }: Versions): Block[]
     if (fits) room -= size;
     const body: Block = fits
       ? { kind: "diff", patch, unreached: { before: unreached("original", path), after: unreached("candidate", path) } }
-      : paragraph(`Left out to keep this page small.${record.workflow === "refactor" ? " See `changes.patch`." : ""}`);
+      : paragraph(`Left out to keep this page small.${record.workflow === "verify" ? "" : " See `changes.patch`."}`);
     const title = [{ code: path }, ` +${marked(patch, "+")} −${marked(patch, "-")}`];
     return { kind: "fold", title, open: changed.length <= openFiles && size <= 400, blocks: [body] };
   });

@@ -62,7 +62,7 @@ export function setAside({ tests }: RunRecord): Block[] {
   return table(["Test", "Why it did not count"], rows);
 }
 
-export function guardrails(record: RunRecord): Block[] {
+export function guardrails(record: Pick<RunRecord, "guardrails">): Block[] {
   const rows = record.guardrails.map(({ name, violations }): Line[] => [
     promises[name],
     violations.length === 0 ? { badge: "holds", tone: "good" } : { badge: "broken", tone: "bad" },
@@ -74,6 +74,20 @@ export function guardrails(record: RunRecord): Block[] {
 }
 
 export function setting(record: RunRecord): Block[] {
+  const rewriting: Line[][] = [
+    ["Rewritten by", minds[record.mind]],
+    ...tokenRows(record),
+    ...(record.rules.length > 0 ? [["Rules", record.rules.join(", ")]] : []),
+  ];
+  const search = [...searchedIn(record), ["Seed", String(record.seed)]];
+  return setUp(record, [...search, ...(record.workflow === "refactor" ? rewriting : [])]);
+}
+
+/** The rows that every workflow has, and then its own. */
+export function setUp(
+  record: Pick<RunRecord, "sandbox" | "toolchains" | "id" | "startedAt" | "seconds">,
+  own: Line[][],
+): Block[] {
   const { sandbox, toolchains } = record;
   const rows: Line[][] = [
     ["Sandbox", sandbox.backend === "none" ? { badge: "none", tone: "bad" } : sandbox.backend],
@@ -81,26 +95,20 @@ export function setting(record: RunRecord): Block[] {
       "Interpreter",
       [{ code: executable }, ` ${version}, with ${testFramework}`],
     ]),
-    ...searchedIn(record),
     ["Run", [{ code: record.id }, ` started ${record.startedAt}, took ${record.seconds.toFixed(1)} s`]],
-    ["Seed", String(record.seed)],
   ];
-  if (record.workflow === "refactor") {
-    rows.push(["Rewritten by", minds[record.mind]]);
-    for (const [role, { calls, input, cached, output, isEstimate, cost, models }] of Object.entries(
-      record.tokens ?? {},
-    )) {
-      const spent = `${input} in (${cached} cached) and ${output} out, over ${count(calls, "call")}`;
-      rows.push([`Tokens of ${role}`, isEstimate ? `about ${spent}` : spent]);
-      if (models) rows.push([`Model of ${role}`, models.join(", then ")]);
-      rows.push([
-        `Cost of ${role}`,
-        cost === undefined ? "unknown" : `${isEstimate ? "about " : ""}${inDollars(cost)}`,
-      ]);
-    }
-    if (record.rules.length > 0) rows.push(["Rules", record.rules.join(", ")]);
-  }
-  return [...sandboxCallout(record), ...table(["Setting", "Value"], rows)];
+  return [...sandboxCallout(record), ...table(["Setting", "Value"], [...rows, ...own])];
+}
+
+export function tokenRows({ tokens = {} }: Pick<RunRecord, "tokens">): Line[][] {
+  return Object.entries(tokens).flatMap(([role, { calls, input, cached, output, isEstimate, cost, models }]) => {
+    const about = isEstimate ? "about " : "";
+    return [
+      [`Tokens of ${role}`, `${about}${input} in (${cached} cached) and ${output} out, over ${count(calls, "call")}`],
+      ...(models ? [[`Model of ${role}`, models.join(", then ")]] : []),
+      [`Cost of ${role}`, cost === undefined ? "unknown" : `${about}${inDollars(cost)}`],
+    ];
+  });
 }
 
 function searchedIn({ files }: RunRecord): Line[][] {
@@ -110,7 +118,7 @@ function searchedIn({ files }: RunRecord): Line[][] {
   });
 }
 
-export function recheck(record: RunRecord): Block[] {
+export function recheck(record: Pick<RunRecord, "recheck" | "root">): Block[] {
   if (record.recheck.length === 0) return [];
   const commands = [{ purpose: "Go to the project's root", command: ["cd", record.root] }, ...record.recheck];
   return foldedAfter(8, commands, (some) =>
@@ -120,10 +128,15 @@ export function recheck(record: RunRecord): Block[] {
 
 export function beforeRelease(record: RunRecord): Block[] {
   const what = record.workflow === "pin" ? "these tests" : record.status === "unchanged" ? "the code" : "this change";
+  return release(what, record.status === "delivered" && hasPatch(record) ? record.workDir : undefined);
+}
+
+/** `toApply` is the work folder of a change that can be applied. */
+export function release(what: string, toApply: string | undefined): Block[] {
   const text = `Have a person review ${what} before release. Tests show only what they ran.`;
   const review: Block = { kind: "callout", tone: "plain", text };
-  if (record.status !== "delivered" || !hasPatch(record)) return [review];
-  return [review, paragraph("Your sources change only when you run:"), shell(applyCommand(record.workDir))];
+  if (toApply === undefined) return [review];
+  return [review, paragraph("Your sources change only when you run:"), shell(applyCommand(toApply))];
 }
 
 function shell(text: string): Block {

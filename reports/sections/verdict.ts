@@ -14,7 +14,7 @@ export function opening(record: RunRecord): Block[] {
   ];
 }
 
-export function sandboxCallout(record: RunRecord): Block[] {
+export function sandboxCallout(record: Pick<RunRecord, "sandbox">): Block[] {
   const warning = sandboxWarning(record);
   const tone = record.sandbox.backend === "none" ? "bad" : "warn";
   return warning ? [{ kind: "callout", tone, text: prose(warning) }] : [];

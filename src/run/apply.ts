@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { readFile, rm, stat } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
+import type { GoalRecord } from "../goal/types.ts";
 import { UsageError } from "./errors.ts";
 import { pathWithin, readJson, realPath, sha256, writeAtomically } from "./files.ts";
-import type { FileRecord, RunRecord } from "./record.ts";
+import type { RunRecord } from "./record.ts";
 import { resultPath } from "./runs.ts";
 import { count, someOf } from "./words.ts";
 
@@ -17,20 +18,31 @@ export interface Applied {
 interface Change {
   file: string;
   path: string;
-  bytes: Buffer;
+  /** Undefined for a file that is removed. */
+  bytes?: Buffer;
+  mode?: number;
 }
+
+type Delivery = RunRecord | GoalRecord;
 
 /** Writes a run's verified code over the sources. Every file is checked before the first is written. */
 export async function applyRun(workDir: string): Promise<Applied> {
   const record = await readRecord(workDir);
   const { id } = record;
-  const changed = record.files.filter((file) => file.resultHash !== file.originalHash);
+  const all: GoalRecord["files"] = record.files;
+  const changed = all.filter((file) => file.resultHash !== file.originalHash);
   if (changed.length === 0) {
     if (record.status === "unchanged")
       return { status: "unchanged", summary: `Run ${id} changed nothing.`, id, files: [] };
     throw new UsageError(`Run ${id} ended ${record.status}, with no verified change to apply.`);
   }
 
+  if (record.workflow === "develop" && record.status !== "delivered") {
+    const patch = join(workDir, "changes.patch");
+    throw new UsageError(
+      `Run ${id} ended ${record.status}, with tests that fail. To take its work anyway, git apply ${patch}`,
+    );
+  }
   const root = rootOf(record, workDir);
   const changes: Change[] = [];
   for (const file of changed) {
@@ -39,7 +51,7 @@ export async function applyRun(workDir: string): Promise<Applied> {
   }
   if (changes.length === 0) return { status: "unchanged", summary: `Run ${id} is already applied.`, id, files: [] };
 
-  for (const { path, bytes } of changes) await writeAtomically(path, bytes, (await stat(path)).mode);
+  for (const { path, bytes, mode } of changes) await (bytes ? writeAtomically(path, bytes, mode) : rm(path));
   const files = changes.map((change) => change.file);
   return {
     status: "delivered",
@@ -49,33 +61,38 @@ export async function applyRun(workDir: string): Promise<Applied> {
   };
 }
 
-async function readRecord(workDir: string): Promise<RunRecord> {
+async function readRecord(workDir: string): Promise<Delivery> {
   const path = resultPath(workDir);
   if (!existsSync(path)) throw new UsageError(`The run in ${workDir} has not finished. Finish it with: xiyou resume`);
-  const record = await readJson<RunRecord>(path).catch(() => undefined);
+  const record = await readJson<Delivery>(path).catch(() => undefined);
   if (record?.formatVersion !== 1) throw new UsageError(`${path} is not a result that this xiyou can read.`);
-  if (record.workflow !== "refactor")
+  if (!["refactor", "develop", "optimize"].includes(record.workflow))
     throw new UsageError(`Run ${record.id} is a ${record.workflow}: it has no patch.`);
   return record;
 }
 
 /** A work folder inside the project moves with it: a copy of the project must not patch the one it came from. */
-function rootOf(record: RunRecord, workDir: string): string {
+function rootOf(record: Delivery, workDir: string): string {
   const way = pathWithin(record.root, record.workDir);
   const carried = way !== undefined && workDir.endsWith(`/${way}`);
   return carried ? resolve(workDir, relative(record.workDir, record.root)) : record.root;
 }
 
-async function checkedChange(file: FileRecord, root: string, workDir: string): Promise<Change | undefined> {
+async function checkedChange(
+  file: GoalRecord["files"][number],
+  root: string,
+  workDir: string,
+): Promise<Change | undefined> {
   const refuse = (reason: string): never => {
-    throw new UsageError(`${reason}, so nothing was applied. Run xiyou refactor again.`);
+    throw new UsageError(`${reason}, so nothing was applied. Start a new run.`);
   };
   const path = realPath(join(root, file.path));
   if (pathWithin(root, path) === undefined) refuse(`${file.path} leads outside the project`);
-  const current = await readFile(path).then(sha256, () => undefined);
+  const current = await readFile(path).then(sha256, () => null);
   if (current === file.resultHash) return undefined;
   if (current !== file.originalHash) refuse(`${file.path} has changed since the run`);
+  if (file.resultHash === null) return { file: file.path, path };
   const bytes = await readFile(join(workDir, "code", file.path)).catch(() => undefined);
   if (!bytes || sha256(bytes) !== file.resultHash) return refuse(`code/${file.path} is not what the run verified`);
-  return { file: file.path, path, bytes };
+  return { file: file.path, path, bytes, mode: current === null ? undefined : (await stat(path)).mode };
 }

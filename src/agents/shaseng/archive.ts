@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { makePatch, type PatchedFile } from "../../../reports/index.ts";
+import type { PatchedFile } from "../../../reports/index.ts";
 import { measure } from "../../languages/questions.ts";
-import { encodeSource } from "../../languages/source.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { Metrics, Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
@@ -11,7 +10,8 @@ import type { Agent } from "../agent.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
 import { describeFailure } from "../tangseng/failure.ts";
 import type { BatchResult } from "../tangseng/run.ts";
-import { listFiles, type Note, readFile, readOriginals, writeFile } from "../tools.ts";
+import { listFiles, type Note, readOriginals, writeFile } from "../tools.ts";
+import { saveCode } from "./code.ts";
 import { coverageOf } from "./coverage.ts";
 import { attemptFolder, attemptsOf, type History, isDelivered, type Round, readHistory } from "./history.ts";
 import { buildRecord, type Outcome } from "./record.ts";
@@ -58,20 +58,6 @@ export async function archive(card: ArchiveCard, agent: Agent): Promise<Announce
   return { status: "done", summary: "Wrote the reports and the zip.", paths: { record: path } };
 }
 
-/** code/ and changes.patch, in the encoding that each file had. */
-async function saveCode(agent: Agent, folder: string, files: string[], changed: Sources): Promise<PatchedFile[]> {
-  const saved: PatchedFile[] = [];
-  for (const path of files) {
-    const before = await readFile(agent, join(agent.stage.workspace.original, path));
-    const text = changed[path];
-    const after = text === undefined ? before : encodeSource(path, text, before);
-    await writeFile(agent, join(folder, "code", path), after);
-    saved.push({ path, before, after });
-  }
-  await writeFile(agent, join(folder, "changes.patch"), makePatch(saved));
-  return saved;
-}
-
 async function saveAttempt(agent: Agent, folder: string, round: Round): Promise<void> {
   await saveCode(agent, folder, Object.keys(round.candidate), round.candidate);
   const texts = {
@@ -88,8 +74,8 @@ function fileRecord({ path, before, after }: PatchedFile, history: History, newT
   const coverage = coverageOf(findings);
   return {
     path,
-    originalHash: sha256(before),
-    resultHash: sha256(after),
+    originalHash: sha256(before ?? ""),
+    resultHash: sha256(after ?? ""),
     metrics: languageOf(path) && { before: metrics, after: newText === undefined ? metrics : measure(path, newText) },
     ranIn: findings?.ranIn,
     coverage: coverage && { before: coverage.original, after: newText === undefined ? undefined : coverage.candidate },

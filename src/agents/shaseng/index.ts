@@ -5,6 +5,7 @@ import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { type Note, readOriginals, useTool, writeNote } from "../tools.ts";
 import type * as archiving from "./archive.ts";
+import type * as handing from "./hand-over.ts";
 import { report } from "./report.ts";
 
 export type Measurements = Record<ProjectPath, Metrics>;
@@ -13,10 +14,13 @@ export interface MeasureCard extends TaskCard {
   name: string;
 }
 
-// Charts and the zip are slow to load, and only a refactoring has them.
+// Charts and the zip are slow to load, and `verify` and `pin` do without them.
 const archive: typeof archiving.archive = async (card, agent) => (await import("./archive.ts")).archive(card, agent);
+const keepAttempt: typeof handing.keepAttempt = async (card, agent) =>
+  (await import("./hand-over.ts")).keepAttempt(card, agent);
+const handOver: typeof handing.handOver = async (card, agent) => (await import("./hand-over.ts")).handOver(card, agent);
 
-export const shaseng = subagent("shaseng", { measure, archive, report });
+export const shaseng = subagent("shaseng", { measure, archive, report, keepAttempt, handOver });
 
 async function measure(
   { files, name }: MeasureCard,

@@ -6,14 +6,22 @@ import { resultPath } from "../../run/runs.ts";
 import type { Agent } from "../agent.ts";
 import { listFiles, type Note, readFile, useTool, writeFile } from "../tools.ts";
 
-/** The reports of any workflow, the zip, and last result.json, which marks the output as complete. */
-export async function saveReports(
+export function saveReports(
   agent: Agent,
   record: RunRecord,
   sources: { original: Sources; result: Sources },
 ): Promise<Note<RunRecord>> {
+  return saveOutputs(agent, record, () => renderReports(record, sources));
+}
+
+/** The reports of any workflow, the zip, and last result.json, which marks the run as finished. */
+export async function saveOutputs<Result>(
+  agent: Agent,
+  record: Result,
+  render: () => Promise<OutputFile[]>,
+): Promise<Note<Result>> {
   const work = agent.stage.work.path;
-  const reports = await useTool(agent, "render_reports", [], () => renderReports(record, sources));
+  const reports = await useTool(agent, "render_reports", [], render);
   for (const { path, bytes } of reports) await writeFile(agent, join(work, path), bytes);
 
   const result = Buffer.from(`${JSON.stringify(record, null, 2)}\n`);

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import type { DevelopRecord, GoalRecord } from "../../src/goal/types.ts";
+import { applyCommand, type Figure, sandboxWarning } from "../facts.ts";
+import { aligned, counterexample, firstOf, joined, listed, type Paint, painter, shortPath } from "../terminal.ts";
+import { clip, oneLine } from "../text.ts";
+import { goalFigures, goalVerdict, isApplicable, isOpen, testRows, tones } from "./facts.ts";
+
+/** The closing text of `develop` and `optimize`. */
+export function renderGoalSummary(record: GoalRecord, { color }: { color: boolean }): string {
+  const paint = painter(color);
+  const { title, tone } = goalVerdict(record);
+  const warning = sandboxWarning(record);
+  const lastWord = record.status === "needs-human" ? (record.attempts.at(-1)?.counterexamples ?? []) : [];
+  return joined([
+    [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`],
+    warning ? [paint("warn", oneLine(warning))] : [],
+    ...(record.workflow === "develop" ? tests(record, paint) : []),
+    ...lastWord.slice(0, 5).map((example) => [counterexample(example, paint)]),
+    listed(paint, "plain", "Notes", record.notes),
+    aligned([...goalFigures(record), { label: "stopped", value: oneLine(record.stoppedBecause) }], paint),
+    aligned(whatNext(record), paint),
+  ]);
+}
+
+function tests(record: DevelopRecord, paint: Paint): string[][] {
+  const rows = testRows(record).map(({ id, before, after }) => {
+    const [was, is] = [before, after].map((outcome) => paint(tones[outcome], outcome.padEnd(9)));
+    return `${was} ${is} ${clip(oneLine(id), 200)}`;
+  });
+  const failures = record.final.tests
+    .filter(({ outcome, message }) => isOpen(outcome) && message)
+    .map(({ id, message = "" }) => `${id}: ${message.trim().split("\n")[0]}`);
+  return [
+    [paint("dim", "baseline  end       test"), ...firstOf(rows, 12)].map((row) => `  ${row}`),
+    listed(paint, "bad", "Open failures", failures),
+  ];
+}
+
+function whatNext(record: GoalRecord): Figure[] {
+  const folder = shortPath(record.workDir);
+  const inFolder = (label: string, path: string): Figure => ({ label, value: oneLine(join(folder, path)) });
+  return [
+    inFolder("report", "report.html"),
+    ...(record.workflow === "optimize" ? [inFolder("chart", "charts/process.png")] : []),
+    ...(isApplicable(record) ? [{ label: "review it, then run", value: applyCommand(folder) }] : []),
+  ];
+}
