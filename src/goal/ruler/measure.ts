@@ -38,7 +38,7 @@ export async function measure(
 ): Promise<Measurement> {
   const { rival, deadline, baseline } = options;
   const started = Date.now();
-  const locked = options.locked ?? benchmarkFiles(job.workspace, ruler).filter((file) => !(file in changes));
+  const locked = options.locked ?? benchmarkFiles(job.workspace, ruler);
   const habits: Habits[] = [...(baseline?.habits ?? [])];
   const [ours, theirs, log]: [Timed[], Timed[], string[]] = [[], [], []];
 

@@ -12,7 +12,7 @@ export interface Reading {
 
 // Digits inside a word, as in "p95" or "sha256", are part of a name.
 const NUMBER: RegExp =
-  /(?<![A-Za-z\d_]|\d\.)[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<!\.)\.\d+)(?:e[-+]?\d+)?|(?<!\w)[-+]?(?:nan|inf(?:inity)?)\b/gi;
+  /(?:(?<![A-Za-z\d_]|\d\.)|(?<=\dm))[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<!\.)\.\d+)(?:e[-+]?\d+)?|(?<!\w)[-+]?(?:nan|inf(?:inity)?)\b/gi;
 const SECONDS: Record<string, number> = {
   ...{ ns: 1e-9, nsec: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, usec: 1e-6, ms: 1e-3, msec: 1e-3 },
   ...{ s: 1, sec: 1, secs: 1, second: 1, seconds: 1, min: 60 },
