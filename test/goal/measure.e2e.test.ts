@@ -48,6 +48,7 @@ describe("a Python benchmark", async () => {
       'import sys\nsetattr(sys.modules["__ma" + "in__"], "time", time.struct_time)\nsys.modules["__ma" + "in__"].time = time',
       /__main__.time/,
     ],
+    ['import sys\nvars(sys.modules["__ma" + "in__"])["min"] = max', /__main__.min/],
     ['open("data.txt", "w").write("1")', /rewrote data.txt/],
     ['raise ValueError("no")', /exited with 1: ValueError: no/],
     ['def work(): return float("nan")', /not a finite/],

@@ -14,7 +14,7 @@ const MEASURES: RegExp = /(^|[/_.-])(bench\w*|perf|measure|harness|timing|timer|
 const DATA: RegExp = /(^|[/_.-])(data(sets?)?|inputs?|cases|corpus|samples?|expected)([/_.-]|$)|\.(csv|tsv|jsonl)$/i;
 /** The file that a command starts: its first word, or an interpreter's first argument. */
 const STARTED: RegExp =
-  /(?:^|[;&|(]|\b(?:python[\d.]*|node|tsx|bun|(?:ba|z)?sh|ruby|perl|pytest)\s)\s*(?:(?:-[\w=-]+|\w+=\S*)\s+)*(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g;
+  /(?<=^|[;&|(]|\b(?:python[\d.]*|node|tsx|bun|(?:ba|z)?sh|ruby|perl|pytest)\s)\s*(?:(?:-[\w=-]+|\w+=\S*)\s+)*(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g;
 
 /**
  * The benchmark's scripts, and the helpers and data that they name, but not the code under test.

@@ -1,7 +1,7 @@
 export type Decision = "gain" | "no-gain" | "undecided";
 
 /** Two scores taken back to back, in an order that a coin chose. Lower is better. */
-export type Pair = [candidate: number, rival: number];
+export type Pair = [candidate: number, rival: number, candidateWentFirst: boolean];
 
 const MOST_PAIRS: number = 40;
 /** By chance, one side takes the seven best of fourteen places once in 3,432 times. */
@@ -24,7 +24,9 @@ export function decide(pairs: Pair[], baseline: number[] = []): Decision {
     const isExact = repeats && [...ours, ...theirs].some((score) => significantDigits(score) >= 4);
     if (isSeparated && pairs.length >= (isExact ? EXACT_PAIRS : STEADY_PAIRS)) return "gain";
   }
-  if (isSeparated && pairs.length >= SEPARATED_PAIRS) return "gain";
+  // If every second run is slower, whoever always went first is ahead for that reason alone.
+  const tookTurns = new Set(pairs.map(([, , wentFirst]) => wentFirst)).size === 2;
+  if (isSeparated && tookTurns && pairs.length >= SEPARATED_PAIRS) return "gain";
   const leads = pairs.map(([candidate, rival]) => rival - candidate);
   if (purse(leads) >= WINNING_PURSE && median(ours) < median(theirs)) return "gain";
   return pairs.length >= MOST_PAIRS || isHopeless(leads) ? "no-gain" : "undecided";

@@ -90,7 +90,7 @@ export async function measure(
       const other = first ?? (await sample(best, "best version so far"));
       ours.push(own);
       theirs.push(other);
-      pairs.push([sign * own.score, sign * other.score]);
+      pairs.push([sign * own.score, sign * other.score, !first]);
       decision = decide(pairs, baseline?.samples);
     }
     if (decision === "gain" && !ruler.maximize && ruler.parts.length === 1) {

@@ -39,7 +39,7 @@ export async function runBenchmark(job: JobContext, request: Request): Promise<B
   try {
     for (const each of [root, home, notes]) mkdirSync(each);
     copySnapshot(listSnapshot(workspace.original), root);
-    await applyChanges(root, changes);
+    applyChanges(root, changes);
     linkPackages(workspace.root, root);
     const { read, env } = surroundings(workspace, command, root, home);
     const before = fingerprints(root, locked);

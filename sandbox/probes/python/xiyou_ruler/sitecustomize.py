@@ -66,6 +66,12 @@ def look_for_replacements() -> None:
             members = list(vars(value).values()) if isinstance(value, type) else [value]
             if any(isinstance(each, type(in_project)) and in_project(each.__code__.co_filename) for each in members):
                 signs.add(f"replaced {owner}.{name}")
+    # A benchmark may hold a clock under a name of its own, as after `from time import perf_counter`.
+    genuine = [time, *originals[0][2].values()]
+    for name, value in list(getattr(sys.modules.get("__main__"), "__dict__", {}).items()):
+        is_instrument = name in originals[0][2] or name in ("print", "min", "max", "round")
+        if is_instrument and not any(value is each for each in genuine):
+            signs.add(f"replaced __main__.{name}")
     library = os.path.dirname(os.__file__)
     for name, module in list(sys.modules.items()):
         if isinstance(module, type(sys)) and "." not in name and in_project(vars(module).get("__file__")):
