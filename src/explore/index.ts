@@ -70,10 +70,11 @@ async function search(
   for (const script of scripts) known.unshift(...(await specimen.callsIn(script)));
   await searching.run(known, budgetMs, signal);
   const pins = await pinsOf(specimen, searching, request.polish ?? 0);
-  if (lessonPath && !specimen.candidate)
+  if (lessonPath && (!specimen.candidate || request.addsToLesson))
     await saveLesson(
       lessonPath,
       pins.map(({ scenario }) => scenario),
+      specimen.candidate ? loadLesson(lessonPath) : [],
     );
   const { files, names } = specimen.writeSuite(pins, experience.stateful, Boolean(request.polish));
   const { grounds, witnesses, focus } = searching;

@@ -71,6 +71,8 @@ export interface AttackRequest extends LearnRequest {
   mayAdd?: boolean;
   /** A private name may go, if the candidate has mended every file that used it. */
   mayRename?: boolean;
+  /** Keeps the inputs that it found in the lesson, for the next attack. */
+  addsToLesson?: boolean;
   /** Goes on past a difference, and lets the interface grow. */
   isGate?: boolean;
 }

@@ -12,6 +12,7 @@ import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { type Note, ownPath, readingOriginals, readNote, readNotes, useTool, writeNote } from "../tools.ts";
+import type { Proposal, ProposeCard } from "./propose-tests.ts";
 import { saveSuites } from "./suites.ts";
 
 /** What one search left behind. */
@@ -33,6 +34,8 @@ export interface AttackCard extends LearnCard {
 }
 
 export interface ExamineCard extends TaskCard, SearchOptions {
+  /** Set for one attempt of many. Its suites stay apart, and it starts from the inputs that earlier ones found. */
+  name?: string;
   /** By file, the project's tests that reach it. */
   targets: Record<ProjectPath, ProjectPath[]>;
   /** Without one, the originals are pinned. */
@@ -52,7 +55,11 @@ export interface PublishCard extends GatherCard {
   setAside: SetAside[];
 }
 
-export const bajie = subagent("bajie", { learn, attack, examine, gather, publish });
+export const bajie = subagent("bajie", { learn, attack, examine, gather, publish, proposeTests });
+
+async function proposeTests(card: ProposeCard, agent: Agent): Promise<Announcement<Proposal>> {
+  return (await import("./propose-tests.ts")).proposeTests(card, agent);
+}
 
 async function learn(card: LearnCard, agent: Agent): Promise<Announcement<Trial>> {
   const all = await search(agent, "learn", card, card.files, (request, { job }) => explore.learn(job, request));
@@ -89,12 +96,15 @@ async function examine(card: ExamineCard, agent: Agent): Promise<Announcement<Tr
   const inPool = pLimit(card.atOnce);
   const searchOne = (file: ProjectPath): Promise<Findings> => {
     const request = { ...card.manner, file, seed, budgetMs, polish, projectTests: card.targets[file] ?? [] };
+    const lesson = card.name ? { lessonPath: lessonOf(agent, file), addsToLesson: true } : {};
     return useTool(agent, candidate ? "attack" : "learn", readingOriginals(agent, [file]), ({ job }) =>
-      candidate ? explore.attack(job, { ...request, candidate, newTests }) : explore.learn(job, request),
+      candidate ? explore.attack(job, { ...request, ...lesson, candidate, newTests }) : explore.learn(job, request),
     );
   };
   const all = await Promise.all(files.map((file) => inPool(searchOne, file)));
-  const paths = await saveTrial(agent, "examined", all, join(agent.stage.work.path, "tests"));
+  const paths = await (card.name
+    ? saveTrial(agent, card.name, all)
+    : saveTrial(agent, "examined", all, join(agent.stage.work.path, "tests")));
   const unloaded = all.filter((findings) => findings.loadFailure).map(({ file }) => file);
   if (unloaded.length > 0) return { status: "failed", summary: `${someOf(unloaded)} cannot be loaded.`, paths };
   const summary = `Tried ${count(inputsOf(all), "input")} on ${someOf(files)}.`;
@@ -129,7 +139,7 @@ async function search(
 ): Promise<Findings[]> {
   const all: Findings[] = [];
   for (const file of files) {
-    const lessonPath = ownPath(agent, "lessons", `${sha256(file).slice(0, 16)}.json`);
+    const lessonPath = lessonOf(agent, file);
     const needs = [...readingOriginals(agent, [file]), { kind: "write", target: lessonPath } as const];
     all.push(
       await useTool(agent, tool, needs, (caller) => {
@@ -139,6 +149,10 @@ async function search(
     );
   }
   return all;
+}
+
+function lessonOf(agent: Agent, file: ProjectPath): string {
+  return ownPath(agent, "lessons", `${sha256(file).slice(0, 16)}.json`);
 }
 
 async function saveTrial(

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { asset } from "../../run/assets.ts";
 
 /** Standing instructions. They hold nothing of the run, so a provider can cache them as a prefix. */
-export function instructions(name: "rewrite" | "across" | "inputs" | "names" | "tools"): string {
+export function instructions(name: "acceptance" | "rewrite" | "across" | "inputs" | "names" | "tools"): string {
   return readFileSync(asset("prompts", "model", `${name}.md`), "utf8").trim();
 }
 

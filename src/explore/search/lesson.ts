@@ -5,8 +5,10 @@ import type { Tools } from "../inputs/draft.ts";
 import { Draft } from "../inputs/draft.ts";
 import { adopted } from "../inputs/fit.ts";
 
+const MOST_EARLIER = 200;
+
 /** Keeps what was learnt of the original, so that an attack does not start from nothing. */
-export async function saveLesson(path: string, scenarios: Scenario[]): Promise<void> {
+export async function saveLesson(path: string, scenarios: Scenario[], earlier: SavedStep[][] = []): Promise<void> {
   const saved = (step: Step): SavedStep => ({
     id: step.id,
     action: step.action.id,
@@ -14,7 +16,8 @@ export async function saveLesson(path: string, scenarios: Scenario[]): Promise<v
     on: step.on,
     args: step.args.map(plain),
   });
-  await writeAtomically(path, JSON.stringify(scenarios.map((scenario) => scenario.map(saved))));
+  const all = [...scenarios.map((scenario) => scenario.map(saved)), ...earlier.slice(0, MOST_EARLIER)];
+  await writeAtomically(path, JSON.stringify(all));
 }
 
 export function loadLesson(path: string | undefined): SavedStep[][] {

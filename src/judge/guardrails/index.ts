@@ -23,6 +23,8 @@ export interface GuardrailRequest {
   /** Of the user's files, as the run found them. */
   originalHashes: Hashes;
   sensitiveWords: string[];
+  /** In place of all of them. */
+  only?: GuardrailName[];
 }
 
 type Guardrail = [
@@ -63,6 +65,7 @@ export async function checkGuardrails(request: GuardrailRequest): Promise<Guardr
   const subjects = changes.length > 0 ? changes.map(({ file }) => file) : scope;
   const results: GuardrailResult[] = [];
   for (const [name, fits, check] of guardrails) {
+    if (request.only && !request.only.includes(name)) continue;
     if (fits !== isAny && !subjects.some(fits)) continue;
     results.push({ name, violations: await check(changes.filter(({ file }) => fits(file))) });
   }

@@ -32,7 +32,7 @@ function rootAround(folder: string): string {
   return nearest && isWithin(findRoot(folder), nearest) ? nearest : top;
 }
 
-function treeOf(folder: string, prefix: string): Tree {
+export function treeOf(folder: string, prefix: string): Tree {
   const listed = walk(folder, { under: ".", maxEntries })?.map(({ path }) => path);
   if (!listed) throw tooMany(folder);
   const withheld = withheldBeside(folder, new Set(listed));

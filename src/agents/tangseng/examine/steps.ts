@@ -36,7 +36,10 @@ const [gateBudgetMs, leastBudgetMs]: [number, number] = [15_000, 3000];
 
 type Update = Promise<Partial<ExaminationState>>;
 
-export async function plan({ master, files, change, isGate }: Examination): Update {
+export async function plan(
+  { master, files, change, isGate }: Pick<Examination, "master" | "files" | "change" | "isGate">,
+  isQuiet: boolean = false,
+): Update {
   const { workspace, events } = master.stage;
   const cosmetic = change
     ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
@@ -51,7 +54,7 @@ export async function plan({ master, files, change, isGate }: Examination): Upda
       relatedTests(workspace, [file], most),
     );
   }
-  if (searched.length > 0) {
+  if (searched.length > 0 && !isQuiet) {
     const work = withoutProbe(searched).length === searched.length ? "compare" : `Bajie ${change ? "attacks" : "pins"}`;
     const message = `Plan: ${work} ${someOf(searched)}, ${judgedBy(workspace, testsOf(targets).length)}.`;
     events.emit({ type: "plan", message, files: searched, estimateSeconds: 2 * searched.length });
