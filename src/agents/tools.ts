@@ -64,7 +64,7 @@ export function runCommand(agent: Agent, [program = "", ...args]: string[]): Pro
       cwd: read.includes(original) ? original : scratch,
       read,
       write: [...new Set([home, ...(await foldersFor(caller, "write"))])],
-      env: python?.env,
+      env: python && { ...python.env, PYTHONPATH: python.importRoots.map((each) => join(original, each)).join(":") },
       limits: { seconds: 120 },
     });
   });

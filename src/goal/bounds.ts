@@ -20,7 +20,7 @@ export async function editableFiles(bounds: Reach, folder: string): Promise<Proj
   return (await listFiles(folder)).filter(editableBy(bounds));
 }
 
-function editableBy({ editable, locked }: Reach): (file: ProjectPath) => boolean {
+export function editableBy({ editable, locked }: Reach): (file: ProjectPath) => boolean {
   const wanted = editable.filter((glob) => !glob.startsWith("!"));
   const ignore = editable.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const [matches, closed] = [picomatch(wanted, { dot: true, ignore }), new Set(locked)];

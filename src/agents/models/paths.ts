@@ -16,11 +16,13 @@ export function locate({ stage: { places } }: Agent, path: string): string {
 
 /** As a model is to write it. Undefined outside the run's own folders. */
 export function spell({ stage: { places } }: Agent, path: string): string | undefined {
-  for (const place of named) {
+  const ways = named.flatMap((place) => {
     const way = places[place][0] === undefined ? undefined : pathWithin(places[place][0], path);
-    if (way !== undefined) return place === "original" ? way || "." : join(`{${place}}`, way);
-  }
-  return undefined;
+    return way === undefined ? [] : { place, way };
+  });
+  // Places nest, and the innermost names the path.
+  const [nearest] = ways.sort((a, b) => a.way.length - b.way.length);
+  return nearest && (nearest.place === "original" ? nearest.way || "." : join(`{${nearest.place}}`, nearest.way));
 }
 
 export function refuseSecret(agent: Agent, path: string): void {

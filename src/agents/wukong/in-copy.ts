@@ -12,6 +12,8 @@ import { editedFiles, type Fingerprints, fingerprints, makeWorkingCopy, restoreS
 interface Task extends Omit<AgentLaunch, "cwd" | "signal"> {
   /** What the copy's files hold at the start. */
   base: Changes;
+  /** Commits the base, so that an agent which undoes its own edits keeps it. */
+  isBaseKept?: boolean;
 }
 
 interface Traces extends AgentEnding {
@@ -27,7 +29,7 @@ interface Traces extends AgentEnding {
 /** Runs an outside agent in a working copy, and has `read` take its answer from there. */
 export function workInCopy<T>(
   agent: Agent,
-  { base, ...launch }: Task,
+  { base, isBaseKept, ...launch }: Task,
   read: (traces: Traces, caller: Agent) => Promise<T>,
 ): Promise<T> {
   return useTool(agent, "outside_agent", [{ kind: "exec", target: "command" }], (caller) =>
@@ -35,7 +37,7 @@ export function workInCopy<T>(
       const { workspace, signal } = caller.stage;
       const [before] = await Promise.all([
         fingerprints(workspace.original),
-        makeWorkingCopy(workspace.original, copy, base),
+        makeWorkingCopy(workspace.original, copy, base, isBaseKept),
       ]);
       const start = Object.keys(base).length > 0 ? await fingerprints(copy) : before;
       const ending = await runAgentCommand({ ...launch, cwd: copy, signal });

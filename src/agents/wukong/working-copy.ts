@@ -29,8 +29,13 @@ export function isBuildOutput(file: ProjectPath, before: Fingerprints): boolean 
   return !before.has(file) && buildOutput.test(file);
 }
 
-/** A repository of its own, with the original as its one commit and the last attempt in its files. */
-export async function makeWorkingCopy(original: string, copy: string, previous: Changes): Promise<void> {
+/** A repository of its own, whose first commit is the original. The changes are in its files, and a commit if `isKept`. */
+export async function makeWorkingCopy(
+  original: string,
+  copy: string,
+  changes: Changes,
+  isKept?: boolean,
+): Promise<void> {
   await copyVersion(original, copy, {});
   // The user's hooks, signing and filters have no business here.
   const env = { ...withoutKeys(envWithoutRepository()), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
@@ -40,9 +45,13 @@ export async function makeWorkingCopy(original: string, copy: string, previous: 
   });
   // aider edits .gitignore unless its files are ignored already.
   await writeAtomically(join(copy, ".git", "info", "exclude"), ".aider*\n.env\n__pycache__/\n");
-  await git("add", "--all", "--force");
-  await git("-c", "user.name=xiyou", "-c", "user.email=", "commit", "--quiet", "--allow-empty", "-m", "The original");
-  applyChanges(copy, previous);
+  const commit = async (message: string): Promise<void> => {
+    await git("add", "--all", "--force");
+    await git("-c", "user.name=xiyou", "-c", "user.email=", "commit", "--quiet", "--allow-empty", "-m", message);
+  };
+  await commit("The original");
+  applyChanges(copy, changes);
+  if (isKept && Object.keys(changes).length > 0) await commit("The work so far");
 }
 
 export async function copyVersion(original: string, copy: string, changes: Changes): Promise<void> {

@@ -24,7 +24,7 @@ export function pursueByAgent(
 ): Promise<Pursuit> {
   const { original } = agent.stage.workspace;
   const { bounds, attempt, deadline } = card;
-  const task = { ...outside, input: cardText(card), attempt, deadline, base };
+  const task = { ...outside, input: cardText(card), attempt, deadline, base, isBaseKept: true };
   return workInCopy(agent, task, async ({ copy, edited, before, log, failure, tampering, isLate }) => {
     if (tampering || isLate) return { changes: base, fault: tampering, isLate: !tampering, log };
     const isLitter = litterTest(original, bounds, before);

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isEditable } from "../../../goal/bounds.ts";
+import { editableBy, isEditable } from "../../../goal/bounds.ts";
 import type { Bounds, Changes } from "../../../goal/types.ts";
 import { ELISION } from "../../../languages/questions.ts";
 import { encodeSource } from "../../../languages/source.ts";
@@ -80,7 +80,7 @@ function pathIn(label: string, { files }: Version, bounds: Bounds): ProjectPath 
 }
 
 function onlyEditable({ files }: Version, bounds: Bounds, taken: Map<ProjectPath, unknown>): ProjectPath | undefined {
-  const [file, other] = [...files].filter((each) => isEditable(bounds, each));
+  const [file, other] = [...files].filter(editableBy(bounds));
   return other || taken.size > 0 ? undefined : file;
 }
 

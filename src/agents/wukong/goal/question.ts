@@ -1,4 +1,4 @@
-import { isEditable } from "../../../goal/bounds.ts";
+import { editableBy, isEditable } from "../../../goal/bounds.ts";
 import { filesBetween } from "../../../goal/changes.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
 import { someOf } from "../../../run/words.ts";
@@ -75,7 +75,7 @@ function byRelevance({ goal, feedback = "", files, bounds }: PursueCard, version
   const words = wordsOf(said);
   const byName = (file: ProjectPath): number =>
     (goal.includes(file) ? 100 : 0) + (words.has(file.replace(/^.*\/|\.\w+$/g, "").toLowerCase()) ? 10 : 0);
-  const editable = [...version.files].filter((file) => isEditable(bounds, file)).sort((a, b) => byName(b) - byName(a));
+  const editable = [...version.files].filter(editableBy(bounds)).sort((a, b) => byName(b) - byName(a));
   const shared = editable.map((file, index) =>
     index < mostSearched ? [...wordsOf(version.textOf(file) ?? "")].filter((word) => words.has(word)) : [],
   );
