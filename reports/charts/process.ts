@@ -40,6 +40,7 @@ function seriesOf(record: OptimizeRecord): Series[] {
     borderColor: color,
     pointRadius: size,
     yAxisID: "y",
+    clip: false,
     ...look,
   });
   const line: Partial<Series> = { showLine: true, pointRadius: 0, pointStyle: "line", borderWidth: 2 };
@@ -89,7 +90,8 @@ function configuration(record: OptimizeRecord): ChartConfiguration<"scatter"> {
     max: 1,
     offset: true,
     grid: { display: false },
-    ticks: { font, color: colors.soft, stepSize: 1, callback: (value: unknown) => (value === 0 ? "no score" : "") },
+    afterBuildTicks: (axis: object) => void Object.assign(axis, { ticks: [{ value: 0 }] }),
+    ticks: { font, color: colors.invalid, callback: () => "no score" },
   } as const;
   return {
     type: "scatter",
@@ -138,6 +140,10 @@ function heading(record: OptimizeRecord): Plugin<"scatter"> {
   ];
   return {
     id: "heading",
+    beforeDatasetsDraw({ ctx, chartArea, scales: { strip } }): void {
+      ctx.fillStyle = "#faf1f0";
+      if (strip) ctx.fillRect(chartArea.left, strip.top + 6, chartArea.width, strip.height - 6);
+    },
     afterDraw({ ctx }): void {
       for (const [row, [text, size, fillStyle]] of lines.entries())
         write(ctx, fitted(ctx, oneLine(text), size), [20, 26 + 23 * row], size, { fillStyle });

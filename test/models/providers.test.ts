@@ -198,9 +198,9 @@ describe("the choice of models", () => {
   it("waits for a person over the threshold, and stops at a cap on cost", async () => {
     const { url, seen } = await wire(() => "Hello.");
     const [choice, file] = [{ model: "openai:a", baseUrl: url() }, 'prices: {"openai:a": {input: 100, output: 100}}'];
-    await expect(hired(choice, file).approve()).rejects.toThrow("--approve-cost 955");
+    await expect(hired(choice, file).approve()).rejects.toThrow("--approve-cost 1275");
     await hired({ ...choice, approve: async () => true }, file).approve();
-    await hired({ ...choice, approveCost: 955 }, file).approve();
+    await hired({ ...choice, approveCost: 1275 }, file).approve();
     const { ask } = hired({ ...choice, maxCost: 0.12 }, file);
     await ask();
     await expect(ask()).rejects.toThrow("--max-cost 0.12 ($0.1100 spent)");

@@ -26,7 +26,7 @@ export async function saveOutputs<Result>(
 
   const result = Buffer.from(`${JSON.stringify(record, null, 2)}\n`);
   const zipped: OutputFile[] = [...reports, { path: "result.json", bytes: result }];
-  for (const name of ["code", "tests", "attempts", "changes.patch", "events.jsonl"]) {
+  for (const name of ["code", "tests", "attempts", "changes.patch", "agreement.json", "events.jsonl"]) {
     for (const path of await listFiles(agent, join(work, name))) {
       zipped.push({ path: relative(work, path), bytes: await readFile(agent, path) });
     }
