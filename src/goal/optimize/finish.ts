@@ -1,0 +1,83 @@
+import { shaseng } from "../../agents/shaseng/index.ts";
+import { readNote, readNotes, writeNote } from "../../agents/tools.ts";
+import { count } from "../../run/words.ts";
+import { checkAgreement, savedAgreement } from "../agreement.ts";
+import { mindOf, saveOutput } from "../attempt.ts";
+import { editableFiles } from "../bounds.ts";
+import { type Clock, inSeconds } from "../clock.ts";
+import type { OptimizeTerms } from "../types.ts";
+import { changesOf, measureAs, shown } from "./scores.ts";
+import type { OptimizeRun, OptimizeState, Update } from "./state.ts";
+import { meetsTarget, timeLeft, whyStop } from "./stop.ts";
+
+/** The best of many measurements is partly luck. So the best version meets the original once more, and that score stands. */
+export async function remeasure(run: OptimizeRun, state: OptimizeState, clock: Clock): Update {
+  const { master, manifest } = run;
+  const { best, original, stop, notes } = state;
+  if (best.number === 0 || state.final) return {};
+  const { terms, bounds } = await savedAgreement<OptimizeTerms>(run);
+  const measured = await measureAs(master, terms.ruler, await changesOf(master, best), {
+    rival: {},
+    baseline: await readNote(master, state.baseline),
+    locked: bounds.locked,
+    deadline: Date.now() + timeLeft(terms, clock()),
+  });
+  const final = await saveOutput(master, "final", "benchmark.log", measured);
+  const { score, isGain, interrupted, fault = "Its gain over the original did not show again." } = final;
+  if (interrupted) {
+    const note = `The budget ran out during the final measurement, so the score is that of attempt ${best.number}.`;
+    return { notes: [...notes, note] };
+  }
+  const update: Partial<OptimizeState> =
+    isGain && score !== null
+      ? { best: { ...best, score }, final: await writeNote(master, `attempts/${best.number}/final`, final) }
+      : { best: original, notes: [...notes, `Attempt ${best.number} was measured again, and dropped. ${fault}`] };
+  if (stop?.kind !== "target") return update;
+  return { ...update, stop: whyStop(terms, manifest.options, { ...state, ...update }, clock()) };
+}
+
+export async function handOver(run: OptimizeRun, state: OptimizeState, clock: Clock): Update {
+  const { master, manifest } = run;
+  const { best, original } = state;
+  const agreement = await checkAgreement<OptimizeTerms>(run);
+  const { terms, bounds } = agreement;
+  const delivered = best.candidate && (await readNote(master, best.candidate));
+  const isMissed = terms.target !== undefined && !meetsTarget(terms, best.score);
+  const status = isMissed ? "failed" : delivered ? "delivered" : "unchanged";
+  const attempts = count(state.attempts.length, "attempt");
+  const summary = [
+    delivered
+      ? `The score went from ${shown(original.score)} to ${shown(best.score)} in ${attempts}.`
+      : `No verified gain in ${attempts}: the score stays at ${shown(original.score)}.`,
+    ...(terms.target === undefined ? [] : [`The target of ${terms.target} is ${isMissed ? "missed" : "met"}.`]),
+  ].join(" ");
+  const waived = terms.sameBehaviour ? [] : ["The agreement waived the check that the behaviour stayed the same."];
+  const { paths } = await master.call(shaseng.handOver, {
+    files: await editableFiles(bounds, master.stage.workspace.original),
+    changes: best.changes ?? (await writeNote(master, "unchanged/base", {})),
+    outcome: {
+      workflow: "optimize",
+      id: manifest.id,
+      status,
+      summary,
+      startedAt: manifest.startedAt,
+      seconds: inSeconds(clock()),
+      mind: mindOf(manifest.options),
+      guardrails: delivered?.guardrails ?? [],
+      notes: [...new Set([...state.notes, ...waived, ...(delivered?.notes ?? [])])],
+      recheck: [
+        ...terms.ruler.parts.map(({ command }) => ({ purpose: "Measure it again", command: ["sh", "-c", command] })),
+        ...(terms.testCommand ? [{ purpose: "Run the tests", command: ["sh", "-c", terms.testCommand] }] : []),
+      ],
+      versions: { baseline: original.version, delivered: best.version },
+      stoppedBecause: state.stop?.reason ?? "",
+      agreement,
+      baseline: await readNote(master, state.baseline),
+      ...(state.final && { final: await readNote(master, state.final) }),
+      ...(delivered && { delivered: best.number }),
+      attempts: await readNotes(master, state.attempts),
+    },
+  });
+  master.stage.events.emit({ type: "end", status, summary });
+  return { record: paths.record };
+}
