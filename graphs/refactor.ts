@@ -18,10 +18,6 @@ import { deliverSoFar, noteStanding, unfinished } from "./outage.ts";
 import { inputChannels, Outcome, requestIn } from "./request.ts";
 import { Visit } from "./visit.ts";
 
-// For the driver, which loads LangGraph only with this file.
-export { Command, INTERRUPT, isInterrupted } from "@langchain/langgraph";
-export { Visit };
-
 /** Enough to open the run again, in this process or another. */
 interface Address {
   runId: string;

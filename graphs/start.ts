@@ -1,56 +1,92 @@
-import { shellCommand } from "../reports/text.ts";
+import { resolve } from "node:path";
+import type { Agent } from "../src/agents/agent.ts";
 import { ModelError } from "../src/agents/models/errors.ts";
+import type { Replies } from "../src/goal/clarify-answers.ts";
+import type { DevelopOptions, DevelopRecord, GoalRecord, OptimizeOptions, OptimizeRecord } from "../src/goal/types.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
-import { finalRecord, findRun, type RunChoice } from "../src/run/find-run.ts";
-import { loadManifest } from "../src/run/manifest.ts";
+import { finalRecord, findRun, type RunChoice, resumeCommand } from "../src/run/find-run.ts";
+import { type AnyManifest, loadManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks, StepQuestion } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
-import { beginRun, type OpenRun, reopenRun } from "./open-run.ts";
+import type { Builder } from "./drive.ts";
+import { beginRun, reopenRun } from "./open-run.ts";
+import type { OpenGoal } from "./start-goal.ts";
+import type { Closable } from "./visit.ts";
+
+/** An open run of any workflow. */
+export interface Driven extends Closable {
+  manifest: AnyManifest;
+  master: Agent;
+}
+
+/** The workflows that keep checkpoints. A run opens first, so its probes boot while LangGraph loads. */
+const graphs: Record<AnyManifest["workflow"], () => Promise<Builder>> = {
+  refactor: async () => (await import("./refactor.ts")).refactorGraph(),
+  develop: () => Promise.reject(new UsageError("This build has no develop graph.")),
+  optimize: async () => (await import("./optimize.ts")).optimizeGraph(),
+};
 
 const needsTerminal: string = "--interactive asks about each step, and there is no terminal to ask on.";
 
-/** Runs the refactor graph, with checkpoints in the work folder. The run opens first, so its probes boot while LangGraph loads. */
 export async function refactor(asked: RefactorOptions, hooks: RunHooks = {}): Promise<RunRecord> {
   if (asked.interactive && !hooks.ask) throw new UsageError(`${needsTerminal} Run it in one, or leave the flag out.`);
-  return drive(await beginRun(asked, hooks), hooks);
+  return driveRefactor(await beginRun(asked, hooks), hooks);
+}
+
+export async function develop(asked: DevelopOptions, hooks: RunHooks = {}): Promise<DevelopRecord> {
+  return driveGoal(await (await import("./start-goal.ts")).beginGoal("develop", asked, hooks), hooks);
+}
+
+export async function optimize(asked: OptimizeOptions, hooks: RunHooks = {}): Promise<OptimizeRecord> {
+  return driveGoal(await (await import("./start-goal.ts")).beginGoal("optimize", asked, hooks), hooks);
 }
 
 /** Takes a run up from its last checkpoint. */
-export async function resume(choice: RunChoice, hooks: RunHooks = {}): Promise<RunRecord> {
+export async function resume(choice: RunChoice & Replies, hooks: RunHooks = {}): Promise<RunRecord | GoalRecord> {
+  const { cwd, agreement, answers, yes } = choice;
   const folder = await findRun(choice, "resume");
-  const record = await finalRecord(folder);
-  if (!record) return drive(await reopenRun(folder, hooks), hooks);
-  const { id, root } = await loadManifest(folder);
-  await removeScratch(scratchPath(id, root));
-  hooks.onEvent?.({ type: "notice", message: `Run ${id} has already finished.` });
-  return record;
+  const [record, manifest] = [await finalRecord(folder), await loadManifest(folder)];
+  const { id, root, workflow } = manifest;
+  if ((agreement || answers) && (record || workflow === "refactor"))
+    throw new UsageError(`Run ${id} has no Clarify left to answer. For another agreement, start a new run.`);
+  if (record) {
+    await removeScratch(scratchPath(id, root));
+    hooks.onEvent?.({ type: "notice", message: `Run ${id} has already finished.` });
+    return record;
+  }
+  if (workflow === "refactor") return driveRefactor(await reopenRun(folder, hooks), hooks);
+  const replies = { agreement: agreement && resolve(cwd, agreement), answers, yes };
+  return driveGoal(await (await import("./start-goal.ts")).reopenGoal(manifest, replies, hooks), hooks);
 }
 
-async function drive(run: OpenRun, { ask, signal }: RunHooks): Promise<RunRecord> {
-  const { manifest } = run;
+function driveRefactor(run: Driven, { ask, signal }: RunHooks): Promise<RunRecord> {
+  return drive(run, signal, async (note: string) => {
+    if (!ask) throw new UsageError(`${needsTerminal} Resume the run in one.`);
+    const { Command } = await import("./drive.ts");
+    return new Command({ resume: await ask(await readJson<StepQuestion>(note)) });
+  });
+}
+
+/** LangGraph would match answers to a node's questions by their order, which changes as more become known. So they go by id. */
+function driveGoal<Result>(run: OpenGoal, hooks: RunHooks): Promise<Result> {
+  return drive(run, hooks.signal, async (question) => {
+    await (await import("./start-goal.ts")).settle(run, question, hooks);
+    return null;
+  });
+}
+
+async function drive<Result>(
+  run: Driven,
+  signal: AbortSignal | undefined,
+  reply: (question: never) => Promise<object | null>,
+): Promise<Result> {
   try {
-    const [{ refactorGraph, Visit, Command, INTERRUPT, isInterrupted }, { openCheckpoints }] = await Promise.all([
-      import("./refactor.ts"),
-      import("../src/run/checkpoints.ts"),
-    ]);
-    const checkpointer = openCheckpoints(run.master.stage.work.state);
-    const graph = refactorGraph().compile({ checkpointer, name: "refactor" });
-    const config = new Visit({ signal }, run).configure({ configurable: { thread_id: manifest.id } });
-    const runToTheEnd = async (): Promise<string> => {
-      const isBegun = (await checkpointer.getTuple(config)) !== undefined;
-      let state = await graph.invoke(isBegun ? null : {}, config);
-      while (isInterrupted<string>(state)) {
-        if (!ask) throw new UsageError(`${needsTerminal} Resume the run in one.`);
-        const reply = await ask(await readJson<StepQuestion>(state[INTERRUPT][0]?.value ?? ""));
-        state = await graph.invoke(new Command({ resume: reply }), config);
-      }
-      return state.record;
-    };
-    return await readJson<RunRecord>(await runToTheEnd().finally(() => checkpointer.db.close()));
+    const [builder, { runToTheEnd }] = await Promise.all([graphs[run.manifest.workflow](), import("./drive.ts")]);
+    return await readJson<Result>(await runToTheEnd(builder, run, signal, reply));
   } catch (error) {
-    const command = shellCommand(["xiyou", "resume", manifest.options.workDir ?? manifest.id]);
+    const command = resumeCommand(run.manifest);
     if (error instanceof ModelError) error.message += `\nFinish the run with: ${command}`;
     if (!signal?.aborted) throw error;
     throw new UsageError(`Interrupted. Finish the run with: ${command}`);

@@ -1,10 +1,12 @@
 export { Refusal } from "./agents/agent.ts";
 export type { Finding, GateRecord } from "./gate/types.ts";
+export { OpenQuestion } from "./goal/clarify-open.ts";
+export type { Agreement, DevelopRecord, GoalRecord, OptimizeRecord, Question } from "./goal/types.ts";
 export type { Graph, GraphInput, GraphOptions, GraphOutcome } from "./library/graphs.ts";
 export { createGateGraph, createPinGraph, createRefactorGraph, createVerifyGraph } from "./library/graphs.ts";
 export type { Brief, Mind, Tools } from "./library/mind.ts";
 export { defineRole, type RoleDefinition, readRole } from "./library/roles.ts";
-export { apply, gate, pin, refactor, resume, verify } from "./library/runs.ts";
+export { apply, develop, gate, optimize, pin, refactor, resume, verify } from "./library/runs.ts";
 export { type Spawned, type SpawnOptions, spawn } from "./library/spawn.ts";
 export type * from "./library/types.ts";
 export type { Applied } from "./run/apply.ts";

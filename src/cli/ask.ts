@@ -1,6 +1,8 @@
 import { createInterface, type Interface } from "node:readline";
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
+import { questionText } from "../goal/clarify-open.ts";
+import type { Question } from "../goal/types.ts";
 import { UsageError } from "../run/errors.ts";
 import type { Reply, StepQuestion } from "../run/options.ts";
 import { printable } from "./output.ts";
@@ -8,6 +10,7 @@ import { printable } from "./output.ts";
 export interface Asker {
   ask(question: StepQuestion): Promise<Reply>;
   approve(question: string): Promise<boolean>;
+  answer(question: Question): Promise<string | undefined>;
   close(): void;
 }
 
@@ -35,6 +38,10 @@ export function openAsker(signal: AbortSignal): Asker | undefined {
     async approve(question: string): Promise<boolean> {
       process.stderr.write(`${question} Go on? [y/N] `);
       return /^y(es)?$/i.test((await nextLine()).value?.trim() ?? "");
+    },
+    async answer(question: Question): Promise<string | undefined> {
+      process.stderr.write(`\n${printable(questionText(question))}\n> `);
+      return (await nextLine()).value;
     },
     async ask(question: StepQuestion): Promise<Reply> {
       process.stderr.write(shown(question));

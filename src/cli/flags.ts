@@ -37,6 +37,32 @@ export function withModelFlags(command: Command): Command {
     .option("--approve-cost <dollars>", "ask first if the estimate is over this (default: 100)", dollars);
 }
 
+/** The flags that put an outside agent in Wukong's place. */
+export function withAgentFlags(command: Command): Command {
+  return command
+    .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
+    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
+}
+
+/** The flags that answer Clarify. They fill `Replies`. */
+export function withClarifyFlags(command: Command): Command {
+  return command
+    .option("--agreement <file>", "a YAML or JSON file that answers Clarify's questions")
+    .option("--answer <id=text>", "answer one question (repeatable)", answer)
+    .option("-y, --yes", "accept every proposal that Clarify would ask about");
+}
+
+function answer(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, id, reply = ""] = /^([\w-]+)=(.*)$/s.exec(text) ?? [];
+  if (!id) throw new InvalidArgumentError("Give the question's id and the answer, such as budget=20m.");
+  return { ...earlier, [id]: reply };
+}
+
+export function anyNumber(text: string): number {
+  if (!text.trim() || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Give a number, such as 0.25.");
+  return Number(text);
+}
+
 export function flowFlag(): Option {
   const description = "full adds a reviewer and an auditor, and advanced the top models (default: simple)";
   return new Option("--flow <name>", description).choices(["simple", "full", "advanced"]);

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { GoalRecord } from "../goal/types.ts";
 import { UsageError } from "../run/errors.ts";
 import type { RunHooks } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
@@ -9,10 +10,17 @@ import { openProgress } from "./progress.ts";
 const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Shows a run's progress on stderr and its result on stdout. */
-export async function followRun(flags: OutputFlags, start: (hooks: RunHooks) => Promise<RunRecord>): Promise<void> {
+export async function followRun(
+  flags: OutputFlags,
+  start: (hooks: RunHooks) => Promise<RunRecord | GoalRecord>,
+): Promise<void> {
   const record = await withProgress(start);
-  const { renderSummary } = await import("../../reports/terminal.ts");
-  printResult(record, renderSummary(record, { color: process.stdout.hasColors?.() ?? false }), flags);
+  const style = { color: process.stdout.hasColors?.() ?? false };
+  const summary =
+    "agreement" in record
+      ? (await import("../../reports/goal/terminal.ts")).renderGoalSummary(record, style)
+      : (await import("../../reports/terminal.ts")).renderSummary(record, style);
+  printResult(record, summary, flags);
 }
 
 /** Shows a run's progress on stderr. The first Ctrl-C stops it in good order. */
@@ -35,7 +43,8 @@ export async function withProgress<T>(start: (hooks: RunHooks) => Promise<T>): P
   const asker = openAsker(controller.signal);
   const ask: RunHooks["ask"] = asker && ((question) => progress.aside(() => asker.ask(question)));
   const approve: RunHooks["approve"] = asker && ((question) => progress.aside(() => asker.approve(question)));
-  return start({ signal: controller.signal, onEvent: progress.show, ask, approve }).finally(() => {
+  const answer: RunHooks["answer"] = asker && ((question) => progress.aside(() => asker.answer(question)));
+  return start({ signal: controller.signal, onEvent: progress.show, ask, approve, answer }).finally(() => {
     asker?.close();
     progress.close();
     release();

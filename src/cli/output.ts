@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { inertInLogs } from "../../reports/text.ts";
+import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
 import type { Status } from "../run/record.ts";
 
@@ -31,7 +32,8 @@ export function printError(error: unknown, json: boolean): void {
   const summary = expected ?? `xiyou failed: ${error instanceof Error ? error.message : String(error)}`;
   const stack = !expected && error instanceof Error ? `\n${error.stack}` : "";
   process.stderr.write(`error: ${printable(summary + stack)}\n`);
-  if (json) printResult({ status: "error", ...{ summary } }, "", { json });
+  const open = error instanceof OpenQuestion && { id: error.id, workDir: error.workDir, question: error.question };
+  if (json) printResult({ status: "error", ...{ summary, ...open } }, "", { json });
   process.exitCode = exitCodes.error;
 }
 

@@ -3,6 +3,7 @@ import { about } from "../run/about.ts";
 import { applyCommand } from "./apply.ts";
 import { doctorCommand } from "./doctor.ts";
 import { gateCommand } from "./gate.ts";
+import { developCommand, optimizeCommand } from "./goal.ts";
 import { mcpCommand } from "./mcp.ts";
 import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
@@ -16,6 +17,8 @@ const commands: ((program: Command) => Command)[] = [
   verifyCommand,
   gateCommand,
   pinCommand,
+  developCommand,
+  optimizeCommand,
   applyCommand,
   resumeCommand,
   doctorCommand,

@@ -1,6 +1,15 @@
 import type { Command } from "commander";
 import { type ModelOptions, type RefactorOptions, splitModels } from "../run/options.ts";
-import { commaList, duration, flowFlag, repeated, wholeNumber, withModelFlags, withRunFlags } from "./flags.ts";
+import {
+  commaList,
+  duration,
+  flowFlag,
+  repeated,
+  wholeNumber,
+  withAgentFlags,
+  withModelFlags,
+  withRunFlags,
+} from "./flags.ts";
 import { followRun } from "./follow.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -17,13 +26,15 @@ export function refactorCommand(program: Command): Command {
     .option("--only <function>", "change only this function or Class.method (repeatable)", repeated)
     .option("--interactive", "take or leave each step")
     .option("--max-retries <n>", "attempts after the first (default: 3)", wholeNumber)
-    .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration)
-    .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
-    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
-  return withRunFlags(withModelFlags(command).addOption(flowFlag())).action(async (paths: string[], flags: Flags) => {
-    const [models, { json, listRules, ...options }] = splitModels(flags);
-    if (listRules) return (await import("./list-rules.ts")).listRules(options.rules, { json });
-    const { refactor } = await import("../../graphs/start.ts");
-    await followRun({ json }, (hooks) => refactor({ ...options, paths, cwd: process.cwd() }, { ...hooks, ...models }));
-  });
+    .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration);
+  return withRunFlags(withModelFlags(withAgentFlags(command)).addOption(flowFlag())).action(
+    async (paths: string[], flags: Flags) => {
+      const [models, { json, listRules, ...options }] = splitModels(flags);
+      if (listRules) return (await import("./list-rules.ts")).listRules(options.rules, { json });
+      const { refactor } = await import("../../graphs/start.ts");
+      await followRun({ json }, (hooks) =>
+        refactor({ ...options, paths, cwd: process.cwd() }, { ...hooks, ...models }),
+      );
+    },
+  );
 }

@@ -29,6 +29,9 @@ export function clarifyEditable(run: GoalRun, mayAdd: boolean, proposal?: string
 
 function answerTo({ manifest: { answers, options } }: GoalRun, question: Question): unknown {
   if (Object.hasOwn(answers, question.id)) return answers[question.id];
-  if (options.yes && question.proposal !== undefined) return question.proposal;
+  if (options.yes && question.proposal !== undefined) {
+    answers[question.id] = question.proposal;
+    return question.proposal;
+  }
   return interrupt<Question, string>(question).trim() || (question.proposal ?? "");
 }

@@ -10,6 +10,8 @@ export interface GoalOptions extends RunOptions {
   editable?: string[];
   /** A YAML or JSON file that answers Clarify's questions. */
   agreement?: string;
+  /** Answers to Clarify, by the id of their question. */
+  answers?: Record<string, string>;
   /** Accepts each proposal that Clarify would ask about. */
   yes?: boolean;
   /** The wall-clock budget, in milliseconds. */

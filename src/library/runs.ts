@@ -3,26 +3,42 @@ import * as start from "../../graphs/start.ts";
 import * as examination from "../../graphs/start-examination.ts";
 import { gate as startGate } from "../../graphs/start-gate.ts";
 import type { GateRecord } from "../gate/types.ts";
+import type { DevelopRecord, GoalRecord, OptimizeRecord } from "../goal/types.ts";
 import { type Applied, applyRun } from "../run/apply.ts";
 import { UsageError } from "../run/errors.ts";
 import { findRun } from "../run/find-run.ts";
 import { type RunHooks, splitModels } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
-import { checked, gateOptions, pinOptions, refactorOptions, runChoice, verifyOptions } from "../run/schemas.ts";
+import {
+  checked,
+  developOptions,
+  gateOptions,
+  optimizeOptions,
+  pinOptions,
+  refactorOptions,
+  replies,
+  runChoice,
+  verifyOptions,
+} from "../run/schemas.ts";
 import { untilAborted } from "../run/until-aborted.ts";
 import { callback, modelChoice, running } from "./running.ts";
 import type {
+  DevelopOptions,
   GateOptions,
   Hooks,
+  ModelOptions,
+  OptimizeOptions,
   PinOptions,
   RefactorHooks,
   RefactorOptions,
+  Replies,
   RunChoice,
   Running,
   VerifyOptions,
 } from "./types.ts";
 
 const refactorHooks = { ...modelChoice, ask: callback<RefactorHooks["ask"]>() };
+const goalHooks = { ...modelChoice, answer: callback<Replies["answer"]>() };
 
 /** Improves source files, and tests that they behave as before. The sources stay as they are until `apply`. */
 export function refactor(options: RefactorOptions & RefactorHooks): Running<RunRecord> {
@@ -33,11 +49,28 @@ export function refactor(options: RefactorOptions & RefactorHooks): Running<RunR
   });
 }
 
-/** Finishes a refactor that was stopped. One that had a chat model of the caller's needs it again. */
-export function resume(options: RunChoice & RefactorHooks = {}): Running<RunRecord> {
-  return running("resume()", runChoice.extend(refactorHooks), options, (given, hooks) => {
-    const [models, { ask, ...choice }] = splitModels(given);
-    return start.resume(choice, { ...hooks, ...models, ask: asking(ask, hooks) });
+/** Agrees on an acceptance test, then has a model or an outside agent work until it passes. */
+export function develop(options: DevelopOptions & Hooks & ModelOptions): Running<DevelopRecord> {
+  return running("develop()", developOptions.extend(goalHooks), options, (given, hooks) => {
+    const [models, { answer, ...asked }] = splitModels(given);
+    return start.develop(asked, { ...hooks, ...models, answer: answering(answer, hooks) });
+  });
+}
+
+/** Agrees on a benchmark, then keeps each attempt that beats the best so far and behaves the same. */
+export function optimize(options: OptimizeOptions & Hooks & ModelOptions): Running<OptimizeRecord> {
+  return running("optimize()", optimizeOptions.extend(goalHooks), options, (given, hooks) => {
+    const [models, { answer, ...asked }] = splitModels(given);
+    return start.optimize(asked, { ...hooks, ...models, answer: answering(answer, hooks) });
+  });
+}
+
+/** Finishes a run that was stopped. One that had a chat model of the caller's needs it again. */
+export function resume(options: RunChoice & RefactorHooks & Replies = {}): Running<RunRecord | GoalRecord> {
+  const schema = runChoice.extend({ ...refactorHooks, ...goalHooks, ...replies });
+  return running("resume()", schema, options, (given, hooks) => {
+    const [models, { ask, answer, ...choice }] = splitModels(given);
+    return start.resume(choice, { ...hooks, ...models, ask: asking(ask, hooks), answer: answering(answer, hooks) });
   });
 }
 
@@ -66,5 +99,13 @@ const answer = z.object({ reply: z.enum(["take", "leave", "take-rest", "leave-re
 function asking(ask: RefactorHooks["ask"], { signal }: RunHooks): RunHooks["ask"] {
   return (
     ask && (async (question) => checked(answer, { reply: await untilAborted(ask(question), signal) }, "ask()").reply)
+  );
+}
+
+const line = z.object({ answer: z.string().optional() });
+
+function answering(ask: Replies["answer"], { signal }: RunHooks): RunHooks["answer"] {
+  return (
+    ask && (async (question) => checked(line, { answer: await untilAborted(ask(question), signal) }, "answer()").answer)
   );
 }

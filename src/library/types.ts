@@ -1,4 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { Question } from "../goal/types.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Reply, StepQuestion } from "../run/options.ts";
 
@@ -74,6 +75,38 @@ export interface RefactorHooks extends Hooks, ModelOptions {
   ask?(question: StepQuestion): Reply | Promise<Reply>;
 }
 
+/** The ways to answer Clarify. A question that none of them answers rejects the run with an `OpenQuestion`. */
+export interface Replies {
+  /** A YAML or JSON file. */
+  agreement?: string;
+  /** By the id of their question. */
+  answers?: Record<string, string>;
+  /** Accept every proposal. */
+  yes?: boolean;
+  /** An empty answer takes the proposal, and none leaves the question open. */
+  answer?(question: Question): string | undefined | Promise<string | undefined>;
+}
+
+export interface GoalOptions extends Omit<RefactorOptions, "paths" | "rules" | "only" | "interactive">, Replies {
+  goal: string;
+  /** Files, folders or globs. */
+  editable?: string[];
+  /** The wall-clock budget of the whole run. */
+  budget?: Duration;
+}
+
+export interface DevelopOptions extends GoalOptions {
+  /** Functions, classes or files whose behaviour must stay. */
+  keep?: string[];
+}
+
+export interface OptimizeOptions extends GoalOptions {
+  /** A command. Its score is the last number that it prints. */
+  benchmark?: string;
+  target?: number;
+  maximize?: boolean;
+}
+
 export interface VerifyOptions extends CommonOptions {
   /** Two files, or two folders. */
   before: string;
@@ -105,7 +138,7 @@ export interface GateOptions extends CommonOptions {
 }
 
 export interface RunChoice {
-  /** An id or a work folder. By default the newest refactor. */
+  /** An id or a work folder. By default the newest run. */
   run?: string;
   cwd?: string;
 }

@@ -32,7 +32,7 @@ const schema = z
   .partial();
 
 /** Whoever can commit to a project must not be able to send its code away or loosen the sandbox. */
-const usersOwn: RegExp =
+export const usersOwn: RegExp =
   /^(agent|agent[_-]command|(\w+[_-])?models?|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
 
 export function parseConfigFile(text: string, name: string): ProjectConfig {

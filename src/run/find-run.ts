@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { shellCommand } from "../../reports/text.ts";
 import { UsageError } from "./errors.ts";
 import { readJson } from "./files.ts";
+import { type AnyManifest, resumable } from "./manifest.ts";
 import type { RunRecord } from "./record.ts";
 import { listRuns, manifestPath, namedRun, resultPath, runsFolder } from "./runs.ts";
 import { findRoot } from "./workspace/index.ts";
@@ -11,13 +13,13 @@ export interface RunChoice {
   cwd: string;
 }
 
-/** The work folder that the user named, else that of the newest refactor which the command can take. */
+/** The work folder that the user named, else that of the newest run which the command can take. */
 export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resume"): Promise<string> {
   const root = findRoot(cwd, cwd);
   if (run !== undefined) return namedRun(run, cwd, root);
   for (const folder of listRuns(root)) {
     const { workflow } = await readJson<{ workflow: string }>(manifestPath(folder));
-    if (workflow === "refactor" && (command === "apply" || !(await finalRecord(folder)))) return folder;
+    if (resumable.includes(workflow) && (command === "apply" || !(await finalRecord(folder)))) return folder;
   }
   throw new UsageError(
     `${runsFolder(root)} holds no run to ${command}. If it had a --work-dir, name that: xiyou ${command} DIR`,
@@ -28,4 +30,8 @@ export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resum
 export async function finalRecord(folder: string): Promise<RunRecord | undefined> {
   const record = existsSync(resultPath(folder)) ? await readJson<RunRecord>(resultPath(folder)) : undefined;
   return record?.status === "error" ? undefined : record;
+}
+
+export function resumeCommand({ id, options }: AnyManifest): string {
+  return shellCommand(["xiyou", "resume", options.workDir ?? id]);
 }

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import type { ModelSettings } from "../agents/models/choice.ts";
 import type { Answers } from "../goal/clarify-terms.ts";
-import type { GoalOptions } from "../goal/types.ts";
+import type { GoalOptions, Question } from "../goal/types.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "./errors.ts";
 import { readJson, writeAtomically } from "./files.ts";
 import type { RefactorOptions } from "./options.ts";
 import { manifestPath } from "./runs.ts";
+import { hashFiles } from "./workspace/index.ts";
 
 /** What a run was asked to do, once checked. With the checkpoints, it is all that `resume` needs. */
 interface Request<Workflow, Options> {
@@ -34,6 +35,10 @@ export interface GoalManifest<Options extends GoalOptions = GoalOptions>
   /** The source files that the toolchains are set up for. */
   files: ProjectPath[];
   answers: Answers;
+  /** Those that the agreement file held when it was last read. */
+  filed: Answers;
+  /** The question that the run waits at. */
+  question?: Question;
   /** The id of the agreement, once Clarify has ended. */
   agreed?: string;
 }
@@ -62,4 +67,10 @@ export async function loadManifest(workDir: string): Promise<AnyManifest> {
     throw new UsageError(`The run in ${workDir} was moved or copied there, so it cannot be resumed. Start a new one.`);
   }
   return manifest;
+}
+
+/** The files of the project that are no longer as the run found them. */
+export function changedFiles({ root, hashes }: AnyManifest): ProjectPath[] {
+  const now = hashFiles(root, Object.keys(hashes));
+  return Object.keys(hashes).filter((file) => now[file] !== hashes[file]);
 }

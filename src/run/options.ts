@@ -1,4 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { Question } from "../goal/types.ts";
 import type { Step } from "../rewrite/types.ts";
 import type { Listener } from "./events.ts";
 
@@ -82,6 +83,8 @@ export interface RunHooks {
   approve?(question: string): Promise<boolean>;
   /** Needed for an interactive run. */
   ask?(question: StepQuestion): Promise<Reply>;
+  /** Answers a question of Clarify. An empty answer takes the proposal, and none leaves the question open. */
+  answer?(question: Question): Promise<string | undefined>;
 }
 
 /** One step, put to the user. */

@@ -56,6 +56,25 @@ export const refactorOptions = runOptions.extend({
   flow: z.enum(["simple", "full", "advanced"]).optional(),
 });
 
+/** The ways to answer Clarify. */
+export const replies = {
+  agreement: text.optional(),
+  answers: z.record(z.string(), z.string()).optional(),
+  yes: z.boolean().optional(),
+};
+
+const goalOptions = refactorOptions
+  .omit({ paths: true, rules: true, only: true, interactive: true })
+  .extend({ goal: text, editable: texts.optional(), ...replies });
+
+export const developOptions = goalOptions.extend({ keep: texts.optional() });
+
+export const optimizeOptions = goalOptions.extend({
+  benchmark: text.optional(),
+  target: z.number().optional(),
+  maximize: z.boolean().optional(),
+});
+
 export const modelOptions = z.strictObject({
   baseUrl: text.optional(),
   fallbackModel: text.optional(),

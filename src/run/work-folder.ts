@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "libsql";
 import { UsageError } from "./errors.ts";
@@ -57,8 +57,11 @@ export class WorkFolder {
     if (foreign.length > 0) this.refuse(`xiyou did not write ${someOf(foreign)}, or it was edited since`);
 
     this.open();
-    const earlier = await readJson<{ id: string; root: string }>(manifestPath(this.path)).catch(() => undefined);
+    const earlier = await readJson<{ id: string; root: string; workflow: string }>(manifestPath(this.path)).catch(
+      () => undefined,
+    );
     if (earlier) await removeScratch(scratchPath(earlier.id, earlier.root));
+    if (earlier && ["develop", "optimize"].includes(earlier.workflow)) await this.setAside(earlier.id, events);
     const stale = [...outputs.map((name) => join(this.path, name)), this.state, manifestPath(this.path)];
     await Promise.all(stale.map((path) => rm(path, { recursive: true, force: true })));
     mkdirSync(this.state);
@@ -98,6 +101,16 @@ export class WorkFolder {
     // The ledger comes first: after a crash it may name a file too many, but never one too few.
     appendFileSync(this.ledger, `${JSON.stringify([pathWithin(this.path, path), sha256(data)])}\n`);
     await writeAtomically(path, data);
+  }
+
+  /** A baseline is never overwritten, so the results of a goal move out of the next run's way. */
+  private async setAside(id: string, events: EventLog): Promise<void> {
+    const folder = join(this.path, "earlier", id.replace(/[^\w-]/g, "_"));
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, ".gitignore"), "*\n");
+    for (const name of outputs.filter((each) => existsSync(join(this.path, each))))
+      await rename(join(this.path, name), join(folder, name));
+    events.emit({ type: "notice", message: `The results of run ${id} are now in ${folder}.` });
   }
 
   private async foreignFiles(): Promise<string[]> {

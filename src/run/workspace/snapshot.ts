@@ -84,7 +84,8 @@ async function filesAround(root: string, asked: ProjectPath[]): Promise<ProjectP
   if (!project) return files && sizeOf(root, files) <= limits.looseBytes ? files : neighbours(root, asked);
   if (!files) throw tooMany(root);
   const present = new Set([...files, ...asked]);
-  const ignoredAndAsked = asked.filter((file) => !files.includes(file));
+  const listed = new Set(files);
+  const ignoredAndAsked = asked.filter((file) => !listed.has(file));
   const built = builtFolders(root).flatMap((under) => walk(root, { under, maxEntries })?.map(({ path }) => path) ?? []);
   return [...new Set([...present, ...built, ...(await tracked), ...neighbours(root, ignoredAndAsked)])];
 }

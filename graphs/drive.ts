@@ -1,0 +1,31 @@
+import { type BaseCheckpointSaver, type CompiledStateGraph, INTERRUPT, isInterrupted } from "@langchain/langgraph";
+import { openCheckpoints } from "../src/run/checkpoints.ts";
+import type { Driven } from "./start.ts";
+import { Visit } from "./visit.ts";
+
+export { Command } from "@langchain/langgraph";
+
+export interface Builder {
+  compile(options: { checkpointer: BaseCheckpointSaver; name: string }): object;
+}
+
+/** Runs a graph from its last checkpoint to its end, and gives the path of its record. `reply` makes the input that follows an interrupt. */
+export async function runToTheEnd(
+  builder: Builder,
+  run: Driven,
+  signal: AbortSignal | undefined,
+  reply: (question: never) => Promise<object | null>,
+): Promise<string> {
+  const { id, workflow, workDir } = run.manifest;
+  const checkpointer = openCheckpoints(run.master.stage.work.state);
+  try {
+    const graph = builder.compile({ checkpointer, name: workflow }) as CompiledStateGraph<object, object, string>;
+    const config = new Visit({ signal }, run).configure({ configurable: { thread_id: id } });
+    const isBegun = (await checkpointer.getTuple(config)) !== undefined;
+    let state: unknown = await graph.invoke(isBegun ? null : { runId: id, folder: workDir }, config);
+    while (isInterrupted(state)) state = await graph.invoke(await reply(state[INTERRUPT][0]?.value as never), config);
+    return (state as { record: string }).record;
+  } finally {
+    checkpointer.db.close();
+  }
+}
