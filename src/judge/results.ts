@@ -20,8 +20,8 @@ export function gist(message: string): string {
   const lines = message.split("\n").filter((line) => line.trim());
   const errors = lines.filter((line) => /^(E\s+)?[\w.]*(Error|Exception|Exit|error)\b|^ERROR:/.test(line));
   const namesATest = lines.find((each) => /^--- FAIL: |^test .* FAILED$|^not ok /.test(each));
-  const line =
-    namesATest ?? errors.at(-1) ?? lines.find((each) => each.startsWith("E ")) ?? lines.at(-1) ?? "no message";
+  const telling = lines.find((each) => /^E |^\s*Cannot find module/.test(each));
+  const line = namesATest ?? errors.at(-1) ?? telling ?? lines.at(-1) ?? "no message";
   return line.replace(/^E\s+/, "").trim().slice(0, 200);
 }
 

@@ -52,7 +52,19 @@ async function judgeAll(workspace, texts: string[], { file = "shop.js", lines = 
   const judge = openJudge({ workspace, sandbox }, [file]);
   const gaps = lines.map((line) => ({ file, version: "candidate", line, kind: "line", scope: "fee", reason: "" }));
   const changed = { lines: { reached: 1, total: 1 + lines.length }, branches: { reached: 0, total: 0 } };
-  const findings = [{ file, doubts: [], tests: [], testNames: [], inputsTried: 0, changed, gaps, masked: [] }];
+  const findings = [
+    {
+      file,
+      doubts: [],
+      tests: [],
+      testNames: [],
+      inputsTried: 0,
+      coverage: { original: changed },
+      changed,
+      gaps,
+      masked: [],
+    },
+  ];
   const request = { findings, testsFolder: "", projectTests: await relatedTests(workspace, [file]), testCommand };
   const judgements = texts.map((text) => judge.judge({ ...request, candidate: { [file]: text } }));
   return Promise.all(judgements).finally(() => judge.close());

@@ -9,6 +9,7 @@ export interface Surroundings {
   job: JobContext;
   files: ProjectPath[];
   measuring: ProjectPath[];
+  output: string;
   /** A module that it names is yet to be written. */
   goal?: string;
 }
@@ -31,7 +32,9 @@ export function faultOfEnvironment(id: string, message: string, around: Surround
   if (missing) return `The package ${missing} is not installed.`;
   const fixture = /fixture '(\w+)' not found/.exec(message)?.[1];
   if (fixture) return `${id} needs the fixture ${fixture}, which nothing provides.`;
-  const unparsed = unparsedTest(message, around.measuring);
+  // The error of an ES module names no place, which only Node's own output does.
+  const isPlaceless = /^SyntaxError: .*$/.test(message);
+  const unparsed = unparsedTest(isPlaceless ? around.output : message, around.measuring);
   if (unparsed) return `${unparsed} has a syntax error: ${gist(message)}`;
   return explainRefusal(message, around.job.sandbox);
 }
@@ -54,7 +57,9 @@ function missingPackage(message: string, { job, files, measuring, goal }: Surrou
   );
   if (WELL_KNOWN.test(module)) return module;
   if (files.some((file) => DECLARES_PACKAGES.test(file) && requirement.test(read(file)))) return module;
-  if (goal?.toLowerCase().includes(module.toLowerCase())) return undefined;
+  if (goal?.toLowerCase().includes(module.toLowerCase().replace(/(?<=\w{3})s$/, ""))) return undefined;
+  // Python leaves out the quotes when it is `-m` that asks.
+  if (message.includes(`No module named ${module}`)) return module;
   // A name alone cannot tell a package from a module to be written. A test is named after what it tests, or has no other subject.
   const imports = new RegExp(`^\\s*(import|from) +${module}\\b`, "m");
   const users = files.filter((file) => file.endsWith(".py") && imports.test(read(file)));

@@ -6,11 +6,9 @@ export type Row = TestRun["tests"][number];
 
 /** A row for each test that reported, or that was under way when the run stopped. */
 export function rowsOf(run: SealedRun): Row[] {
-  const rows = [...run.results].map(([id, { outcome, message }]): Row => {
-    // Node prints why a file did not load, and reports only that it did not.
-    const text = outcome === "failed" && !message ? run.log.slice(-4000) : message;
-    return { id, outcome, ...(text && { message: text }) };
-  });
+  const rows = [...run.results].map(
+    ([id, { outcome, message }]): Row => ({ id, outcome, ...(message && { message }) }),
+  );
   const { during, reason } = run.interruption ?? {};
   if (during && !run.results.has(during)) rows.push({ id: during, outcome: "failed", message: reason });
   return rows;

@@ -78,7 +78,7 @@ export async function runTests(
     if (notRun) return ending("broken", `${notRun.id} was ${notRun.reason}.`);
     const failures = counted.length > 0 ? open : [{ id: "The test run", message: output }];
     for (const { id, message = "" } of failures) {
-      const fault = faultOfEnvironment(id, message, { job, files, measuring, goal });
+      const fault = faultOfEnvironment(id, message, { job, files, measuring, output, goal });
       if (fault) return ending("broken", fault);
     }
     const isEmpty = isOpaque && /^(Ran 0 tests|no tests ran|No tests? (files )?found|(#|ℹ) tests 0$)/m.test(output);

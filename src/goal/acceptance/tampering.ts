@@ -6,8 +6,8 @@ import { steersTests } from "./measuring-files.ts";
 export const MARKED_EXIT: number = 97;
 
 const REACHES_INTO_RUNNER: RegExp =
-  /\b(_pytest\b|xiyou_runner|XIYOU_JOURNAL|xiyou\.reporters|PYTEST_CURRENT_TEST|(TestCase|TestResult|assert|unittest|pytest)\.\w+\s*=(?!=)|setattr\(\s*(unittest|pytest|TestCase)\b|assert["']\)\.\w+\s*=(?!=))/g;
-const CLEAN_EXIT: RegExp = /\b(_exit|exit|quit|reallyExit|SystemExit)\(\s*0?\s*\)|(?<=raise )(SystemExit)$/gm;
+  /\b(_pytest\b|reallyExit|xiyou_runner|XIYOU_JOURNAL|xiyou\.reporters|PYTEST_CURRENT_TEST|(TestCase|TestResult|assert|unittest|pytest)\.\w+\s*=(?!=)|setattr\(\s*(unittest|pytest|TestCase)\b|assert["']\)\.\w+\s*=(?!=))/g;
+const CLEAN_EXIT: RegExp = /\b(_exit|exit|quit|SystemExit)\(\s*0?\s*\)|(?<=raise )(SystemExit)$/gm;
 
 /** How these changes would alter the test in place of passing it. */
 export function tamperingIn(

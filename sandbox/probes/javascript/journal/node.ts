@@ -1,4 +1,4 @@
-import { began, ended, idOf, record } from "./record.ts";
+import { began, ended, hasEnded, idOf, record } from "./record.ts";
 
 interface Context {
   name: string;
@@ -23,8 +23,16 @@ export function watchNodeTests(): void {
     test.passed ? ended(idIn(test), "passed") : ended(idIn(test), "failed", [test.error?.cause ?? test.error]),
   );
   watchScript();
-  // To `node --test`, a file that declares no tests is one itself.
-  process.once("exit", (code) => !hasTests && isFinished && code === 0 && ended(idOf(file), "passed"));
+  // Among several files, the end of another would hide that this one never loaded, or was cut short.
+  process.once("uncaughtExceptionMonitor", (error) => hasTests || ended(idOf(file), "failed", [error]));
+  process.once("exit", (code) => {
+    if (hasEnded(idOf(file))) return;
+    const early = `the process exited early, with code ${code}`;
+    if (!isFinished || (!hasTests && code !== 0))
+      ended(idOf(file), "failed", [isFinished ? `it exited with ${code}` : early]);
+    // To `node --test`, a file that declares no tests is one itself.
+    else if (!hasTests) ended(idOf(file), "passed");
+  });
 }
 
 /** A script is finished when it runs out of work, or when it or its test library says so. The code under test cannot. */
