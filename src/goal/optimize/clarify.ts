@@ -49,7 +49,7 @@ export async function agreeOnTerms(run: OptimizeRun, { ruler, original }: Optimi
   const { given, manifest } = run;
   const text = `The baseline is ${shown(original.score)}, and ${ruler.maximize ? "higher" : "lower"} is better. What is the target?`;
   const target = clarifyTerm(run, { id: "target", text, proposal: "none" }) ?? undefined;
-  const editable = await clarifyEditable(run, false);
+  const editable = await clarifyEditable(run, given.may_add ?? false);
   const budget = clarifyTerm(run, { id: "budget", text: "How long may the whole run take?", proposal: "20m" });
   if (budget === null) throw new UsageError("budget: optimize needs one. Give a time such as 20m.");
   const sameBehaviour = isInterview(run)
