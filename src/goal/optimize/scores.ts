@@ -1,7 +1,9 @@
 import type { Agent } from "../../agents/agent.ts";
 import { type Note, readNote, useTool } from "../../agents/tools.ts";
+import { realPath } from "../../run/files.ts";
 import { measure } from "../ruler/index.ts";
 import type { MeasureOptions } from "../ruler/measure.ts";
+import { toolchainOf } from "../ruler/run-benchmark.ts";
 import type { Changes, Measurement, Ruler } from "../types.ts";
 
 /** Measuring is the master's own work, on the record like any tool. */
@@ -11,7 +13,11 @@ export function measureAs(
   changes: Changes,
   options: MeasureOptions,
 ): Promise<Measurement> {
-  return useTool(master, "judge", [], ({ job }) => measure(job, ruler, changes, options));
+  const { workspace, places } = master.stage;
+  // The session knows the sources' toolchains, and a benchmark may need others.
+  const needed = ruler.parts.flatMap(({ command }) => toolchainOf(workspace, command)).map(realPath);
+  const measurer = master.on({ places: { ...places, toolchain: [...new Set([...places.toolchain, ...needed])] } });
+  return useTool(measurer, "judge", [], ({ job }) => measure(job, ruler, changes, options));
 }
 
 export async function changesOf(master: Agent, { changes }: { changes?: Note<Changes> }): Promise<Changes> {

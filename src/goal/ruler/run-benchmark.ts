@@ -29,6 +29,9 @@ interface Request {
   limitSeconds: number;
 }
 
+const forPython: string = asset("sandbox/probes/python/xiyou_ruler");
+const forNode: string = asset("dist/javascript-ruler.cjs");
+
 /** Runs a benchmark once, on a copy, a home and build caches that no other run sees. */
 export async function runBenchmark(job: JobContext, request: Request): Promise<BenchmarkRun> {
   const { workspace, sandbox, signal } = job;
@@ -67,20 +70,25 @@ export async function runBenchmark(job: JobContext, request: Request): Promise<B
   }
 }
 
+/** What a benchmark reads outside its copy. The matrix of whoever measures must allow it. */
+export function toolchainOf(workspace: Workspace, command: string): string[] {
+  const other = workspace.other ?? otherToolchain(workspace.root, [], command);
+  return [forPython, forNode, ...other.read, ...nodeReadPaths(workspace.root), ...(workspace.python?.readPaths ?? [])];
+}
+
 /** A benchmark may mix languages, so it gets every toolchain, and both witnesses. */
 function surroundings(workspace: Workspace, command: string, root: string, home: string): Pick<Launch, "read" | "env"> {
   const { python } = workspace;
   const other = workspace.other ?? otherToolchain(workspace.root, [], command);
   const places: Record<string, string> = { caches: buildCaches(home, other), home, root };
   const fill = (value: string): string => value.replace(/\{(caches|home|root)\}/g, (_, place) => places[place] ?? "");
-  const [forPython, forNode] = [asset("sandbox/probes/python/xiyou_ruler"), asset("dist/javascript-ruler.cjs")];
   const node = nodeEnvironment(root);
   const paths = other.names.length > 0 ? [other.env.PATH, node.PATH] : [node.PATH, other.env.PATH];
   const pythonPath = python && dirname(python.executable);
   // A system folder holds a Node of its own, which must not come before ours.
   const first = pythonPath === "/usr/bin" ? [dirname(process.execPath), pythonPath] : [pythonPath];
   return {
-    read: [forPython, forNode, ...other.read, ...nodeReadPaths(workspace.root), ...(python?.readPaths ?? [])],
+    read: toolchainOf(workspace, command),
     env: {
       ...Object.fromEntries(Object.entries(other.env).map(([name, value]) => [name, fill(value)])),
       ...node,
