@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Agent } from "../src/agents/agent.ts";
 import { changed, savedAgreement } from "../src/goal/agreement.ts";
@@ -64,13 +65,7 @@ async function begin(request: Request, hooks: RunHooks): Promise<OpenGoal> {
     throw new UsageError(
       `${workflow} needs a model or an outside agent to write the code. Give --model PROVIDER:NAME or --agent-command CMD.`,
     );
-  const { test_command: testCommand, budget } = readTerms(request.answers);
-  const options = {
-    ...request.options,
-    testCommand: testCommand ?? undefined,
-    budget: budget ?? undefined,
-    hasModel: Boolean(hired),
-  };
+  const options = { ...withTerms(request.options, request.answers), hasModel: Boolean(hired) };
   const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
   // An earlier run's agreement.json moves aside, and this run's takes its place.
   if (options.agreement && work.owns(realPath(resolve(options.cwd, options.agreement)))) options.agreement = undefined;
@@ -167,22 +162,34 @@ function goalRun(manifest: GoalManifest, master: Agent, began: number): GoalRun 
 async function withReplies(saved: GoalManifest, replies: Replies): Promise<GoalManifest> {
   const { agreement = saved.options.agreement, yes = saved.options.yes } = replies;
   const options = { ...saved.options, agreement, yes };
-  const filed = agreement ? await fileAnswers(saved.workflow, saved.root, options) : saved.filed;
+  const isThere = replies.agreement || (agreement && existsSync(resolve(options.cwd, agreement)));
+  const filed = isThere ? await fileAnswers(saved.workflow, saved.root, options) : saved.filed;
   const answers = { ...saved.answers };
   for (const id of differences(saved.filed, filed)) {
     if (Object.hasOwn(filed, id)) answers[id] = filed[id];
     else if (!replies.agreement) delete answers[id];
   }
   Object.assign(answers, checkAnswers(saved, orProposal(replies.answers ?? {}, saved.question), "--answer"));
-  return { ...saved, options, filed, answers };
+  return { ...saved, options: withTerms(options, answers), filed, answers, question: undefined };
 }
 
-/** These are asked after the baseline, so none of them bears on it. */
-const afterBaseline: string[] = ["target", "editable", "budget", "tests"];
-
 /** Whether nothing that the run has done rests on this question. */
-function isStillOpen({ agreed, answers, question }: GoalManifest, id: string): boolean {
-  return !agreed && !Object.hasOwn(answers, id) && (id === question?.id || afterBaseline.includes(id));
+function isStillOpen({ workflow, agreed, answers, question }: GoalManifest, id: string): boolean {
+  if (agreed || Object.hasOwn(answers, id)) return false;
+  const first = askedFirst[workflow];
+  return !first.includes(id) || first.includes(question?.id ?? "");
+}
+
+/** The questions that come before any slow work, which then rests on their answers or defaults. */
+const askedFirst: Record<GoalManifest["workflow"], string[]> = {
+  develop: ["editable", "may_add", "may_remove", "keep", "may_change", "test_command"],
+  optimize: ["benchmark", "maximize"],
+};
+
+/** The toolchains and the judge read these two from the options. */
+function withTerms(options: GoalOptions, answers: Answers): GoalOptions {
+  const { test_command: testCommand, budget } = readTerms(answers);
+  return { ...options, testCommand: testCommand ?? undefined, budget: budget ?? undefined };
 }
 
 function orProposal(answers: Record<string, string>, question?: Question): Answers {

@@ -55,7 +55,8 @@ export function checkAnswers(
     );
   }
   try {
-    readTerms(answers);
+    if (readTerms(answers).budget === null && workflow === "optimize")
+      throw new UsageError("budget: optimize needs one. Give a time such as 20m.");
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`${source}: ${error.message}`) : error;
   }

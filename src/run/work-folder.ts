@@ -22,9 +22,6 @@ const outputs: string[] = [
   "README.md",
   "result.json",
   "agreement.json",
-  "logs",
-  "xiyou-develop-output.zip",
-  "xiyou-optimize-output.zip",
   "events.jsonl",
   "xiyou-refactor-output.zip",
 ];
