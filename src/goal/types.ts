@@ -100,6 +100,8 @@ export interface TestRun {
   status: "green" | "red" | "broken";
   summary: string;
   tests: { id: string; outcome: "passed" | "failed" | "skipped" | "missing"; message?: string }[];
+  /** Red for a reason that no test gave, such as an early exit or a rewritten test. */
+  isFoul?: boolean;
   /** The tests that both passed and failed on this version. */
   flickering?: string[];
   /** What a reader must know, such as that only an exit code judged. */

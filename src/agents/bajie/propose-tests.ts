@@ -83,8 +83,12 @@ export async function proposeTests(card: ProposeCard, agent: Agent): Promise<Ann
   };
   if (testChanges.length > 0)
     return { status: "done", summary: `Proposed changes to ${count(testChanges.length, "test file")}.`, paths };
-  const why = command || models?.bajie ? "" : " Bajie writes tests only with a model or XIYOU_BAJIE_AGENT_COMMAND.";
+  const why = canWriteTests(agent) ? "" : " Bajie writes tests only with a model or XIYOU_BAJIE_AGENT_COMMAND.";
   return { status: "nothing", summary: `Proposed the project's ${count(testFiles.length, "test file")}.${why}`, paths };
+}
+
+export function canWriteTests({ stage }: Agent): boolean {
+  return Boolean(process.env.XIYOU_BAJIE_AGENT_COMMAND || stage.models?.bajie);
 }
 
 function faultInFile(

@@ -59,7 +59,7 @@ export async function runTests(
   const ending = (status: TestRun["status"], summary: string): TestRun => {
     return { status, summary, tests, notes, output, seconds: (performance.now() - began) / 1000 };
   };
-  if (tampering) return ending("red", tampering);
+  if (tampering) return { ...ending("red", tampering), isFoul: true };
 
   // A skip counts against the code unless the test itself asks for it, and did so at baseline.
   const addsSkip = Object.entries(own).some(
@@ -96,7 +96,7 @@ export async function runTests(
   const doubt = doubtAbout(runs, reported) ?? (await foulPlay(job, plans, acceptance, own, runs, measuring));
   if (!doubt) return ending("green", passed);
   for (const row of isOpaque ? tests : []) Object.assign(row, { outcome: "failed", message: doubt });
-  return ending("red", doubt);
+  return { ...ending("red", doubt), isFoul: true };
 }
 
 /** Runs the tests twice on the original. Those that flicker are named, and the status is that of the others. */

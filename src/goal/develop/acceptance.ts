@@ -1,4 +1,5 @@
 import { bajie } from "../../agents/bajie/index.ts";
+import { canWriteTests } from "../../agents/bajie/propose-tests.ts";
 import { readNote, useTool, writeNote } from "../../agents/tools.ts";
 import { gist } from "../../judge/results.ts";
 import { UsageError } from "../../run/errors.ts";
@@ -47,7 +48,7 @@ export async function confirmTests(run: DevelopRun, { review }: DevelopState): P
   }
   if (testCommand) return { review: { ...review, isAccepted: true } };
 
-  const canWrite = run.master.stage.models?.bajie !== undefined;
+  const canWrite = canWriteTests(run.master);
   const answer = clarify(run, {
     id: round === 1 ? "tests" : `tests-${round}`,
     detail: shown(review, await readNote(run.master, review.changes), result),
@@ -96,7 +97,7 @@ async function propose(
   const { changes, testFiles, testChanges, refused } = paths;
   if (testFiles.length > 0) return { agreed: await readNote(master, changes), testFiles, testChanges, refused };
   throw new UsageError(
-    master.stage.models?.bajie
+    canWriteTests(master)
       ? `There is no acceptance test. ${[summary, ...refused].join(" ")} Write one, or give --test-command.`
       : "The project has no tests, and Bajie needs a model to write some. Write one, or give --test-command or --model.",
   );

@@ -43,9 +43,8 @@ export async function assess(master: Agent, request: Request): Promise<Assessmen
 
   const [passed, passedBefore] = [new Set(passingIds(result, setAside)), passingIds(best, setAside)];
   if (result.status !== "green") {
-    // Red with no failing test means foul play, such as an early exit.
-    if (openTests(result, setAside).length === 0 || missingIn(result) > missingIn(draft))
-      return undone(result.summary, failures);
+    if (result.isFoul) return { fate: "void", summary: result.summary };
+    if (missingIn(result) > missingIn(draft)) return undone(`Some tests did not run. ${result.summary}`, failures);
     const lost = passedBefore.filter((id) => !passed.has(id));
     if (lost.length > 0)
       return undone(`It broke ${count(lost.length, "test")} that passed: ${someOf(lost)}.`, failures);

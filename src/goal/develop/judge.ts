@@ -3,7 +3,7 @@ import { readNote, writeNote } from "../../agents/tools.ts";
 import type { Pursuit } from "../../agents/wukong/goal/types.ts";
 import { closeAttempt } from "../attempt.ts";
 import { versionOf } from "../changes.ts";
-import { byDeadline, type Clock } from "../clock.ts";
+import type { Clock } from "../clock.ts";
 import { type Assessment, assess } from "./assess.ts";
 import { allPass, deadlineOf, givingUp, outOfTime } from "./endings.ts";
 import { describeFailures, symptomOf } from "./feedback.ts";
@@ -79,7 +79,7 @@ async function rule(
   if (pending.isIdle) return { fate: "draft", summary: "The attempt changed nothing.", result: runs.draft };
   try {
     const request = { candidate: pending.candidate, ...runs, terms, options };
-    const assessment = await byDeadline(master, deadlineOf(terms, clock), (timed) => assess(timed, request));
+    const assessment = await master.until(deadlineOf(terms, clock), (timed) => assess(timed, request));
     return assessment ?? { fate: "void", summary: "The budget ran out before it was judged.", ending: outOfTime };
   } catch (error) {
     if (!(error instanceof CapReached)) throw error;
