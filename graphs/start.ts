@@ -24,7 +24,7 @@ export interface Driven extends Closable {
 /** The workflows that keep checkpoints. A run opens first, so its probes boot while LangGraph loads. */
 const graphs: Record<AnyManifest["workflow"], () => Promise<Builder>> = {
   refactor: async () => (await import("./refactor.ts")).refactorGraph(),
-  develop: () => Promise.reject(new UsageError("This build has no develop graph.")),
+  develop: async () => (await import("./develop.ts")).developGraph(),
   optimize: async () => (await import("./optimize.ts")).optimizeGraph(),
 };
 
