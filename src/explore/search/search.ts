@@ -290,7 +290,15 @@ export class Search {
 
   /** Some modules loop long on any input, to build a table, say. Then the limit must give way. */
   private async makeRoomForLoops(trials: Trial[]): Promise<void> {
-    const stopped = trials.filter(({ before }) => before.steps.at(-1)?.cut === "hang");
+    // More room does nothing for recursion that branches, but to make every large input dear.
+    const recurs = (point: number): boolean => {
+      const { scope = "", unit = scope, reads = [] } = this.grounds[0]?.statementAt(point) ?? {};
+      return reads.includes(unit.replace(/.*\./, ""));
+    };
+    const stopped = trials.filter(({ before }) => {
+      const last = before.steps.at(-1);
+      return last?.cut === "hang" && !last.hits.some(recurs);
+    });
     if (stopped.length < Math.max(4, trials.length / 6) || ++this.extensions > 2) return;
     const smallest = stopped.toSorted((one, other) => sizeOf(one.scenario) - sizeOf(other.scenario)).slice(0, 2);
     const played = await this.specimen.original.play(

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import picomatch from "picomatch";
 import type { Agent } from "../../agents/agent.ts";
 import type { Counterexample, Gap } from "../../explore/types.ts";
 import { layoutOf } from "../../languages/layout.ts";
@@ -88,7 +89,10 @@ export async function allowanceOf({ stage }: Agent, changes: Changes, impact: Im
 /** An entry is a file or a folder, a dotted name, or both: `cart.py:total`, `cart.total`. */
 function keeps(entry: string, file: ProjectPath, name: string): boolean {
   const [place = "", member] = entry.replace(/^\.\/|\(\)$|\/$/g, "").split(/::?/);
-  const isHere = `/${file}`.endsWith(`/${place}`) || file.startsWith(`${place}/`) || posix.matchesGlob(file, place);
+  const isHere =
+    `/${file}`.endsWith(`/${place}`) ||
+    file.startsWith(`${place}/`) ||
+    (place !== "" && picomatch.isMatch(file, place));
   if (member !== undefined) return isHere && `.${name}.`.includes(`.${member}.`);
   return isHere || `.${file.replace(/\.\w+$/, "").replaceAll("/", ".")}.${name}.`.includes(`.${place}.`);
 }

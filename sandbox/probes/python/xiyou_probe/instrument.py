@@ -58,10 +58,14 @@ class Instrumenter:
         block: list[ast.stmt] = []
         if isinstance(parent, _LOOPS) and field == "body":
             block.append(_at(statements[0], ast.Expr(_call(statements[0], "_xiyou_turn"))))
+        recurs = _calls_itself(parent)
         for index, statement in enumerate(statements):
             self._statement = (statement.lineno, statement.col_offset)
             documents = index == 0 and isinstance(parent, _DOCUMENTED) and _is_text(statement)
             if not documents and not (isinstance(statement, ast.ImportFrom) and statement.module == "__future__"):
+                if recurs:
+                    block.append(_at(statement, ast.Expr(_call(statement, "_xiyou_turn"))))
+                    recurs = False
                 block.append(_at(statement, ast.Expr(self._hit("line", statement))))
             block.append(self.visit(statement))
         self._statement = outer
@@ -103,6 +107,15 @@ class Instrumenter:
     def _hit(self, kind: str, node: ast.expr | ast.stmt) -> ast.expr:
         self.points.append((kind, node.lineno, *self._statement))
         return _call(node, "_xiyou_hit", _at(node, ast.Constant(len(self.points) - 1)))
+
+
+def _calls_itself(node: ast.AST) -> bool:
+    """Recursion can take as long as any loop, so each call of it counts as a turn."""
+    return isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) and any(
+        ast.unparse(call.func) in (node.name, f"self.{node.name}", f"cls.{node.name}")
+        for call in ast.walk(node)
+        if isinstance(call, ast.Call) and node.name in (getattr(call.func, "id", ""), getattr(call.func, "attr", ""))
+    )
 
 
 def _is_affix_test(node: Any) -> bool:

@@ -137,17 +137,22 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
     );
     const place = { ...header, name: "", depth: header.depth + 1 };
     const called = `/*xiyou:${idOf(node)}*/`;
+    // Recursion can take as long as any loop, so each call of it counts as a turn.
+    const turn = label && callsItself(code, label.replace(/.*\./, "")) ? "$xy.t()," : "";
     for (const parameter of list(node, "params")) visit(parameter, place);
     if (code.type !== "BlockStatement") {
       const inner = begin(code, place);
-      wrap(code, `(${called}$xy.h(${point(["line"], node, place)}),$xy.h(${point(["line"], code, inner)}),`, ")", () =>
-        visit(code, inner),
+      wrap(
+        code,
+        `(${called}${turn}$xy.h(${point(["line"], node, place)}),$xy.h(${point(["line"], code, inner)}),`,
+        ")",
+        () => visit(code, inner),
       );
       return;
     }
     // After any "use strict", which must stay first.
     const start = list(code, "body").findLast(({ directive }) => directive)?.end ?? code.start + 1;
-    insertions.push([code.start + 1, called], [start, `;$xy.h(${point(["line"], node, place)});`]);
+    insertions.push([code.start + 1, called], [start, `;${turn}$xy.h(${point(["line"], node, place)});`]);
     sequence(list(code, "body"), place);
   }
 
@@ -223,6 +228,12 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
     at = offset;
   }
   return { text: result + text.slice(at), outline: { statements, points }, scopes };
+}
+
+function callsItself(node: Es, name: string): boolean {
+  const callee = node.type === "CallExpression" ? child(node, "callee") : undefined;
+  const isOwn = callee?.name === name || (child(callee, "object")?.type === "ThisExpression" && keyOf(callee) === name);
+  return isOwn || [...childrenOf(node)].some(([, inner]) => callsItself(inner, name));
 }
 
 /** In `@sealed export class A {}`, the statement's own range leaves out the decorator. */
