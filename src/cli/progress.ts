@@ -79,8 +79,10 @@ function lastingLine(event: RunEvent): string | undefined {
       return byRole("tangseng", event.message);
     case "warning":
       return printable(`warning: ${event.message}`);
-    case "verdict":
-      return byRole("tangseng", `${someOf(event.files)}, attempt ${event.attempt}: ${event.status}. ${event.summary}`);
+    case "verdict": {
+      const attempt = event.files.length > 0 ? `${someOf(event.files)}, attempt` : "Attempt";
+      return byRole("tangseng", `${attempt} ${event.attempt}: ${event.status}. ${event.summary}`);
+    }
     default:
       return undefined;
   }
