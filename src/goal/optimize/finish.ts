@@ -16,11 +16,14 @@ export async function remeasure(run: OptimizeRun, state: OptimizeState, clock: C
   const { best, original, stop, notes } = state;
   if (best.number === 0 || state.final) return {};
   const { terms, bounds } = await savedAgreement<OptimizeTerms>(run);
+  const left = timeLeft(terms, clock());
+  // Its gain was shown before. Without the time to show it again, it runs alone.
+  const rival = left >= state.reserve ? {} : undefined;
   const measured = await measureAs(master, terms.ruler, await changesOf(master, best), {
-    rival: {},
+    rival,
     baseline: await readNote(master, state.baseline),
     locked: bounds.locked,
-    deadline: Date.now() + timeLeft(terms, clock()),
+    deadline: Date.now() + left,
   });
   const final = await saveOutput(master, "final", "benchmark.log", measured);
   const { score, isGain, interrupted, fault = "Its gain over the original did not show again." } = final;
@@ -28,10 +31,14 @@ export async function remeasure(run: OptimizeRun, state: OptimizeState, clock: C
     const note = `The budget ran out during the final measurement, so the score is that of attempt ${best.number}.`;
     return { notes: [...notes, note] };
   }
-  const update: Partial<OptimizeState> =
-    isGain && score !== null
-      ? { best: { ...best, score }, final: await writeNote(master, `attempts/${best.number}/final`, final) }
-      : { best: original, notes: [...notes, `Attempt ${best.number} was measured again, and dropped. ${fault}`] };
+  const stands =
+    score !== null && (rival ? isGain : terms.ruler.maximize ? score > original.score : score < original.score);
+  const update: Partial<OptimizeState> = stands
+    ? { best: { ...best, score }, final: await writeNote(master, `attempts/${best.number}/final`, final) }
+    : {
+        best: original,
+        notes: [...notes, `Attempt ${best.number} was measured again, and dropped. ${fault} See ${final.log}.`],
+      };
   if (stop?.kind !== "target") return update;
   return { ...update, stop: whyStop(terms, manifest.options, { ...state, ...update }, clock()) };
 }

@@ -1,27 +1,18 @@
 import type { Agent } from "../../agents/agent.ts";
 import { CapReached } from "../../agents/models/errors.ts";
-import { broken, describeViolations } from "../../agents/tangseng/checks.ts";
-import { attemptGoal, auditChanges } from "../../agents/tangseng/pursue.ts";
-import { type Note, readNote, useTool, writeNote } from "../../agents/tools.ts";
-import type { PursueCard } from "../../agents/wukong/goal/types.ts";
-import { defaults } from "../../run/options.ts";
-import { runTests } from "../acceptance/index.ts";
+import { attemptGoal } from "../../agents/tangseng/pursue.ts";
+import { type Note, readNote, writeNote } from "../../agents/tools.ts";
 import { checkAgreement, savedAgreement } from "../agreement.ts";
 import { closeAttempt } from "../attempt.ts";
-import { findBehaviourChanges, guardChanges } from "../behaviour/index.ts";
-import { isEditable } from "../bounds.ts";
 import { filesBetween, versionOf } from "../changes.ts";
 import type { Clock } from "../clock.ts";
 import { median } from "../ruler/decide.ts";
-import { benchmarkFiles } from "../ruler/index.ts";
-import type { Agreement, OptimizeTerms } from "../types.ts";
+import type { OptimizeTerms } from "../types.ts";
+import { cardFor } from "./card.ts";
+import { findFault, invalid, knownOutcome, late, rejected } from "./checks.ts";
 import { changesOf, measureAs, shown } from "./scores.ts";
 import type { Attempt, Candidate, OptimizeRun, OptimizeState, Update } from "./state.ts";
-import { timeForAttempts, whyStop } from "./stop.ts";
-
-type Agreed = Agreement<OptimizeTerms>;
-
-const late: Partial<Candidate> = { ...invalid("The budget ran out during the attempt."), isLate: true };
+import { timeForAttempts, timeLeft, whyStop } from "./stop.ts";
 
 /** Wukong changes the best version so far. */
 export async function change(run: OptimizeRun, state: OptimizeState, clock: Clock): Update {
@@ -51,8 +42,9 @@ export async function change(run: OptimizeRun, state: OptimizeState, clock: Cloc
     samples: [],
     notes: [],
     guardrails: [],
+    oneRun: 0,
     measuring: 0,
-    ...(fault ? { ...invalid(fault), isLate } : await knownOutcome(master, state, version)),
+    ...(fault ? { ...invalid(fault), isLate, isVoid: true } : await knownOutcome(master, state, version)),
   };
   return { candidate: await save(master, candidate, "changed") };
 }
@@ -79,7 +71,9 @@ export async function measureGain(run: OptimizeRun, state: OptimizeState, clock:
     rival: await changesOf(master, state.best),
     baseline: await readNote(master, state.baseline),
     locked: bounds.locked,
-    deadline: Date.now() + timeForAttempts(terms, state, clock()),
+    // An attempt that has come this far may use the reserve, but for a few last runs of its own.
+    deadline:
+      Date.now() + Math.max(timeForAttempts(terms, state, clock()), timeLeft(terms, clock()) - 3 * candidate.oneRun),
   });
   const { score, samples, isGain, fault = "", interrupted, seconds, output, rival = [] } = measured;
   candidate.logs["benchmark.log"] = output;
@@ -103,116 +97,16 @@ export async function keepOrRollBack(run: OptimizeRun, state: OptimizeState, clo
   const attempt: Attempt = { ...(await closeAttempt(master, clock, { ...candidate, outcome })), score, samples };
   const update: Partial<OptimizeState> = {
     attempts: [...state.attempts, await writeNote(master, `attempts/${number}/record`, attempt)],
-    versions: [...state.versions, version],
+    versions: [...state.versions, candidate.isVoid ? state.best.version : version],
     ...(outcome === "kept" &&
       score !== null && {
         best: { number, version, changes, score, candidate: state.candidate },
-        reserve: Math.max(state.reserve, 1.2 * measuring),
+        reserve: Math.max(state.reserve, measuring),
         final: null,
       }),
   };
   const { terms } = await savedAgreement<OptimizeTerms>(run);
   return { ...update, stop: whyStop(terms, manifest.options, { ...state, ...update }, clock(), isLate) };
-}
-
-/** Empty if there is none. The candidate gathers the evidence, so that it is kept even if the time runs out. */
-async function findFault(
-  { master, manifest: { options } }: OptimizeRun,
-  state: OptimizeState,
-  { terms, bounds, goal }: Agreed,
-  candidate: Candidate,
-  deadline: number,
-): Promise<Partial<Candidate>> {
-  const changes = await changesOf(master, candidate);
-  const baseline = await readNote(master, state.baseline);
-  const trial = await measureAs(master, terms.ruler, changes, {
-    once: true,
-    baseline,
-    locked: bounds.locked,
-    deadline,
-  });
-  candidate.logs["benchmark.log"] = trial.output;
-  if (trial.score === null) return trial.interrupted ? late : invalid(trial.fault ?? "");
-  Object.assign(candidate, { score: trial.score, samples: trial.samples });
-
-  candidate.guardrails = await guardChanges(master, changes, options);
-  if (broken(candidate.guardrails).length > 0) return rejected(describeViolations(broken(candidate.guardrails)));
-
-  if (state.tests) {
-    const { acceptance, expected } = await readNote(master, state.tests);
-    const tested = await useTool(master, "judge", [], ({ job }) => runTests(job, acceptance, changes, expected));
-    candidate.logs["tests.log"] = tested.output;
-    if (tested.status !== "green") return { ...rejected(tested.summary), detail: tested.output.slice(-4000) };
-  }
-
-  if (terms.sameBehaviour) {
-    const { holds, summary, feedback, counterexamples, notes } = await findBehaviourChanges(master, changes, {
-      seed: options.seed,
-    });
-    candidate.logs["behaviour.log"] = feedback;
-    candidate.notes = notes;
-    if (!holds) return { ...rejected(summary), detail: feedback, counterexamples };
-  }
-  const audit = { goal, flow: options.flow, candidate: candidate.changes };
-  const objection = await auditChanges(master, audit).catch((error: unknown) => {
-    if (!(error instanceof CapReached)) throw error;
-  });
-  return objection ? rejected(objection) : {};
-}
-
-/** A version is judged once. Measuring it again would only give the noise another chance. */
-async function knownOutcome(master: Agent, state: OptimizeState, version: string): Promise<Partial<Candidate>> {
-  const { best, original, versions, attempts } = state;
-  if (version === best.version) return { ...rejected("The attempt changed nothing."), score: best.score };
-  if (version === original.version) return { ...rejected("The attempt undid every gain."), score: original.score };
-  for (const note of attempts.filter((_, index) => versions[index] === version)) {
-    const { number, outcome, summary, score } = await readNote(master, note);
-    // A void attempt may have been so for an edit that its version does not hold.
-    if (score !== null && outcome !== "invalid") {
-      return { ...rejected(`The same as attempt ${number}. ${outcome === "kept" ? "" : summary}`.trim()), score };
-    }
-  }
-  return {};
-}
-
-async function cardFor({ master, manifest }: OptimizeRun, state: OptimizeState, agreed: Agreed): Promise<PursueCard> {
-  const { goal, bounds, terms } = agreed;
-  const { ruler, target, testCommand, sameBehaviour } = terms;
-  const { agentCommand, agentTimeout = defaults.agentTimeout } = manifest.options;
-  const last = state.candidate && (await readNote(master, state.candidate));
-  const fate = last?.outcome === "kept" ? "was kept" : "was rolled back";
-  const weighted = ruler.parts.length > 1;
-  return {
-    workflow: "optimize",
-    goal,
-    files: benchmarkFiles(master.stage.workspace, ruler, (file) => isEditable(bounds, file)),
-    terms: [
-      ...ruler.parts.map(
-        ({ command, weight, scale }) => `Benchmark: ${command}${weighted ? ` (times ${weight}, over ${scale})` : ""}`,
-      ),
-      `Score to beat: ${shown(state.best.score)}. ${ruler.maximize ? "Higher" : "Lower"} is better.`,
-      ...(target === undefined ? [] : [`Target: ${target}`]),
-      ...(state.tests ? [`These tests must pass: ${testCommand ?? "the project's own"}`] : []),
-      ...(sameBehaviour ? ["The behaviour must stay the same, for every input."] : []),
-    ],
-    bounds,
-    base: state.best.changes,
-    attempt: state.attempts.length + 1,
-    ...(last && {
-      previous: last.pursuit,
-      feedback:
-        `Attempt ${last.number} ${fate}. ${last.detail?.startsWith(last.summary) ? last.detail : `${last.summary}\n\n${last.detail ?? ""}`}`.trim(),
-    }),
-    ...(agentCommand && { outside: { command: agentCommand, timeoutMs: agentTimeout } }),
-  };
-}
-
-function invalid(summary: string): Partial<Candidate> {
-  return { outcome: "invalid", summary, score: null, samples: [] };
-}
-
-function rejected(summary: string): Partial<Candidate> {
-  return { outcome: "rejected", summary };
 }
 
 function candidateIn(master: Agent, { candidate }: OptimizeState): Promise<Candidate> {

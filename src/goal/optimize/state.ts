@@ -22,7 +22,7 @@ export interface OptimizeState extends Timed {
   tests: Note<{ acceptance: Acceptance; expected: string[] }> | null;
   original: Best;
   best: Best;
-  /** The milliseconds that are held back for the final measurement. */
+  /** The milliseconds that the final measurement is likely to take. */
   reserve: number;
   /** The attempt under way, or else the last. */
   candidate?: Note<Candidate>;
@@ -47,7 +47,10 @@ export interface Candidate extends Omit<Judged, "outcome" | "changes">, Pick<Mea
   /** What the report must say if it is delivered. */
   notes: string[];
   guardrails: OptimizeRecord["guardrails"];
-  /** How long its turns with the best version took, in milliseconds. */
+  /** Wukong broke the bounds or failed, so its version says nothing. */
+  isVoid?: boolean;
+  /** In milliseconds: one run of the benchmark, and all its turns with the best version. */
+  oneRun: number;
   measuring: number;
 }
 

@@ -51,5 +51,5 @@ export function timeLeft({ budget }: Pick<OptimizeTerms, "budget">, spent: numbe
 
 /** A slow benchmark must not have its final measurement crowd out every attempt. */
 export function timeForAttempts(terms: OptimizeTerms, { reserve }: Pick<Standing, "reserve">, spent: number): number {
-  return timeLeft(terms, spent) - Math.min(reserve, terms.budget / 4);
+  return timeLeft(terms, spent) - Math.min(1.25 * reserve, terms.budget / 4);
 }
