@@ -79,7 +79,7 @@ describe("an agent", async () => {
     expect((await sandbox.run(launch)).stdout).toBe("hi\n");
     await expect(sandbox.run({ ...launch, write: [at("original")] })).rejects.toThrow(Refusal);
     await expect(sandbox.run({ ...launch, read: [at("work")] })).rejects.toThrow(Refusal);
-    expect(() => sandbox.start({ ...launch, purpose: "command" })).toThrow(Refusal);
+    expect(() => sandbox.start({ ...launch, purpose: "formatter" })).toThrow(Refusal);
     expect(seen.map(({ type }) => type)).toEqual(["launch", "refusal", "refusal", "refusal"]);
   });
 

@@ -125,6 +125,23 @@ test.each([
   }),
 );
 
+test("develop: a handler that the red test runs, but no name leads to", () => {
+  const code =
+    "_ALL = {}\n\n\ndef _register(f):\n    _ALL[f.__name__] = f\n    return f\n\n\n@_register\ndef size(n: int):\n    return n\n\n\ndef _run(name, n):\n    return _ALL[name](n)\n";
+  const tests =
+    'import unittest\nfrom calc import _run\n\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(_run("size", -1), 1)\n';
+  return inSession({ "calc.py": code, "test_calc.py": tests }, async (master) => {
+    const mayChange = { ...impact, redTests: ["test_calc.py::T::test_it"] };
+    const found = await findBehaviourChanges(
+      master,
+      { "calc.py": code.replace("return n", "return abs(n)") },
+      { mayChange },
+    );
+    expect(found.holds, found.feedback).toBe(true);
+    expect(found.intended.map(({ name }) => name)).toEqual(["size"]);
+  });
+});
+
 test("develop: JavaScript", () => {
   const code =
     "function parse(text) {\n  return text.split(',');\n}\nfunction total(a, b) {\n  return a + b;\n}\nmodule.exports = { parse, total };\n";

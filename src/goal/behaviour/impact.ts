@@ -4,6 +4,7 @@ import type { Agent } from "../../agents/agent.ts";
 import type { Counterexample, Gap } from "../../explore/types.ts";
 import { layoutOf } from "../../languages/layout.ts";
 import { wordsIn } from "../../languages/moving.ts";
+import { lineFinder } from "../../languages/syntax/lines.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { readIfPresent } from "../../run/files.ts";
@@ -11,6 +12,7 @@ import { listFiles } from "../../run/workspace/index.ts";
 import type { Changes } from "../types.ts";
 import { type Definition, Definitions, definitionsIn } from "./definitions.ts";
 import { mentionedByRed } from "./red-tests.ts";
+import type { Place } from "./traced.ts";
 import type { Impact } from "./types.ts";
 
 /** The agreed impact, worked out from the original and the tests alone, so that no attempt can widen it. */
@@ -18,6 +20,8 @@ export interface Allowance {
   /** A `caller` may differ only because of what it runs inside the impact. */
   standingOf(difference: Counterexample): "intended" | "caller" | "forbidden";
   covers(gap: Gap): boolean;
+  /** How many definitions lie inside. */
+  size: number;
   /** The changes with all that is inside the impact put back. Absent if no other old code was edited. */
   otherEdits?: Changes;
   /** The files that hold what must stay. They are searched even if they did not change. */
@@ -25,7 +29,12 @@ export interface Allowance {
   notes: string[];
 }
 
-export async function allowanceOf({ stage }: Agent, changes: Changes, impact: Impact): Promise<Allowance> {
+export async function allowanceOf(
+  { stage }: Agent,
+  changes: Changes,
+  impact: Impact,
+  traced: Place[] = [],
+): Promise<Allowance> {
   const { redTests, testFiles, writtenTests = {}, testCommand = "", keep } = impact;
   const { original } = stage.workspace;
   const textsOf = (files: ProjectPath[], over: Changes = {}): Sources =>
@@ -46,6 +55,13 @@ export async function allowanceOf({ stage }: Agent, changes: Changes, impact: Im
   const named = [...names, ...(isInline ? wordsIn(testCommand) : [])].flatMap((name) => definitions.named(name));
   const run = programs.flatMap((file) => definitions.in(file).filter(({ scope }) => !scope));
   const inside = definitions.reachedFrom([...named, ...run]);
+  for (const file of new Set(traced.map(([file]) => file))) {
+    const lineOf = lineFinder(definitions.sources[file] ?? "");
+    // A function's first line also runs when it is defined.
+    const ran = ({ scope, at, end }: Definition): boolean =>
+      Boolean(scope) && traced.some(([own, line]) => own === file && line > lineOf(at) && line <= lineOf(end - 1));
+    for (const definition of definitions.in(file).filter(ran)) inside.add(definition);
+  }
 
   const called = (file: ProjectPath, name: string): Definition[] =>
     definitions
@@ -74,6 +90,7 @@ export async function allowanceOf({ stage }: Agent, changes: Changes, impact: Im
       const leadsInside = reach.some((each) => inside.has(each) && (each.scope || named.includes(each)));
       return leadsInside || through.some((unit) => isInside(file, unit)) ? "caller" : "forbidden";
     },
+    size: inside.size,
     covers: ({ file, scope }) => isInside(file, scope) || called(file, scope).length === 0,
     otherEdits: otherEditsIn(changes, definitions, inside),
     keptFiles: product.filter(

@@ -5,6 +5,7 @@ import { count, someOf } from "../../run/words.ts";
 import type { Changes } from "../types.ts";
 import { type Examined, examineChanges } from "./examine.ts";
 import { type Allowance, allowanceOf } from "./impact.ts";
+import { linesRunByRed } from "./traced.ts";
 import type { Behaviour, BehaviourRequest } from "./types.ts";
 
 export { guardChanges } from "./guard.ts";
@@ -28,7 +29,14 @@ export async function findBehaviourChanges(
   const allowance = mayChange && (await allowanceOf(master, changes, mayChange));
   const examine = (some: Changes): Promise<Examined> => examineChanges(master, some, request);
   const examined = await examineChanges(master, changes, request, allowance?.keptFiles);
-  const verdict = allowance ? await outsideImpact(examined, allowance, examine) : anyDifference(examined);
+  let verdict = allowance ? await outsideImpact(examined, allowance, examine) : anyDifference(examined);
+  // Watching the tests costs a run of them, so it waits until their names have not explained a difference.
+  if (mayChange && verdict.status === "differs") {
+    const files = [...new Set(examined.judgement?.counterexamples.map(({ file }) => file))];
+    const traced = await linesRunByRed(master, files, mayChange);
+    const wider = await allowanceOf(master, changes, mayChange, traced);
+    if (wider.size !== allowance?.size) verdict = await outsideImpact(examined, wider, examine);
+  }
   const holds = verdict.status === "same" || (verdict.status === "unverified" && mayChange !== undefined);
   return concluded(verdict, [...(foreign.length > 0 ? [unread] : []), ...examined.notes], holds);
 }
