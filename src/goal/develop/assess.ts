@@ -67,8 +67,8 @@ export async function assess(master: Agent, request: Request): Promise<Assessmen
     const objection = await auditChanges(master, { goal, flow, candidate, except: Object.keys(agreed) });
     if (objection) return undone(`The auditor objects: ${objection}`);
   }
-  const checks = { guardrails, notes: [behaviour.summary, ...behaviour.notes] };
-  return { fate: "kept", summary: result.summary, detail: failures, result, checks };
+  const checks = { guardrails, notes: behaviour.notes };
+  return { fate: "kept", summary: result.status === "green" ? `${result.summary} ${behaviour.summary}` : result.summary, detail: failures, result, checks };
 }
 
 function missingIn({ tests }: TestRun): number {
