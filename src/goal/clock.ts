@@ -1,6 +1,3 @@
-import { setMaxListeners } from "node:events";
-import { Agent } from "../agents/agent.ts";
-
 /** What a loop's state keeps of the time: the milliseconds of work so far. */
 export interface Timed {
   spent: number;
@@ -25,32 +22,6 @@ export async function onTheClock<Update extends object>(
   const update = await step(clock);
   zeros.set(run, zero);
   return { ...update, spent: clock() };
-}
-
-/** Gives `work` a master whose subagents and processes all stop at the deadline (epoch milliseconds). Undefined if they had to. */
-export async function byDeadline<T>(
-  master: Agent,
-  deadline: number | undefined,
-  work: (master: Agent) => Promise<T>,
-): Promise<T | undefined> {
-  if (deadline === undefined) return work(master);
-  if (deadline <= Date.now()) return undefined;
-  const { stage } = master;
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), deadline - Date.now());
-  const signal = AbortSignal.any([late.signal, ...(stage.signal ? [stage.signal] : [])]);
-  setMaxListeners(0, signal);
-  try {
-    const result = await work(new Agent({ ...stage, signal }));
-    // A job that was cut short may still answer, and its answer means nothing.
-    signal.throwIfAborted();
-    return result;
-  } catch (error) {
-    if (stage.signal?.aborted || !late.signal.aborted) throw error;
-    return undefined;
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 export function inSeconds(milliseconds: number): number {

@@ -5,7 +5,8 @@ import { checkAgreement, savedAgreement } from "../agreement.ts";
 import { mindOf, saveOutput } from "../attempt.ts";
 import { editableFiles } from "../bounds.ts";
 import { type Clock, inSeconds } from "../clock.ts";
-import type { OptimizeTerms } from "../types.ts";
+import { median } from "../ruler/decide.ts";
+import type { Changes, Measurement, OptimizeTerms } from "../types.ts";
 import { changesOf, measureAs, shown } from "./scores.ts";
 import type { OptimizeRun, OptimizeState, Update } from "./state.ts";
 import { meetsTarget, timeLeft, whyStop } from "./stop.ts";
@@ -16,23 +17,21 @@ export async function remeasure(run: OptimizeRun, state: OptimizeState, clock: C
   const { best, original, stop, notes } = state;
   if (best.number === 0 || state.final) return {};
   const { terms, bounds } = await savedAgreement<OptimizeTerms>(run);
-  const left = timeLeft(terms, clock());
-  // Its gain was shown before. Without the time to show it again, it runs alone.
-  const rival = left >= state.reserve ? {} : undefined;
-  const measured = await measureAs(master, terms.ruler, await changesOf(master, best), {
-    rival,
-    baseline: await readNote(master, state.baseline),
-    locked: bounds.locked,
-    deadline: Date.now() + left,
-  });
+  const [changes, baseline] = [await changesOf(master, best), await readNote(master, state.baseline)];
+  const end = Date.now() + timeLeft(terms, clock());
+  const measureBy = (deadline: number, rival?: Changes): Promise<Measurement> =>
+    measureAs(master, terms.ruler, changes, { rival, baseline, locked: bounds.locked, deadline });
+  // Its gain was shown before. Without the time for turns with the original, it runs alone.
+  const lastTurn = end - (3 * 1000 * baseline.seconds) / baseline.samples.length;
+  const inTurns = lastTurn - Date.now() >= state.reserve / 2 ? await measureBy(lastTurn, {}) : undefined;
+  const measured = inTurns && !inTurns.interrupted ? inTurns : await measureBy(end);
   const final = await saveOutput(master, "final", "benchmark.log", measured);
-  const { score, isGain, interrupted, fault = "Its gain over the original did not show again." } = final;
+  const { score, rival = baseline.samples, interrupted, fault = "It did no better than the original." } = final;
   if (interrupted) {
     const note = `The budget ran out during the final measurement, so the score is that of attempt ${best.number}.`;
     return { notes: [...notes, note] };
   }
-  const stands =
-    score !== null && (rival ? isGain : terms.ruler.maximize ? score > original.score : score < original.score);
+  const stands = score !== null && (terms.ruler.maximize ? score > median(rival) : score < median(rival));
   const update: Partial<OptimizeState> = stands
     ? { best: { ...best, score }, final: await writeNote(master, `attempts/${best.number}/final`, final) }
     : {
