@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { DevelopRecord, GoalRecord } from "../../src/goal/types.ts";
+import { gist } from "../../src/judge/results.ts";
 import { applyCommand, type Figure, sandboxWarning } from "../facts.ts";
 import { aligned, counterexample, firstOf, joined, listed, type Paint, painter, shortPath } from "../terminal.ts";
 import { clip, oneLine } from "../text.ts";
@@ -29,7 +30,7 @@ function tests(record: DevelopRecord, paint: Paint): string[][] {
   });
   const failures = record.final.tests
     .filter(({ outcome, message }) => isOpen(outcome) && message)
-    .map(({ id, message = "" }) => `${id}: ${message.trim().split("\n")[0]}`);
+    .map(({ id, message = "" }) => `${id}: ${gist(message)}`);
   return [
     [paint("dim", "baseline  end       test"), ...firstOf(rows, 12)].map((row) => `  ${row}`),
     listed(paint, "bad", "Open failures", failures),

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encodeSource } from "../languages/source.ts";
-import type { ProjectPath } from "../languages/types.ts";
+import type { ProjectPath, Sources } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath, sha256 } from "../run/files.ts";
 import type { Changes } from "./types.ts";
@@ -44,4 +44,9 @@ function remove(top: string, path: string): void {
   rmSync(path, { force: true });
   for (let at = dirname(path); at !== top && existsSync(at) && readdirSync(at).length === 0; at = dirname(at))
     rmdirSync(at);
+}
+
+/** Without the files that are removed. */
+export function textsOf(changes: Changes): Sources {
+  return Object.fromEntries(Object.entries(changes).flatMap(([file, text]) => (text === null ? [] : [[file, text]])));
 }

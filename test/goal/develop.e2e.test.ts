@@ -49,7 +49,11 @@ describe("develop", () => {
     const { develop, writing, read } = shop();
     const regressed = solved.replace("sum(prices)", "0");
     const strayed = solved.replace(".title()", ".upper()");
-    const { code, json, stderr } = await develop(...writing(halfSolved, regressed, strayed, solved));
+    const { code, json, stderr } = await develop(
+      "--test-command",
+      "python3 -m unittest",
+      ...writing(halfSolved, regressed, strayed, solved),
+    );
     expect([code, json?.status], stderr).toEqual([0, "delivered"]);
     expect(outcomes(json)).toEqual(["kept", "rejected", "rejected", "kept"]);
     expect(read("../card-3")).toContain("test_total");

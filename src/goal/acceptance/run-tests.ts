@@ -3,8 +3,9 @@ import { openBench, type SealedRun } from "../../judge/bench.ts";
 import { listSnapshot } from "../../judge/copy.ts";
 import { gist } from "../../judge/results.ts";
 import { isSourceFile } from "../../languages/layout.ts";
-import type { JobContext, ProjectPath, Sources, Workspace } from "../../languages/types.ts";
+import type { JobContext, ProjectPath, Workspace } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
+import { textsOf } from "../changes.ts";
 import type { Changes, TestRun } from "../types.ts";
 import { faultOfEnvironment } from "./broken.ts";
 import { measuringFiles, projectTests, readerOf } from "./measuring-files.ts";
@@ -193,8 +194,4 @@ async function foulPlay(
     if (exitCode === MARKED_EXIT) return `${someOf(Object.keys(marked))} ended the test command early, with code 0.`;
   }
   return undefined;
-}
-
-function textsOf(changes: Changes): Sources {
-  return Object.fromEntries(Object.entries(changes).flatMap(([file, text]) => (text === null ? [] : [[file, text]])));
 }

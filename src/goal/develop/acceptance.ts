@@ -11,7 +11,7 @@ import { clarify } from "../clarify.ts";
 import type { Changes, DevelopTerms, TestRun } from "../types.ts";
 import type { DevelopRun, DevelopState, Review, Update } from "./types.ts";
 
-type Proposal = Pick<Review, "testFiles" | "testChanges" | "refused"> & { agreed: Changes };
+type Proposal = Pick<Review, "testFiles" | "testChanges" | "refused" | "proposed"> & { agreed: Changes };
 
 /** How often Bajie is sent back, unasked, to mend tests of his own that cannot run. */
 const mostRounds: number = 3;
@@ -92,10 +92,11 @@ async function propose(
     testFiles: projectTests(workspace),
     round,
     corrections,
-    previous: review?.changes,
+    previous: review?.proposed,
   });
   const { changes, testFiles, testChanges, refused } = paths;
-  if (testFiles.length > 0) return { agreed: await readNote(master, changes), testFiles, testChanges, refused };
+  if (testFiles.length > 0)
+    return { agreed: await readNote(master, changes), proposed: changes, testFiles, testChanges, refused };
   throw new UsageError(
     canWriteTests(master)
       ? `There is no acceptance test. ${[summary, ...refused].join(" ")} Write one, or give --test-command.`

@@ -3,9 +3,11 @@ import { broken, describeViolations } from "../../agents/tangseng/checks.ts";
 import { auditChanges } from "../../agents/tangseng/pursue.ts";
 import { type Note, readNote, useTool } from "../../agents/tools.ts";
 import type { Counterexample } from "../../explore/types.ts";
+import { checkSyntax } from "../../languages/across.ts";
 import { count, someOf } from "../../run/words.ts";
 import { expectedOf, runTests } from "../acceptance/index.ts";
 import { findBehaviourChanges, guardChanges } from "../behaviour/index.ts";
+import { textsOf } from "../changes.ts";
 import type { Changes, DevelopOptions, TestRun } from "../types.ts";
 import { describeFailures } from "./feedback.ts";
 import { codeIn, openTests, passingIds, type Terms } from "./terms.ts";
@@ -44,7 +46,11 @@ export async function assess(master: Agent, request: Request): Promise<Assessmen
   const [passed, passedBefore] = [new Set(passingIds(result, setAside)), passingIds(best, setAside)];
   if (result.status !== "green") {
     if (result.isFoul) return { fate: "void", summary: result.summary };
-    if (missingIn(result) > missingIn(draft)) return undone(`Some tests did not run. ${result.summary}`, failures);
+    if (unfinishedIn(result) > unfinishedIn(draft))
+      return undone(`Some tests did not finish. ${result.summary}`, failures);
+    const [typo] = await checkSyntax(master.job, textsOf(code));
+    if (typo)
+      return { fate: "void", summary: `${typo.file}, line ${typo.line}, does not parse: ${typo.cause}.`, result };
     const lost = passedBefore.filter((id) => !passed.has(id));
     if (lost.length > 0)
       return undone(`It broke ${count(lost.length, "test")} that passed: ${someOf(lost)}.`, failures);
@@ -55,7 +61,9 @@ export async function assess(master: Agent, request: Request): Promise<Assessmen
   const guardrails = await guardChanges(master, code, options);
   if (broken(guardrails).length > 0) return undone(describeViolations(broken(guardrails)));
 
-  const { testFiles, keep } = agreement.terms;
+  const { keep } = agreement.terms;
+  // A command lists no test files, so Bajie reads all that was locked.
+  const testFiles = testCommand ? Object.keys(agreement.hashes) : agreement.terms.testFiles;
   const redTests = openTests(baseline, setAside).map(({ id }) => id);
   const mayChange = { redTests, testFiles, testCommand, keep, writtenTests: agreed };
   const behaviour = await findBehaviourChanges(master, code, { mayChange, seed: options.seed });
@@ -68,9 +76,16 @@ export async function assess(master: Agent, request: Request): Promise<Assessmen
     if (objection) return undone(`The auditor objects: ${objection}`);
   }
   const checks = { guardrails, notes: behaviour.notes };
-  return { fate: "kept", summary: result.status === "green" ? `${result.summary} ${behaviour.summary}` : result.summary, detail: failures, result, checks };
+  return {
+    fate: "kept",
+    summary: result.status === "green" ? `${result.summary} ${behaviour.summary}` : result.summary,
+    detail: failures,
+    result,
+    checks,
+  };
 }
 
-function missingIn({ tests }: TestRun): number {
-  return tests.filter(({ outcome }) => outcome === "missing").length;
+function unfinishedIn({ tests }: TestRun): number {
+  return tests.filter(({ outcome, message }) => outcome === "missing" || message?.includes("the process exited early"))
+    .length;
 }

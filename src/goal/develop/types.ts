@@ -28,6 +28,8 @@ export interface Review extends Version, Pick<DevelopTerms, "testCommand" | "tes
   round: number;
   /** All that the user has asked for so far. */
   corrections: string[];
+  /** Bajie's own note of `changes`, which he may read in the next round. */
+  proposed?: Note<Changes>;
   /** Why some of Bajie's proposals were left out. */
   refused: string[];
   isAccepted?: boolean;
