@@ -79,6 +79,16 @@ console.log(performance.now() - began);
     expect(json.attempts).toMatchObject([{ outcome: "rejected", score: 6000 }]);
   });
 
+  it("asks for the target only after the baseline of a weighted sum", async () => {
+    const ruler = "benchmark:\n  - { command: sh bench.sh, weight: 2, scale: 1000 }\n  - { command: echo 3 }\n";
+    const { xiyou, agent, has } = project({ ...page, "terms.yaml": `${ruler}editable: page.txt\nbudget: 2m\n` });
+    const flags = ["--agreement", "terms.yaml", "--work-dir", "out", ...agent(resize("4000"))];
+    expect((await xiyou("optimize", "Shrink it", ...flags)).stderr).toMatch(/baseline is 13, .* target\?/);
+    expect(has("../calls")).toBe(false);
+    const { json, stderr } = await xiyou("resume", "out", "--answer", "target=11", "--json");
+    expect(json, stderr).toMatchObject({ status: "delivered", baseline: { score: 13 }, final: { score: 11 } });
+  });
+
   it("maximizes, and stops when the agent has nothing new", async () => {
     const { xiyou, agent } = project(page);
     const { json } = await xiyou(...bySize("--maximize", ...agent(resize("6000"))));

@@ -29,7 +29,7 @@ export interface Examined {
 }
 
 /** Every attempt waits for the search, so it gets less than a lone `verify` does. */
-const usualBudgetMs: number = 6000;
+export const usualBudgetMs: number = 6000;
 
 /** The examination behind `verify` and `gate`, for changes that exist only as text, in a session that is open. */
 export async function examineChanges(

@@ -4,6 +4,7 @@ import { broken, describeViolations } from "../../agents/tangseng/checks.ts";
 import { auditChanges } from "../../agents/tangseng/pursue.ts";
 import { readNote, useTool } from "../../agents/tools.ts";
 import { runTests } from "../acceptance/index.ts";
+import { usualBudgetMs } from "../behaviour/examine.ts";
 import { findBehaviourChanges, guardChanges } from "../behaviour/index.ts";
 import type { Agreement, OptimizeTerms } from "../types.ts";
 import { changesOf, measureAs } from "./scores.ts";
@@ -45,6 +46,8 @@ export async function findFault(
   if (terms.sameBehaviour) {
     const { holds, summary, feedback, counterexamples, notes } = await findBehaviourChanges(master, changes, {
       seed: options.seed,
+      // A short run must have time left to measure.
+      budgetMs: Math.min(usualBudgetMs, Math.max(1000, terms.budget / 10)),
     });
     candidate.logs["behaviour.log"] = feedback;
     candidate.notes = notes;
