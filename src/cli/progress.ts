@@ -24,7 +24,8 @@ export async function openProgress(): Promise<Progress> {
   if (process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb") return liveProgress();
   return {
     show(event: RunEvent): void {
-      const line = lastingLine(event) ?? (event.type === "announcement" && byRole(event.role, event.summary));
+      const isNews = event.type === "announcement" && event.task !== "keepAttempt";
+      const line = lastingLine(event) ?? (isNews && byRole(event.role, event.summary));
       if (line) process.stderr.write(`${line}\n`);
     },
     aside: (work) => work(),
