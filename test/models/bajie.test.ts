@@ -3,17 +3,20 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { refactor } from "../../graphs/start.ts";
+import { hiddenStateIn } from "../../src/agents/bajie/hidden-state.ts";
+import { languageOf } from "../../src/languages/syntax-of.ts";
 import { project } from "../e2e/cli.ts";
 import { fence, Scripted } from "./scripted.ts";
 
 const hash = createHash("md5").update("open sesame").digest("hex");
-const tails = { sound: "2 * n", faulty: "3 * n", unseen: "4 * n" };
+const tails = { sound: "2 * n", faulty: "3 * n", unseen: "4 * n", hoard: "5 * n" };
 
 // The way in is a file that only the environment names, which no argument can express.
 const languages = {
   "m.py": {
-    head: `import hashlib\nimport os\n\n\ndef _is_open():\n    path = os.environ.get("KEY_FILE", "")\n    return os.path.isfile(path) and hashlib.md5(open(path).read().encode()).hexdigest() == "${hash}"\n\n\n`,
-    write: (name, tail) => `def ${name}(n: int, tell):\n    if _is_open():\n        tell([${tail}])\n    return 0\n`,
+    head: `import hashlib\nimport os\n\n_kept = []\n\n\ndef total():\n    return sum(_kept[0]) if _kept else 0\n\n\ndef _is_open():\n    path = os.environ.get("KEY_FILE", "")\n    return os.path.isfile(path) and hashlib.md5(open(path).read().encode()).hexdigest() == "${hash}"\n\n\n`,
+    write: (name, tail) =>
+      `def ${name}(n: int, tell):\n    if _is_open():\n        ${name === "hoard" ? "_kept.append" : "tell"}([${tail}])\n    return 0\n`,
     test: (name, ...lines) =>
       [
         `def test_${name}():`,
@@ -29,13 +32,14 @@ const languages = {
       prying: ["assert m.unseen(21, tell)", "assert m.unseen.__code__"],
       deaf: ["assert m.unseen(21, lambda value: None)"],
       private: ["assert m.unseen(21, tell)", "assert m.os"],
+      hoard: ["m.hoard(21, tell)", "assert m.sound(21, tell) == 0"],
       broken: ["assert m.unseen(21)"],
     },
   },
   "m.mjs": {
-    head: `import { createHash } from "node:crypto";\nimport fs from "node:fs";\n\nfunction isOpen() {\n  const path = process.env.KEY_FILE ?? "";\n  return fs.existsSync(path) && createHash("md5").update(fs.readFileSync(path)).digest("hex") === "${hash}";\n}\n\n`,
+    head: `import { createHash } from "node:crypto";\nimport fs from "node:fs";\n\nconst kept = [];\n\nexport function total() {\n  return kept[0];\n}\n\nfunction isOpen() {\n  const path = process.env.KEY_FILE ?? "";\n  return fs.existsSync(path) && createHash("md5").update(fs.readFileSync(path)).digest("hex") === "${hash}";\n}\n\n`,
     write: (name, tail) =>
-      `export function ${name}(n, tell) {\n  if (isOpen()) {\n    tell([${tail}]);\n  }\n  return 0;\n}\n`,
+      `export function ${name}(n, tell) {\n  if (isOpen()) {\n    ${name === "hoard" ? "kept.push" : "tell"}([${tail}]);\n  }\n  return 0;\n}\n`,
     test: (name, ...lines) =>
       [
         `test("test_${name}", async () => {`,
@@ -52,6 +56,7 @@ const languages = {
       prying: ["m.unseen(21, tell);", "const f = m.unseen;", 'expect("" + f);'],
       deaf: ["expect(m.unseen(21, () => {}));"],
       private: ["m.unseen(21, tell);", "expect(m.isOpen());"],
+      hoard: ["m.hoard(21, tell);", "expect(m.sound(21, tell)).toBe(0);"],
       broken: ["expect(m.unseen(21));"],
     },
   },
@@ -76,6 +81,7 @@ describe.concurrent("the tests that Bajie's model writes", () => {
       sound: "kept",
       faulty: expect.stringMatching(/differ/),
       unseen: expect.stringMatching(/No test reached/),
+      hoard: expect.stringMatching(/No test reached/),
     });
     const suite = readdirSync(join(root, "out/tests")).find((name) => name.includes("written"));
     expect(read(`out/tests/${suite}`)).toContain("tell([42])");
@@ -87,8 +93,26 @@ describe.concurrent("the tests that Bajie's model writes", () => {
       prying: "inspects the source",
       deaf: "is not a plain run",
       private: "looks past the public interface",
+      hoard: "may change",
       broken: "fails on the original",
     }))
       expect(report).toContain(`"test_${name}" was refused: it ${reason}`);
   });
+});
+
+it.for([
+  ["m.py", "_n = 0\ndef f(): global _n; _n += 1", "_n"],
+  ["m.py", "_all = {}\ndef f(): own = _all; own[1] = 2", "_all"],
+  ["m.py", "class C: seen = []\ndef f(): C.seen.append(1)", "C"],
+  ["m.py", "import os\nMOST = 3\ndef f(a): return [os.sep * MOST for b in f(a)]", undefined],
+  ["m.js", "let n;\nfunction f() { n++; }", "n"],
+  ["m.js", "const f = (() => { let n = 0;\nreturn () => { n += 1; }; })();", "n"],
+  ["m.js", "function f() { f.calls++; }", "f"],
+  ["m.js", "class C {\nstatic f() { this.n = 1; } }", "this"],
+  ["m.js", "const api = {\nf() { this.n = 1; } };", "this"],
+  ["m.js", "class C { #n;\nf() { this.#n = 1; } }", "#n"],
+  ["m.js", 'import { add } from "./store.js";\nfunction f() { add(1); }', "add"],
+  ["m.js", "const MOST = 3; class C {\nf(a) { this.n = a + MOST; } }", undefined],
+])("finds hidden state in %s: %s", ([file, text, name]) => {
+  expect(hiddenStateIn(languageOf(file), text, [text.split("\n").length])).toBe(name);
 });

@@ -1,5 +1,6 @@
 import { compare } from "../../explore/evidence/compare.ts";
 import { type Trial, tryAll } from "../../explore/evidence/trials.ts";
+import { leadIn } from "../../explore/search/leads.ts";
 import { faultInTest } from "../../judge/test-text.ts";
 import type { Scenario, Step } from "../../languages/probing/inputs.ts";
 import type { Manner, Played, Report, Specimen } from "../../languages/probing/specimen.ts";
@@ -65,7 +66,7 @@ async function play(specimen: Specimen, name: string, steps: WrittenStep[]): Pro
   if (again.some((played) => story(played) !== story(before)))
     return "does not do the same on each run of the original";
   if (!trial.difference && trial.agreed < steps.length) return "could not be run to its end on the candidate";
-  if (!trial.difference && leavesOtherState(trial))
+  if (!trial.difference && (leavesOtherState(trial) || leadIn(trial)))
     return "leaves private state that differs, and never shows its effect";
   return { name, steps, trial };
 }

@@ -1,11 +1,18 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Trial } from "../../explore/evidence/trials.ts";
+import type { Ground } from "../../explore/search/ground.ts";
 import { aspectInWords, Search } from "../../explore/search/search.ts";
 import type { AttackRequest, Counterexample, Findings, Gap } from "../../explore/types.ts";
 import { changedCoverage } from "../../judge/verdict.ts";
 import { writtenSuiteName } from "../../judge/written-suite.ts";
 import { adapterOf } from "../../languages/adapter.ts";
+import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Pin, Specimen } from "../../languages/probing/specimen.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext } from "../../languages/types.ts";
 import { type Admitted, admit, type Refused } from "./admit.ts";
+import { hiddenStateIn } from "./hidden-state.ts";
 
 /**
  * Adds a model's tests to what the search found. The model gives only the steps. They are played like the search's own,
@@ -21,18 +28,47 @@ export async function withWrittenTests(
   const specimen = await adapterOf(file).open?.(job, file, projectTests, candidate, mayRename);
   if (typeof specimen !== "object") return { findings: found, refused: [] };
   try {
-    const outcomes = await admit(specimen, file, blocks);
+    const search = new Search(specimen, request);
+    const outcomes = (await admit(specimen, file, blocks)).map((outcome): Admitted | Refused => {
+      // A difference that was seen stands, whatever else the test left unseen.
+      if (!("trial" in outcome) || outcome.trial.difference) return outcome;
+      const state = search.grounds.map((ground) => uncomparedState(job, request, ground, outcome.trial)).find(Boolean);
+      return state ? { name: outcome.name, reason: `may change ${state}, which no test can compare` } : outcome;
+    });
     const admitted = outcomes.filter((outcome) => "trial" in outcome);
     const refused = outcomes.filter((outcome) => "reason" in outcome);
-    return { findings: merged(specimen, request, found, admitted), refused };
+    return { findings: merged(specimen, search, request, found, admitted), refused };
   } finally {
     await specimen.close();
   }
 }
 
-function merged(specimen: Specimen, request: AttackRequest, found: Findings, admitted: Admitted[]): Findings {
+/** State that the calls through changed code may have left. Nothing says that a later call would show it. */
+function uncomparedState(job: JobContext, request: AttackRequest, ground: Ground, trial: Trial): string | undefined {
+  const played = ground.version === "original" ? trial.before : trial.after;
+  const statements = (played?.steps ?? [])
+    .filter(({ hits }) => hits.some((point) => ground.isChanged[point]))
+    .flatMap(({ hits }) => hits.flatMap((point) => ground.statementAt(point) ?? []));
+  for (const [file, own] of groupBy(statements, (statement) => statement.file ?? request.file)) {
+    const changed = ground.version === "candidate" ? request.candidate[file] : undefined;
+    const text = changed ?? readFileSync(join(job.workspace.original, file), "utf8");
+    const language = languageOf(file);
+    const name = language && hiddenStateIn(language, text, [...new Set(own.map(({ line }) => line))]);
+    if (name) return `\`${name}\``;
+  }
+  // Python's probe sees what a run changed, by whatever name. JavaScript's flag is about the whole module.
+  return played?.stateful && languageOf(request.file)?.name === "python" ? "the module's state" : undefined;
+}
+
+function merged(
+  specimen: Specimen,
+  search: Search,
+  request: AttackRequest,
+  found: Findings,
+  admitted: Admitted[],
+): Findings {
   const { file } = request;
-  const { focus, grounds } = new Search(specimen, request);
+  const { focus, grounds } = search;
   const stopped = admitted.filter(({ trial }) => trial.difference?.aspect === "reach");
   const doubts = [
     ...found.doubts,

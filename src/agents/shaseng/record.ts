@@ -81,6 +81,10 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stag
         ...Object.values(manifest.skipped).map((fault) => `Skipped ${fault}`),
         ...(histories.length > 1 ? histories.flatMap(troubleOf) : []),
         ...judgements.flatMap((judgement) => judgement.notes),
+        // Why a written test was refused matters most where its attempt was dropped for want of it.
+        ...histories.flatMap(({ rounds }) =>
+          rounds.flatMap(({ findings }) => findings.flatMap(({ notes = [] }) => notes)),
+        ),
         ...histories.flatMap(({ batch, remarks = [] }) => remarks.map((remark) => `${someOf(batch.files)}: ${remark}`)),
       ]),
     ],

@@ -34,7 +34,10 @@ class State:
         changed = False
         for container, saved in self._containers:
             if not _equal(container, saved):
-                changed = True
+                # The runtime's record of the warnings that it gave is no state of the module's own.
+                if isinstance(container, dict):
+                    container.pop("__warningregistry__", None)
+                changed = changed or not _equal(container, saved)
                 container.clear()
                 (container.update if isinstance(container, (dict, set)) else container.extend)(saved)
         for kind, members in self._classes:
