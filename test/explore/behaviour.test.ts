@@ -19,6 +19,11 @@ const changes: Case[] = [
     "import os\ndef f(n: int):\n for fd in range(3, 40):\n  try: os.read(fd, 99999)\n  except OSError: pass\n return n + 1",
     ["n + 1", "n + 2"],
   ],
+  [
+    "a new fallback for items that have no hash",
+    "def f(items):\n out = []\n for x in items:\n  if x not in out: out.append(x)\n return out",
+    "def f(items):\n out, seen = [], set()\n for x in items:\n  try:\n   if x in seen: continue\n   seen.add(x)\n  except TypeError: pass\n  out.append(x)\n return out",
+  ],
   ["a public name", "def f(): return 1\ndef g(): return 2", ["def g", "def h"]],
   ["a keyword's name", "def f(size): return 1", ["size", "count"]],
   ["a default", "def f(n=1): return 0", ["n=1", "n=2"]],

@@ -30,8 +30,11 @@ export function evaluate(node: Py | null | undefined, walker: Walker): Slot {
       walker.use(new Slot(), "is int"),
     );
   switch (node.type) {
-    case "Name":
-      return walker.read(node.id ?? "");
+    case "Name": {
+      // In either version, a handler of TypeError is there for values that its `try` cannot take.
+      const slot = walker.read(node.id ?? "");
+      return walker.isGuarded("TypeError") ? slot.mark("type guarded") : slot;
+    }
     case "Attribute":
       return attribute(of(node.value), node.attr ?? "", "reads", walker);
     case "Subscript":

@@ -245,7 +245,7 @@ export class Shapes {
       forms.push({ kind: "float", weight: 0.1, doubtful: true }, { kind: "bool", weight: 0.1, doubtful: true });
     // It may well end up where the module tells types apart, by a way that cannot be traced.
     if (slot.marks.has("typed") || slot.marked("maybe ").length === 0) forms.push(...this.assortedForms(slot, name));
-    if (!slot.kin.uses.has("hashable")) {
+    if (!slot.kin.uses.has("hashable") || slot.marks.has("type guarded")) {
       const plain = this.of(PLAIN, "item");
       const weight = slot.marks.has("copied") ? 0.6 : 0.1;
       forms.push(
