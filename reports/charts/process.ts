@@ -1,6 +1,6 @@
 import type { ChartConfiguration, ChartDataset, Chart as Drawing, Plugin, Point } from "chart.js";
 import type { OptimizeRecord } from "../../src/goal/types.ts";
-import { deliveredScore, score } from "../goal/facts.ts";
+import { deliveredScore, score, standingScore } from "../goal/facts.ts";
 import { oneLine } from "../text.ts";
 import { family, ink, paint, width, write } from "./canvas.ts";
 import type { Chart } from "./draw.ts";
@@ -128,7 +128,7 @@ function configuration(record: OptimizeRecord): ChartConfiguration<"scatter"> {
 }
 
 function heading(record: OptimizeRecord): Plugin<"scatter"> {
-  const best = deliveredScore(record);
+  const best = standingScore(record);
   const result =
     best === undefined
       ? "No verified gain: the baseline stands."

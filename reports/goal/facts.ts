@@ -81,6 +81,12 @@ export function deliveredScore({ attempts, delivered }: OptimizeRecord): number 
   return attempts.find((attempt) => attempt.number === delivered)?.score ?? undefined;
 }
 
+/** The score that the status rests on: that of the final measurement, if there was time for one. */
+export function standingScore(record: OptimizeRecord): number | undefined {
+  const whenKept = deliveredScore(record);
+  return whenKept === undefined ? undefined : (record.final?.score ?? whenKept);
+}
+
 export function goalFigures(record: GoalRecord): Figure[] {
   const outcomes = (["kept", "rejected", "invalid"] as const).flatMap((outcome) => {
     const { length } = record.attempts.filter((attempt) => attempt.outcome === outcome);
@@ -104,13 +110,13 @@ function testFigures(record: DevelopRecord): Figure[] {
 
 function scoreFigures(record: OptimizeRecord): Figure[] {
   const { baseline, final, agreement } = record;
-  const [best, from] = [deliveredScore(record), baseline.score];
+  const [best, from] = [standingScore(record), baseline.score];
   const change = best !== undefined && from ? (100 * (best - from)) / Math.abs(from) : undefined;
   const trend = change === undefined ? "" : ` (${change > 0 ? "+" : ""}${change.toFixed(1)}%)`;
   const all: [string, string | false][] = [
     ["baseline", score(from)],
-    ["best verified", best !== undefined && `${score(best)}${trend}`],
-    ["measured again", best !== undefined && final !== undefined && score(final.score)],
+    ["when kept", best !== undefined && final !== undefined && score(deliveredScore(record))],
+    [final ? "measured again" : "best verified", best !== undefined && `${score(best)}${trend}`],
     ["target", agreement.terms.target !== undefined && score(agreement.terms.target)],
   ];
   return all.flatMap(([label, value]) => (value ? [{ label, value }] : []));

@@ -50,7 +50,7 @@ export function attempts(record: GoalRecord): Block[] {
     { link: attempt.folder },
     badge(attempt.outcome),
     results[index] ?? "",
-    `${duration(attempt.seconds)}, at ${duration(attempt.atSeconds)}`,
+    `${duration(attempt.seconds)}, at ${duration(attempt.atSeconds)}`.replace(/(?<!,) /g, "\u00a0"),
     attempt.version,
     prose(attempt.summary),
   ]);

@@ -44,6 +44,12 @@ it.for([0, 6, 100])("charts %i attempts", async (length) => {
   expect(String(files["report.html"]).match(/attempts\/\d+/g) ?? []).toHaveLength(length);
 });
 
+it("works out the gain from the final measurement, as the status does", () => {
+  const summary = (record) => renderGoalSummary(record, { color: false });
+  expect(summary(optimized(6))).toMatch(/when kept +0\.9\n +measured again +0\.92 \(-54\.0%\)/);
+  expect(summary({ ...optimized(6), final: undefined })).toMatch(/best verified +0\.9 \(-55\.0%\)/);
+});
+
 const versions = [
   { path: "new dir/added.py", after: "a\n" },
   { path: "empty.py", after: "" },
