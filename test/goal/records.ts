@@ -40,7 +40,7 @@ export function developed(goal = "Add slugs") {
     final: run("final", [
       { id: "t/old.py::c", outcome: "passed" },
       { id: "t/new.py::a", outcome: "passed" },
-      { id: "t/new.py::b", outcome: "failed", message: "1 != 2\nmore" },
+      { id: "t/new.py::b", outcome: "failed", message: "Traceback:\nAssertionError: 1 != 2\nmore" },
     ]),
   };
 }

@@ -24,7 +24,7 @@ it("shows the same tests at baseline and at the end, open failures first", () =>
   ]);
   const summary = renderGoalSummary(developed(), { color: false });
   expect(summary).toMatch(/passed at baseline +2 of 4\n +passed at the end +2 of 4/);
-  expect(summary).toContain("t/new.py::b: 1 != 2");
+  expect(summary).toContain("t/new.py::b: AssertionError: 1 != 2");
   expect(summary).not.toContain("xiyou apply");
 });
 
