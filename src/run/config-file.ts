@@ -18,6 +18,17 @@ const policy = z
   })
   .partial();
 
+const skillPolicy = z
+  .strictObject({
+    sources: z.array(z.string().min(1)).describe("The URLs and folders that skills may come from. Default: any."),
+    separate_approver: z.boolean().describe("Whoever adds a skill may not approve it. Default: false."),
+    approvers: z.array(z.string().min(1)).describe("The git e-mail addresses of those who may approve a skill."),
+    user_skills: z.boolean().describe("Whether a user's own skills load in this project. Default: true."),
+  })
+  .partial();
+
+export type SkillPolicy = z.infer<typeof skillPolicy>;
+
 const schema = z
   .strictObject({
     version: z.literal(1, "this xiyou reads version 1").describe("The version of this file's format."),
@@ -28,6 +39,7 @@ const schema = z
     test_command: z.string().describe("The project's own test command, run in the sandbox."),
     seed: z.int().min(0).describe("The seed of the search for inputs."),
     gate: policy.nullable().describe("The policy of `xiyou gate`, which reads it from the base."),
+    skills: skillPolicy.nullable().describe("The team's policy for skills."),
   })
   .partial();
 
@@ -50,6 +62,7 @@ export function parseConfigFile(text: string, name: string): ProjectConfig {
     testCommand: data.test_command,
     seed: data.seed,
     gate: data.gate ? { ...thresholds, allowUnverified, mutationScore } : undefined,
+    skills: data.skills ?? undefined,
   };
 }
 
@@ -60,7 +73,8 @@ export function publishedSchema(): object {
 
 function explain(issue: z.core.$ZodIssue): string[] {
   if (issue.code !== "unrecognized_keys") return [`${issue.path.join(".") || "the file"}: ${issue.message}.`];
-  const [own, other] = issue.path.length > 0 ? [policy, schema] : [schema, policy];
+  const section = issue.path[0] === "skills" ? skillPolicy : policy;
+  const [own, other] = issue.path.length > 0 ? [section, schema] : [schema, policy];
   const names = Object.keys(own.shape);
   return issue.keys.map((key) => {
     if (usersOwn.test(key)) {

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Policy } from "../gate/policy.ts";
+import type { SkillPolicy } from "./config-file.ts";
 import type { RefactorOptions } from "./options.ts";
 
 export type ProjectConfig = Pick<
   RefactorOptions,
   "rules" | "maxRetries" | "sensitiveWords" | "testFramework" | "testCommand" | "seed"
-> & { gate?: Policy };
+> & { gate?: Policy; skills?: SkillPolicy };
 
 /** The settings in the project's xiyou.yaml. */
 export async function readConfig(root: string): Promise<ProjectConfig> {
@@ -22,7 +23,7 @@ export async function parseConfig(text: string, name: string): Promise<ProjectCo
 /** Flags win over the file. */
 export function withConfig<Options extends object>(
   options: Options,
-  { gate: _policy, ...config }: ProjectConfig,
+  { gate: _policy, skills: _skills, ...config }: ProjectConfig,
 ): Options & ProjectConfig {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...config, ...(Object.fromEntries(given) as Options) };

@@ -1,0 +1,34 @@
+import { rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { UsageError } from "../../run/errors.ts";
+import { readIfPresent, realPath, sha256, writeAtomically } from "../../run/files.ts";
+import { isWithin } from "../../run/workspace/paths.ts";
+import { type Scope, settingsFolder } from "./scope.ts";
+
+/** Stands in for the record where nobody is there to approve: it holds the lock file's hash. */
+export const lockVariable: string = "XIYOU_SKILLS_LOCK_SHA256";
+
+/** Whether this user approved these contents in this place. A repository can write a lock file, but not this record. */
+export function isTrusted(scope: Scope, folder: string, hash: string): boolean {
+  return !isInProject(scope) && readIfPresent(recordFile(folder)) === `${hash} ${folder}\n`;
+}
+
+export async function trust(scope: Scope, folder: string, hash: string): Promise<void> {
+  if (isInProject(scope)) {
+    throw new UsageError(`Approvals are kept in ${settingsFolder()}, inside the project. Set XDG_CONFIG_HOME outside.`);
+  }
+  await writeAtomically(recordFile(folder), `${hash} ${folder}\n`);
+}
+
+export async function distrust(folder: string): Promise<void> {
+  await rm(recordFile(folder), { force: true });
+}
+
+function recordFile(folder: string): string {
+  return join(settingsFolder(), "trusted-skills", sha256(folder));
+}
+
+function isInProject({ base, isUser }: Scope): boolean {
+  return !isUser && isWithin(base, realPath(settingsFolder())) && !isWithin(base, realPath(homedir()));
+}
