@@ -9,6 +9,7 @@ import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
+import { skillsCommand } from "./skills/index.ts";
 import { verifyCommand } from "./verify.ts";
 
 /** Each imports its work only once it is chosen, so that the others cost nothing. */
@@ -19,6 +20,7 @@ const commands: ((program: Command) => Command)[] = [
   pinCommand,
   developCommand,
   optimizeCommand,
+  skillsCommand,
   applyCommand,
   resumeCommand,
   doctorCommand,

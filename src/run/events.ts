@@ -13,6 +13,8 @@ export type RunEvent =
   | { type: "tool"; role: RoleName; stack: string[]; tool: string; paths: string[] }
   | { type: "launch"; role: RoleName; stack: string[]; purpose: string; program: string }
   | { type: "refusal"; role: RoleName; stack: string[]; reason: string }
+  | { type: "skill"; role: RoleName; stack: string[]; skill: string; folder: string; file: string; section?: string }
+  | { type: "skill-index"; role: RoleName; stack: string[]; skills: string[] }
   | ({ type: "model"; role: string; stack: string[]; model?: string } & Tokens)
   | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
   | { type: "end"; status: string; summary: string };

@@ -15,7 +15,7 @@ export interface Skill {
 /** The skills that may load, and those that were found but may not. */
 export interface SkillIndex {
   skills: Skill[];
-  refused: { folder: string; reason: string }[];
+  refused: { folder: string; name?: string; reason: string }[];
 }
 
 export interface ScanFinding {

@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { listCommand } from "./list.ts";
+import { showCommand } from "./show.ts";
+import { validateCommand } from "./validate.ts";
+
+// biome-ignore format: one to a line
+const commands: ((skills: Command) => Command)[] = [
+  listCommand,
+  showCommand,
+  validateCommand,
+];
+
+export function skillsCommand(program: Command): Command {
+  const skills = program.command("skills").description("list, check, add and run Agent Skills");
+  for (const add of commands) add(skills).option("--json", "print one JSON object on stdout");
+  // `skills` has a `--json` too, and takes it wherever it stands.
+  return skills.hook("preAction", (_, chosen) => void chosen.setOptionValue("json", skills.opts().json));
+}

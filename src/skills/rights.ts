@@ -1,0 +1,39 @@
+import type { Rights, Role } from "../agents/permissions.ts";
+import type { Skill } from "./types.ts";
+
+/** The tools that `allowed-tools` can withhold, with the names that other agents give them. */
+const aliases: Record<string, string[]> = {
+  read_file: ["read"],
+  list_files: ["glob", "ls"],
+  search_files: ["grep"],
+  write_file: ["write", "edit", "multiedit"],
+  run_command: ["bash", "shell"],
+};
+
+/** The role, less the general and MCP tools that the skill's `allowed-tools` leaves out. Nothing is ever added. */
+export function narrowed(role: Role, skill: Skill): Role {
+  const listed = allowedTools(skill);
+  if (!listed || listed.includes("*")) return role;
+  const isKept = (call: string): boolean => {
+    const name = call.toLowerCase();
+    if (Object.hasOwn(aliases, name)) return [name, ...(aliases[name] ?? [])].some((each) => listed.includes(each));
+    if (!name.startsWith("mcp_")) return true;
+    return listed.some((each) => name === each || name.startsWith(`${each.replace(/(__)?\*$/, "")}__`));
+  };
+  const narrow = (rights: Rights): Rights => ({ ...rights, calls: rights.calls.filter(isKept) });
+  return { ...role, own: narrow(role.own), delegates: narrow(role.delegates) };
+}
+
+/** From a list, or a string with spaces or commas. `Bash(git add:*)` counts as `bash`. */
+function allowedTools({ frontMatter }: Skill): string[] | undefined {
+  const given = frontMatter["allowed-tools"];
+  if (given === undefined || given === "") return undefined;
+  const text = [given].flat().map((each) => (typeof each === "string" ? each : JSON.stringify(each)));
+  return (
+    text
+      .join(" ")
+      .replace(/\([^)]*\)/g, " ")
+      .toLowerCase()
+      .match(/[\w*.-]+/g) ?? []
+  );
+}
