@@ -1,5 +1,8 @@
 import type { Command } from "commander";
+import { addCommand } from "./add.ts";
+import { approveCommand } from "./approve.ts";
 import { listCommand } from "./list.ts";
+import { removeCommand } from "./remove.ts";
 import { showCommand } from "./show.ts";
 import { validateCommand } from "./validate.ts";
 
@@ -8,6 +11,9 @@ const commands: ((skills: Command) => Command)[] = [
   listCommand,
   showCommand,
   validateCommand,
+  addCommand,
+  approveCommand,
+  removeCommand,
 ];
 
 export function skillsCommand(program: Command): Command {

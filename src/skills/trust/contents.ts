@@ -54,6 +54,15 @@ export function hashOf(contents: Contents): string {
   return `sha256:${sha256(lines.sort().join("\n"))}`;
 }
 
+/** Undefined for a folder that is missing or cannot be pinned. */
+export function hashAt(folder: string): string | undefined {
+  try {
+    return hashOf(readContents(folder));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Use what was hashed: in a shell script, a backslash before CRLF does not join two lines as it does before LF. */
 export function withPlainLineEnds(contents: Contents): Contents {
   return contents.map((file) =>

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/workspace/paths.ts";
+import { readSkill } from "../parse.ts";
 import type { Skill } from "../types.ts";
 import { type Contents, hashOf, readContents, withPlainLineEnds, writeContents } from "./contents.ts";
 import { readLock } from "./lock.ts";
@@ -36,7 +37,8 @@ export function checkedCopy(skill: Skill, root: string): Skill {
   const folder = join(copiesFolder, key);
   if (!copies.has(key)) writeContents(withPlainLineEnds(contents), folder);
   copies.set(key, folder);
-  return { ...skill, folder };
+  // The front matter holds the skill's rights, and was read before the check.
+  return { ...readSkill(folder, skill.origin), name: skill.name };
 }
 
 function makeCopiesFolder(): string {

@@ -1,9 +1,11 @@
-import { lstatSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { modelsFile } from "../../agents/models/user-settings.ts";
 import type { SkillPolicy } from "../../run/config-file.ts";
+import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/files.ts";
+import { nameOf, skillFolders } from "./folders.ts";
+import { readLock } from "./lock.ts";
 import { readPolicy } from "./policy.ts";
 
 /** Whose skills: the project's or the user's. */
@@ -28,16 +30,29 @@ export function settingsFolder(): string {
   return dirname(modelsFile());
 }
 
-/** The way from the scope's base to an installed skill, given its folder's name or a path to it. */
+/** Finds skills among the project's, or else among the user's. One whose folder is gone is found by its pin. */
+export function locate(root: string, names: string[], isUser: boolean): { scope: Scope; places: string[] } {
+  for (const scope of (isUser ? [true] : [false, true]).map((each) => scopeOf(root, each))) {
+    // A lock file may come from anyone, so no other key of it is taken as a path.
+    const pinned = Object.keys(readLock(scope.lockFile).skills).filter((place) =>
+      shelves.some((shelf) => place.startsWith(`${shelf}/`) && place === relative(scope.base, join(scope.base, place))),
+    );
+    const places = names.flatMap((name) => placeOf(scope, name) ?? pinned.find((is) => basename(is) === name) ?? []);
+    if (places.length === names.length) return { scope, places };
+  }
+  const where = `${shelves.join(" or ")}, of ${isUser ? "" : "the project or "}your home folder`;
+  throw new UsageError(`Could not find ${names.join(" and ")} in ${where}. See: xiyou skills list`);
+}
+
+/** The way from the scope's base to an installed skill, given its name or a path to it. */
 export function placeOf({ base }: Scope, wanted: string): string | undefined {
-  const places = shelves
-    .filter((shelf) => lstatSync(join(base, dirname(shelf)), { throwIfNoEntry: false })?.isFile() === false)
-    .filter((shelf) => statSync(join(base, shelf), { throwIfNoEntry: false })?.isDirectory())
-    .flatMap((shelf) => readdirSync(join(base, shelf)).map((name) => join(shelf, name)));
-  return (
-    places.find((place) => basename(place) === wanted || join(base, place) === resolve(wanted)) ??
-    places.find((place) => realPath(join(base, place)) === realPath(wanted))
-  );
+  const seen = new Set<string>();
+  const folders = shelves.flatMap((shelf) => skillFolders(join(base, shelf), "/", seen));
+  const folder =
+    wanted.includes("/") || wanted === "."
+      ? folders.find((each) => realPath(each) === realPath(wanted))
+      : (folders.find((each) => basename(each) === wanted) ?? folders.find((each) => nameOf(each) === wanted));
+  return folder && relative(base, folder);
 }
 
 export function approveCommand(scope: Scope, folder: string): string {

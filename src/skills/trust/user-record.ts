@@ -15,14 +15,18 @@ export function isTrusted(scope: Scope, folder: string, hash: string): boolean {
 }
 
 export async function trust(scope: Scope, folder: string, hash: string): Promise<void> {
-  if (isInProject(scope)) {
-    throw new UsageError(`Approvals are kept in ${settingsFolder()}, inside the project. Set XDG_CONFIG_HOME outside.`);
-  }
+  checkRecordPlace(scope);
   await writeAtomically(recordFile(folder), `${hash} ${folder}\n`);
 }
 
 export async function distrust(folder: string): Promise<void> {
   await rm(recordFile(folder), { force: true });
+}
+
+export function checkRecordPlace(scope: Scope): void {
+  if (isInProject(scope)) {
+    throw new UsageError(`Approvals are kept in ${settingsFolder()}, inside the project. Set XDG_CONFIG_HOME outside.`);
+  }
 }
 
 function recordFile(folder: string): string {
