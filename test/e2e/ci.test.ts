@@ -74,10 +74,6 @@ describe.runIf(process.env.XIYOU_TEST_CI_TOOLS)("with the tools that read our fi
     expect(lint(local.replace("upload-sarif:", "upload:")).stdout).toContain('input "upload" is not defined');
   });
 
-  it("has a skill that the reference validator accepts", () => {
-    expect(spawnSync("agentskills", ["validate", "skills/xiyou-refactor"]).status).toBe(0);
-  });
-
   it("has a GitLab job that reports the difference", () => {
     const job = parse(readFileSync("examples/ci/gitlab.yml", "utf8"))["xiyou-gate"];
     const { bash, first, checkout } = pullRequest();

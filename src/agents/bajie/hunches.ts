@@ -4,8 +4,8 @@ import { isSecretFile } from "../../../sandbox/secrets.ts";
 import type { AttackRequest, Findings, Gap } from "../../explore/types.ts";
 import { testDialectOf } from "../../languages/written/index.ts";
 import { sha256 } from "../../run/files.ts";
+import { converseWithSkills } from "../../skills/offer/to-model.ts";
 import type { Agent } from "../agent.ts";
-import { converse } from "../models/converse.ts";
 import { PromptTooLong } from "../models/errors.ts";
 import { instructions } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
@@ -74,7 +74,7 @@ async function scriptsFor(agent: Agent, model: BaseChatModel, gaps: Gap[], versi
   const questions = new Set([questionOn(gaps, versions, true), questionOn(gaps.slice(0, 1), versions, false)]);
   for (const question of questions) {
     try {
-      const answer = await converse(agent, model, { system: instructions("inputs"), question });
+      const answer = await converseWithSkills(agent, model, { system: instructions("inputs"), question });
       const blocks = blocksIn(vaultOf(agent.stage).reveal(answer.text)) ?? [];
       return blocks.slice(0, 4).map(({ code }) => code);
     } catch (error) {

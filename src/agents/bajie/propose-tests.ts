@@ -11,13 +11,13 @@ import { testDialectOf } from "../../languages/written/index.ts";
 import { readIfPresent, writeAtomically } from "../../run/files.ts";
 import { removeScratch } from "../../run/scratch.ts";
 import { count } from "../../run/words.ts";
+import { runAgentWithSkills } from "../../skills/offer/to-agent.ts";
+import { converseWithSkills } from "../../skills/offer/to-model.ts";
 import type { Agent } from "../agent.ts";
-import { converse } from "../models/converse.ts";
 import { fenced, instructions } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
 import { type Note, readNote, useTool, writeNote } from "../tools.ts";
-import { runAgentCommand } from "../wukong/agent-process.ts";
 import { blocksIn } from "../wukong/model/answer.ts";
 import { editedFiles, fingerprints, isBuildOutput, makeWorkingCopy, restoreSnapshot } from "../wukong/working-copy.ts";
 
@@ -149,7 +149,7 @@ async function askModel(
   });
   const frameworks = `Test framework: ${Object.values(stage.workspace.testFrameworks).join(", ") || "the project's own"}.`;
   const question = [brief, frameworks, ...shown].join("\n\n");
-  const answer = await converse(agent, model, { system: instructions("acceptance"), question });
+  const answer = await converseWithSkills(agent, model, { system: instructions("acceptance"), question });
   const text = vaultOf(stage).reveal(answer.text);
   const blocks = blocksIn(text);
   if (!blocks || answer.ending !== "answered") return { edits: {}, fault: "The model's answer was cut off." };
@@ -177,7 +177,7 @@ function askCommand(bajie: Agent, command: string, brief: string, round: number,
       const duty = instructions("acceptance").split("\n\n").slice(0, -1).join("\n\n");
       const input = `${duty}\n\nEdit the test files in this folder.\n\n${brief}\n`;
       const launch = { command, cwd, input, attempt: round, timeoutMs: commandTimeoutMs, signal };
-      const { failure } = await runAgentCommand(launch);
+      const { failure } = await runAgentWithSkills(bajie, launch);
       const tampered = await restoreSnapshot(workspace, snapshot);
       const fault = tampered.length > 0 ? "Bajie's command changed files outside its working copy." : failure;
       const edited = fault ? [] : (await editedFiles(before, cwd)).filter((file) => !isBuildOutput(file, before));

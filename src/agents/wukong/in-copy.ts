@@ -4,9 +4,10 @@ import type { Changes } from "../../goal/types.ts";
 import type { ProjectPath } from "../../languages/types.ts";
 import { removeScratch } from "../../run/scratch.ts";
 import { someOf } from "../../run/words.ts";
+import { runAgentWithSkills } from "../../skills/offer/to-agent.ts";
 import type { Agent } from "../agent.ts";
 import { useTool } from "../tools.ts";
-import { type AgentEnding, type AgentLaunch, runAgentCommand } from "./agent-process.ts";
+import type { AgentEnding, AgentLaunch } from "./agent-process.ts";
 import { editedFiles, type Fingerprints, fingerprints, makeWorkingCopy, restoreSnapshot } from "./working-copy.ts";
 
 interface Task extends Omit<AgentLaunch, "cwd" | "signal"> {
@@ -40,7 +41,7 @@ export function workInCopy<T>(
         makeWorkingCopy(workspace.original, copy, base, isBaseKept),
       ]);
       const start = Object.keys(base).length > 0 ? await fingerprints(copy) : before;
-      const ending = await runAgentCommand({ ...launch, cwd: copy, signal });
+      const ending = await runAgentWithSkills(caller, { ...launch, cwd: copy, signal });
       const tampered = await restoreSnapshot(workspace, before);
       const tampering =
         tampered.length > 0 ? `The agent changed ${someOf(tampered)} outside its working copy.` : undefined;

@@ -1,7 +1,7 @@
 import type { Changes } from "../../../goal/types.ts";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
+import { converseWithSkills } from "../../../skills/offer/to-model.ts";
 import type { Agent } from "../../agent.ts";
-import { converse } from "../../models/converse.ts";
 import { ModelError, PromptTooLong } from "../../models/errors.ts";
 import { vaultOf } from "../../models/vault.ts";
 import { readNote } from "../../tools.ts";
@@ -32,7 +32,7 @@ export function pursueByModel(agent: Agent, card: PursueCard, base: Changes): Pr
 
     const ask = async (room: number, requests: string[][]): Promise<Pursuit> => {
       const { question, partlyShown } = questionFor(card, version, { room, asked: requests.flat(), previous });
-      const answer = await converse(inCopy, model, { system, question, maxTurns: turnsWithTools }).catch(
+      const answer = await converseWithSkills(inCopy, model, { system, question, maxTurns: turnsWithTools }).catch(
         (error: unknown) => {
           if (!(error instanceof PromptTooLong) || room <= leastRoom) throw error;
         },

@@ -2,8 +2,8 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { languageOf } from "../../../languages/syntax-of.ts";
 import type { Sources } from "../../../languages/types.ts";
 import { contextOf, type Part } from "../../../rewrite/parts/part.ts";
+import { converseWithSkills } from "../../../skills/offer/to-model.ts";
 import type { Agent } from "../../agent.ts";
-import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
 import { bothEnds, fenced, instructions } from "../../models/prompt.ts";
 import { vaultOf } from "../../models/vault.ts";
@@ -28,7 +28,7 @@ export async function propose(brief: Brief, unit: Unit, hasContext: boolean = tr
   const tools = hasContext ? undefined : [];
   const system = instructions(unit.sweep ? "across" : "rewrite");
   const conversation = { system, question: request(brief, unit, hasContext), tools };
-  const answer = await converse(agent, model, conversation).catch((error: unknown) => {
+  const answer = await converseWithSkills(agent, model, conversation).catch((error: unknown) => {
     if (error instanceof PromptTooLong) return error;
     throw error;
   });
