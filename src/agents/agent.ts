@@ -76,7 +76,7 @@ export class Agent {
   }
 
   /** The same role with the same rights, on a stage that differs in part. */
-  on(part: Partial<Pick<Stage, "places" | "signal">>): Agent {
+  on(part: Partial<Pick<Stage, "places" | "signal" | "sandbox">>): Agent {
     return new Agent({ ...this.stage, ...part }, this.role, this.ancestors, this.stack);
   }
 

@@ -3,10 +3,10 @@ import type { Purpose } from "../../sandbox/types.ts";
 import type { RoleName } from "../run/events.ts";
 import { pathWithin, realPath } from "../run/files.ts";
 
-export const placeNames = ["original", "scope", "scratch", "work", "state", "toolchain"] as const;
+export const placeNames = ["original", "scope", "scratch", "work", "state", "toolchain", "skill"] as const;
 
 /** The real paths that each `{place}` of a matrix stands for in one run. */
-export type Places = Record<(typeof placeNames)[number], string[]>;
+export type Places = Record<Exclude<(typeof placeNames)[number], "skill">, string[]> & { skill?: string[] };
 
 export interface Rights {
   read: string[];
@@ -48,15 +48,20 @@ export function refusalOf(access: Access, lineage: Role[], places: Places): stri
 }
 
 function allows(rights: Rights, { kind, target }: Access, places: Places): boolean {
-  if (kind === "exec" || kind === "calls") return rights[kind].some((name) => name === target);
+  if (kind === "exec" || kind === "calls") return isListed(rights[kind], target);
   const patterns = kind === "read" ? [...rights.read, ...rights.write] : rights.write;
   return patterns.some((pattern) => matches(pattern, target, places));
+}
+
+/** A name that ends in `*` stands for all that start with it, such as the tools of an MCP server. */
+export function isListed(names: string[], target: string): boolean {
+  return names.some((name) => (name.endsWith("*") ? target.startsWith(name.slice(0, -1)) : name === target));
 }
 
 /** The place is compared as a path, never as a glob: a project's folder may be called `[draft]`. */
 function matches(pattern: string, path: string, places: Places): boolean {
   const [, place, glob = ""] = /^\{(\w+)\}\/?(.*)$/.exec(pattern) ?? [];
-  return places[place as keyof Places].some((folder) => {
+  return (places[place as keyof Places] ?? []).some((folder) => {
     const way = pathWithin(folder, path);
     if (way === undefined) return false;
     if (glob === "**") return true;

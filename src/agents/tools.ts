@@ -75,7 +75,7 @@ async function foldersFor(agent: Agent, kind: "read" | "write"): Promise<string[
   const { role, stage } = agent;
   const folders = role.own[kind].flatMap((pattern) => {
     const [, place, under = ""] = /^\{(\w+)\}((?:\/[^*?[\]{}()!]+)?)\/\*\*$/.exec(pattern) ?? [];
-    return place ? stage.places[place as keyof Places].map((top) => join(top, under)) : [];
+    return place ? (stage.places[place as keyof Places] ?? []).map((top) => join(top, under)) : [];
   });
   const granted = folders.filter((target) => !agent.refusal({ kind, target }));
   if (kind === "write") for (const folder of granted) await mkdir(folder, { recursive: true });

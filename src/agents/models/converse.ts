@@ -2,6 +2,7 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import { defaults } from "../../run/options.ts";
 import type { Agent } from "../agent.ts";
+import { isListed } from "../permissions.ts";
 import { askModel, wasCutOff } from "./ask.ts";
 import { PromptTooLong } from "./errors.ts";
 import { inPlainText } from "./no-tools.ts";
@@ -20,6 +21,11 @@ export interface Conversation {
    * Otherwise the answer is the work, the calls can only look at the project, and the model may do without them.
    */
   acts?: boolean;
+  /**
+   * Hears the words of each answer, before its calls are run. What it returns is said back, and the conversation goes on.
+   * So a model that acts can do without tools.
+   */
+  hear?(text: string, hasCalls: boolean): Promise<string | undefined>;
 }
 
 export interface Answer {
@@ -32,9 +38,9 @@ const mostCalls: number = 20;
 
 /** The one loop in which a role talks to a model: it runs the calls that the model makes, until it answers in text. */
 export async function converse(agent: Agent, model: BaseChatModel, conversation: Conversation): Promise<Answer> {
-  const { system, question, tools = contextTools, maxTurns = defaults.modelTurns, acts = false } = conversation;
+  const { system, question, tools = contextTools, maxTurns = defaults.modelTurns, acts = false, hear } = conversation;
   const caller = acts ? agent : onlooker(agent);
-  const offered = tools.filter(({ name }) => caller.role.own.calls.includes(name));
+  const offered = tools.filter(({ name }) => isListed(caller.role.own.calls, name));
   const definitions = offered.map(definitionOf);
   const messages: BaseMessage[] = [new SystemMessage(system), new HumanMessage(question)];
 
@@ -42,7 +48,7 @@ export async function converse(agent: Agent, model: BaseChatModel, conversation:
     const mustAnswer = !acts && (turn === maxTurns || offered.length === 0);
     const answer = await (mustAnswer
       ? askModel(agent, model, inPlainText(messages))
-      : askModel(agent, model, messages, definitions, acts)
+      : askModel(agent, model, messages, definitions, acts && !hear)
     ).catch((error: unknown) => {
       // The question fitted, so it is the results that do not.
       if (error instanceof PromptTooLong && turn > 1 && !acts) return undefined;
@@ -52,13 +58,16 @@ export async function converse(agent: Agent, model: BaseChatModel, conversation:
     // The arguments of a call that was cut off can still parse, as half a file.
     if (wasCutOff(answer)) return { text: answer.text, ending: "cut-off" };
     const calls = [...(answer.tool_calls ?? []), ...(answer.invalid_tool_calls ?? [])];
-    if (calls.length === 0 || mustAnswer) return { text: answer.text, ending: "answered" };
-    messages.push(answer);
+    const reply = await hear?.(answer.text, calls.length > 0);
+    if ((calls.length === 0 && !reply) || mustAnswer) return { text: answer.text, ending: "answered" };
+    // Some providers refuse a message that is empty.
+    if (calls.length > 0 || answer.text.trim()) messages.push(answer);
     for (const [index, { id = "", name = "", args }] of calls.entries()) {
       const content =
         index < mostCalls ? await resultOf(caller, offered, name, args) : `Not run: at most ${mostCalls} calls a turn.`;
       messages.push(new ToolMessage({ tool_call_id: id, name, content }));
     }
+    if (reply) messages.push(new HumanMessage(reply));
   }
   return { text: "", ending: "out-of-turns" };
 }

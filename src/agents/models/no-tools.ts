@@ -6,6 +6,7 @@ import type { Stage } from "../agent.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { CallFailure } from "./errors.ts";
 import { fenced } from "./prompt.ts";
+import { routes } from "./route.ts";
 
 /** What a run has learnt of one model. */
 interface Ability {
@@ -28,7 +29,7 @@ export async function withToolsIfAble(
   ask: (hasTools: boolean) => Promise<AIMessage>,
 ): Promise<AIMessage> {
   const known = abilities.get(workspace) ?? new Map<BaseChatModel | string, Ability>();
-  const key = endpoint ? `${endpoint.label}@${endpoint.url}` : model;
+  const key = endpoint ? keyOf(endpoint) : model;
   const ability = known.get(key) ?? { lacksTools: !model.bindTools };
   abilities.set(workspace, known.set(key, ability));
 
@@ -47,6 +48,17 @@ export async function withToolsIfAble(
     });
   ability.trial ??= Promise.race([Promise.allSettled([asking]), sleep(timeToRefuse, undefined, { ref: false })]);
   return (await asking) ?? ask(false);
+}
+
+/** Whether the run has found that the model, or one that stands in for it, cannot call tools. */
+export function lacksTools({ workspace }: Stage, model: BaseChatModel): boolean {
+  const endpoints = routes.get(model)?.endpoints.map(keyOf);
+  if (!endpoints && !model.bindTools) return true;
+  return (endpoints ?? [model]).some((key) => abilities.get(workspace)?.get(key)?.lacksTools);
+}
+
+function keyOf({ label, url }: Endpoint): string {
+  return `${label}@${url}`;
 }
 
 /** No status marks it: Ollama and vLLM answer 400, OpenRouter 404, and llama.cpp without --jinja 500. All name tools. */

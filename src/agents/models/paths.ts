@@ -5,7 +5,7 @@ import { filesUnder, pathWithin, realPath } from "../../run/files.ts";
 import { type Agent, Refusal } from "../agent.ts";
 import { type Places, refusalOf } from "../permissions.ts";
 
-const named: (keyof Places)[] = ["state", "work", "scratch", "original"];
+const named: Exclude<keyof Places, "skill">[] = ["state", "work", "scratch", "original"];
 
 /** The real path of one that a model wrote: from the project's root, or from a place such as `{work}/`. */
 export function locate({ stage: { places } }: Agent, path: string): string {

@@ -11,6 +11,10 @@ export interface Tool {
   name: string;
   description: string;
   schema: z.ZodType;
+  /** A JSON Schema to show in place of `schema`'s, for a tool that checks its own arguments. */
+  parameters?: Record<string, unknown>;
+  /** Where its result is cut, in characters. */
+  room?: number;
   use(agent: Agent, input: unknown): Promise<string>;
 }
 
@@ -26,8 +30,8 @@ export function tool<Input>(
 }
 
 /** It is paid for in every request, so it leaves out what tells a model nothing. */
-export function definitionOf({ name, description, schema }: Tool): ToolDefinition {
-  const { $schema, ...parameters } = z.toJSONSchema(schema, {
+export function definitionOf({ name, description, schema, parameters: given }: Tool): ToolDefinition {
+  const { $schema, ...parameters } = given ?? z.toJSONSchema(schema, {
     io: "input",
     override: ({ jsonSchema }) => {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
@@ -39,8 +43,9 @@ export function definitionOf({ name, description, schema }: Tool): ToolDefinitio
 /** What a model is told of its call. A refusal or a slip is an answer too, so that it can try another way. */
 export async function resultOf(agent: Agent, offered: Tool[], name: string, input: unknown): Promise<string> {
   const text = vaultOf(agent.stage).hide(await attempt(agent, offered, name, input));
-  if (text.length <= mostCharacters) return text;
-  const start = text.slice(0, mostCharacters).toWellFormed();
+  const room = offered.find((each) => each.name === name)?.room ?? mostCharacters;
+  if (text.length <= room) return text;
+  const start = text.slice(0, room).toWellFormed();
   return `${start}\n(Cut after ${count(start.split("\n").length, "line")}. Ask for less, or read on from a later line.)`;
 }
 

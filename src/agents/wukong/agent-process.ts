@@ -9,6 +9,8 @@ export interface AgentLaunch {
   input: string;
   attempt: number;
   timeoutMs: number;
+  /** More variables for it. */
+  env?: Record<string, string>;
   /** As `Date.now()` counts. */
   deadline?: number;
   signal?: AbortSignal;
@@ -27,7 +29,7 @@ const mostLogCharacters: number = 200_000;
 export async function runAgentCommand(launch: AgentLaunch): Promise<AgentEnding> {
   const { command, cwd, input, attempt, timeoutMs, deadline = Infinity, signal } = launch;
   signal?.throwIfAborted();
-  const env = { ...envWithoutRepository(), PWD: cwd, XIYOU_ATTEMPT: String(attempt) };
+  const env = { ...envWithoutRepository(), ...launch.env, PWD: cwd, XIYOU_ATTEMPT: String(attempt) };
   // The watcher ends the group when its pipe from xiyou closes, so that not even `kill -9` leaves the agent running.
   const script = '(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-';
   const child = spawn("/bin/sh", ["-c", script, "sh", command], {

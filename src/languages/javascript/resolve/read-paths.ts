@@ -12,7 +12,7 @@ export function nodeReadPaths(root: string): string[] {
 }
 
 /** Never its whole prefix, which may be a home folder. A build such as conda's keeps its libraries beside it. */
-function nodeItself(): string[] {
+export function nodeItself(): string[] {
   const isShared = Object.entries(process.config.variables).some(
     ([name, on]) => name.startsWith("node_shared") && on === true,
   );
