@@ -55,7 +55,10 @@ function allows(rights: Rights, { kind, target }: Access, places: Places): boole
 
 /** A name that ends in `*` stands for all that start with it, such as the tools of an MCP server. */
 export function isListed(names: string[], target: string): boolean {
-  return names.some((name) => (name.endsWith("*") ? target.startsWith(name.slice(0, -1)) : name === target));
+  const wanted = target.toLowerCase();
+  return names
+    .map((name) => name.toLowerCase())
+    .some((name) => (name.endsWith("*") ? wanted.startsWith(name.slice(0, -1)) : name === wanted));
 }
 
 /** The place is compared as a path, never as a glob: a project's folder may be called `[draft]`. */

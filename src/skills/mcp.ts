@@ -6,7 +6,7 @@ import { type Tool, tool } from "../agents/models/tool.ts";
 import { vaultOf } from "../agents/models/vault.ts";
 import { isListed } from "../agents/permissions.ts";
 import { useTool } from "../agents/tools.ts";
-import { version } from "../run/about.ts";
+import { about } from "../run/about.ts";
 import { sha256 } from "../run/files.ts";
 import { configuredServers, type McpServer } from "./mcp-config.ts";
 
@@ -14,10 +14,14 @@ import { configuredServers, type McpServer } from "./mcp-config.ts";
 export async function withMcpTools<T>(agent: Agent, body: (tools: Tool[]) => Promise<T>): Promise<T> {
   const { calls } = agent.role.own;
   const mayCall = ({ name }: McpServer): boolean =>
-    isListed(calls, `mcp__${name}__`) || calls.some((call) => call.startsWith(`mcp__${name}__`));
+    isListed(calls, `mcp__${name}__`) || calls.some((call) => isListed([`mcp__${name}__*`], call));
   const clients: Client[] = [];
   try {
-    const lists = await Promise.all(configuredServers().filter(mayCall).map((server) => toolsOf(agent, server, clients)));
+    const lists = await Promise.all(
+      configuredServers()
+        .filter(mayCall)
+        .map((server) => toolsOf(agent, server, clients)),
+    );
     return await body(lists.flat());
   } finally {
     await Promise.allSettled(clients.map((client) => client.close()));
@@ -32,7 +36,7 @@ async function toolsOf({ stage }: Agent, { name, ...launch }: McpServer, clients
   ]);
   const { signal, events } = stage;
   for (const value of Object.values(launch.env)) if (value.length >= 8) vaultOf(stage).remember(value);
-  const client = new Client({ name: "xiyou", version });
+  const client = new Client({ name: "xiyou", version: about().version });
   clients.push(client);
   try {
     await client.connect(new StdioClientTransport({ ...launch, stderr: "ignore" }), { signal });
@@ -54,7 +58,9 @@ async function toolsOf({ stage }: Agent, { name, ...launch }: McpServer, clients
 function asTool(client: Client, server: string, listed: ListedTool): Tool {
   const full = `mcp__${server}__${listed.name}`;
   // Providers take at most 64 letters, digits, dashes and underscores for a name.
-  const name = /^[\w-]{1,64}$/.test(full) ? full : `${full.replace(/[^\w-]/g, "_").slice(0, 57)}_${sha256(full).slice(0, 6)}`;
+  const name = /^[\w-]{1,64}$/.test(full)
+    ? full
+    : `${full.replace(/[^\w-]/g, "_").slice(0, 57)}_${sha256(full).slice(0, 6)}`;
   const use = (agent: Agent, input: Record<string, unknown>): Promise<string> =>
     useTool(agent, name, [], async ({ stage: { signal } }) => {
       const result = await client.callTool({ name: listed.name, arguments: input }, undefined, { signal });

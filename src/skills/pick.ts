@@ -6,7 +6,7 @@ import { converse } from "../agents/models/converse.ts";
 import { withoutThoughts } from "../agents/wukong/model/answer.ts";
 import { UsageError } from "../run/errors.ts";
 import { someOf } from "../run/words.ts";
-import { indexText } from "./index.ts";
+import { indexText } from "./index-text.ts";
 import type { Skill } from "./types.ts";
 
 /** The skill for a goal, chosen from names and descriptions alone. */
@@ -20,8 +20,15 @@ export async function pickSkill(master: Agent, goal: string, skills: Skill[], ou
     master.stage.events.emit({ type: "notice", message: `The skill for this goal is ${picked.name}.` });
     return picked;
   }
-  const cause = name ? "No skill fits the goal." : `No skill was picked: the answer was ${JSON.stringify(answer.trim().slice(-200))}.`;
-  throw new UsageError(`${cause} Name one, or add one. These can run: ${someOf(skills.map((skill) => skill.name), 10)}.`);
+  const cause = name
+    ? "No skill fits the goal."
+    : `No skill was picked: the answer was ${JSON.stringify(answer.trim().slice(-200))}.`;
+  throw new UsageError(
+    `${cause} Name one, or add one. These can run: ${someOf(
+      skills.map((skill) => skill.name),
+      10,
+    )}.`,
+  );
 }
 
 async function askModel(master: Agent, question: string): Promise<string> {
@@ -34,14 +41,23 @@ async function askModel(master: Agent, question: string): Promise<string> {
 async function askAgent(master: Agent, question: string, outside: OutsideAgent): Promise<string> {
   const artifact = "choice.txt";
   const card = `${disciplePrompt("pick")}\nWrite the answer to ${artifact}, and change nothing else.\n\n${question}\n`;
-  const { text, fault, log } = await workInFolder(master, { ...outside, card, attempt: 1, phase: "pick", artifact, files: {} });
+  const { text, fault, log } = await workInFolder(master, {
+    ...outside,
+    card,
+    attempt: 1,
+    phase: "pick",
+    artifact,
+    files: {},
+  });
   if (fault) throw new UsageError(`No skill was picked. ${fault}`);
   return text ?? log;
 }
 
 /** A name counts only on a line of its own: "release-notes does not fit" picks nothing. */
 function nameIn(answer: string, names: string[]): string | undefined {
-  const lines = answer.split("\n").map((line) => line.toLowerCase().replace(/^[\s`*"']*(\w+:)?[\s`*"']*|[\s`*"'.]+$/g, ""));
+  const lines = answer
+    .split("\n")
+    .map((line) => line.toLowerCase().replace(/^[\s`*"']*(\w+:)?[\s`*"']*|[\s`*"'.]+$/g, ""));
   const named = names.filter((name) => lines.includes(name.toLowerCase()));
   return named.length === 1 ? named[0] : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Rights, Role } from "../agents/permissions.ts";
+import { isListed, type Rights, type Role } from "../agents/permissions.ts";
 import type { Skill } from "./types.ts";
 
 /** The tools that `allowed-tools` can withhold, with the names that other agents give them. */
@@ -8,6 +8,7 @@ const aliases: Record<string, string[]> = {
   search_files: ["grep"],
   write_file: ["write", "edit", "multiedit"],
   run_command: ["bash", "shell"],
+  run_script: ["bash", "shell", "run_command"],
 };
 
 /** The role, less the general and MCP tools that the skill's `allowed-tools` leaves out. Nothing is ever added. */
@@ -20,7 +21,10 @@ export function narrowed(role: Role, skill: Skill): Role {
     if (!name.startsWith("mcp_")) return true;
     return listed.some((each) => name === each || name.startsWith(`${each.replace(/(__)?\*$/, "")}__`));
   };
-  const narrow = (rights: Rights): Rights => ({ ...rights, calls: rights.calls.filter(isKept) });
+  // Of a role's `mcp__*`, the servers and tools that the skill lists are left.
+  const servers = listed.filter((each) => each.startsWith("mcp__")).flatMap((each) => [each, `${each}__*`]);
+  const kept = (call: string): string[] => (isKept(call) ? [call] : servers.filter((each) => isListed([call], each)));
+  const narrow = (rights: Rights): Rights => ({ ...rights, calls: rights.calls.flatMap(kept) });
   return { ...role, own: narrow(role.own), delegates: narrow(role.delegates) };
 }
 

@@ -31,7 +31,8 @@ export function materialsOf(agent: Agent, card: PhaseCard): Promise<Document[]> 
     const found = new Map<string, string>();
     const add = (folder: string, file: string, text: string): void => {
       let name = join(folder, file);
-      for (let serial = 2; found.has(name) || name === phase.artifact; serial++) name = join(folder, `${serial}-${file}`);
+      for (let serial = 2; found.has(name) || name === phase.artifact; serial++)
+        name = join(folder, `${serial}-${file}`);
       if (!isSecretFile(file)) found.set(name, text);
     };
     for (const path of schema) add("", "schema.json", await readFile(path, "utf8"));

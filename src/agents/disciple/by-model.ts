@@ -66,13 +66,19 @@ export async function workByModel(agent: Agent, card: PhaseCard): Promise<Outcom
   const question = [
     briefOf(card),
     ...materials.map((each) =>
-      unshown.includes(each) ? `${each.name} has ${count(each.text.length, "character")}: use read_input.` : shown(each),
+      unshown.includes(each)
+        ? `${each.name} has ${count(each.text.length, "character")}: use read_input.`
+        : shown(each),
     ),
     ...(lacksTools(stage, model) ? [await handOver()] : []),
     `You may answer ${count(maxTurns, "time")}.`,
   ].join("\n\n");
   const system = `${agent.role.prompt}\n\n${disciplePrompt("model")}`;
-  const tools = [...phaseTools(card, progress, materials, reveal), ...skillTools(skillsOf(card)), ...allTools(new Set())];
+  const tools = [
+    ...phaseTools(card, progress, materials, reveal),
+    ...skillTools(skillsOf(card)),
+    ...allTools(new Set()),
+  ];
   const { ending } = await withMcpTools(agent, (more) =>
     converse(agent, model, { system, question, tools: [...tools, ...more], maxTurns, acts: true, hear }),
   );
@@ -86,8 +92,15 @@ export async function workByModel(agent: Agent, card: PhaseCard): Promise<Outcom
   return { failure, faults: missing };
 }
 
-function phaseTools(card: PhaseCard, progress: Progress, materials: Document[], reveal: (text: string) => string): Tool[] {
-  const guide = tool("read_guide", "Reads the rules of this phase.", z.object({}), (agent) => progress.readGuide(agent));
+function phaseTools(
+  card: PhaseCard,
+  progress: Progress,
+  materials: Document[],
+  reveal: (text: string) => string,
+): Tool[] {
+  const guide = tool("read_guide", "Reads the rules of this phase.", z.object({}), (agent) =>
+    progress.readGuide(agent),
+  );
   const input = tool(
     "read_input",
     "Reads an input, an earlier artifact or a prepared file, from a character on.",

@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
+import { loadPage } from "../../skills/tools.ts";
 import type { Skill } from "../../skills/types.ts";
 import type { Agent } from "../agent.ts";
-import { reading, useTool } from "../tools.ts";
+import { useTool } from "../tools.ts";
 import type { PhaseCard } from "./types.ts";
 
 /** The workflow, then the phase's own skill if it has one. */
@@ -22,11 +21,9 @@ export function guidingSkill(card: PhaseCard): Skill {
 /** The rules of the phase: its skill's SKILL.md, its guide file, or both. */
 export function readGuide(agent: Agent, card: PhaseCard): Promise<string> {
   const { workflow, phase } = card;
-  const paths = [
-    ...(phase.skill || !phase.guide ? [join(guidingSkill(card).folder, "SKILL.md")] : []),
-    ...(phase.guide ? [join(workflow.folder, phase.guide)] : []),
-  ];
-  return useTool(agent, "read_guide", reading(...paths), async () =>
-    (await Promise.all(paths.map((path) => readFile(path, "utf8")))).join("\n\n").trim(),
-  );
+  return useTool(agent, "read_guide", [], () => {
+    const main = phase.skill || !phase.guide ? [loadPage(agent, guidingSkill(card))] : [];
+    const file = phase.guide ? [loadPage(agent, workflow, { file: phase.guide })] : [];
+    return [...main, ...file].join("\n\n").trim();
+  });
 }

@@ -51,7 +51,10 @@ export function workInFolder(agent: Agent, task: Task): Promise<Left> {
         ...(project ? await restoreSnapshot(workspace, project) : []).map((file) => `project/${file}`),
       ];
       if (strays.length > 0)
-        return { log, fault: `The attempt is void: the agent changed ${someOf(strays)}, and may write only ${artifact}.` };
+        return {
+          log,
+          fault: `The attempt is void: the agent changed ${someOf(strays)}, and may write only ${artifact}.`,
+        };
       if (ending.failure) return { log, fault: vault.hide(ending.failure) };
       const stats = await lstat(path).catch(() => undefined);
       if (!stats) return { log };

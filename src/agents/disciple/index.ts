@@ -1,6 +1,7 @@
-import { narrowed } from "../../skills/rights.ts";
 import { writeAtomically } from "../../run/files.ts";
 import { someOf } from "../../run/words.ts";
+import { narrowed } from "../../skills/rights.ts";
+import { checkedCopy } from "../../skills/trust/index.ts";
 import type { Agent } from "../agent.ts";
 import type { Role } from "../permissions.ts";
 import { loadRole } from "../roles.ts";
@@ -8,22 +9,17 @@ import { subagent } from "../subagent.ts";
 import { ownPath } from "../tools.ts";
 import { workByAgent } from "./by-agent.ts";
 import { workByModel } from "./by-model.ts";
-import { skillsOf } from "./guide.ts";
 import { saveDraft } from "./draft.ts";
+import { skillsOf } from "./guide.ts";
 import type { PhaseCard, PhaseResult } from "./types.ts";
 
 export type { OutsideAgent, PhaseCard, PhaseResult } from "./types.ts";
 
-/** No phase can be done without these, so a skill's `allowed-tools` need not list them. */
-const essentials: string[] = ["read_guide", "read_input", "save_artifact", "verify_artifact", "outside_agent"];
-
 /** Has a new subagent do one phase, under the disciple's matrix as the phase's skills narrow it. */
-export function workOnPhase(master: Agent, card: PhaseCard): Promise<PhaseResult> {
-  const skills = skillsOf(card);
-  const whole = loadRole("disciple");
-  const narrow = skills.reduce<Role>((role, skill) => narrowed(role, skill), whole);
-  const calls = [...new Set([...narrow.own.calls, ...essentials])];
-  const disciple = subagent({ ...narrow, own: { ...narrow.own, write: whole.own.write, calls } }, { work });
+export async function workOnPhase(master: Agent, given: PhaseCard): Promise<PhaseResult> {
+  const skills = skillsOf(given).map((skill) => checkedCopy(skill, master.stage.workspace.root));
+  const card = { ...given, workflow: skills[0] ?? given.workflow, skills };
+  const disciple = subagent(skills.reduce<Role>(narrowed, loadRole("disciple")), { work });
   const places = { ...master.stage.places, skill: skills.map(({ folder }) => folder) };
   return master.on({ places }).call(disciple.work, card);
 }

@@ -31,12 +31,14 @@ export function tool<Input>(
 
 /** It is paid for in every request, so it leaves out what tells a model nothing. */
 export function definitionOf({ name, description, schema, parameters: given }: Tool): ToolDefinition {
-  const { $schema, ...parameters } = given ?? z.toJSONSchema(schema, {
-    io: "input",
-    override: ({ jsonSchema }) => {
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-    },
-  });
+  const { $schema, ...parameters } =
+    given ??
+    z.toJSONSchema(schema, {
+      io: "input",
+      override: ({ jsonSchema }) => {
+        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      },
+    });
   return { type: "function", function: { name, description, parameters } };
 }
 

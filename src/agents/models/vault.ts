@@ -28,7 +28,9 @@ export class Vault {
   /** With `source`, only the secrets that it holds: a model can spell the stand-in of one that it never saw. */
   reveal(text: string, source?: string): string {
     // Last first, since a later secret may hold the stand-in of an earlier one.
-    return [...this.standIns].filter(([secret]) => source?.includes(this.reveal(secret)) ?? true).reduceRight((sofar, [secret, name]) => sofar.replaceAll(name, () => secret), text);
+    return [...this.standIns]
+      .filter(([secret]) => source?.includes(this.reveal(secret)) ?? true)
+      .reduceRight((sofar, [secret, name]) => sofar.replaceAll(name, () => secret), text);
   }
 }
 

@@ -11,13 +11,15 @@ import { installationPaths } from "../../languages/python/project/installation.t
 import { UsageError } from "../../run/errors.ts";
 import { pathWithin, realPath } from "../../run/files.ts";
 import { removeScratch } from "../../run/scratch.ts";
+import { checkedCopy } from "../trust/index.ts";
 import type { Skill } from "../types.ts";
 
 /** Runs one of a skill's scripts in the sandbox. It can read the skill, write a folder that is then removed, and no more. */
-export function runScript(agent: Agent, skill: Skill, command: string[], stdin: string): Promise<Finished> {
+export function runScript(agent: Agent, found: Skill, command: string[], stdin: string): Promise<Finished> {
   const [program = "", script = "", ...args] = command;
   return useTool(agent, "run_script", [{ kind: "exec", target: "command" }], async (caller) => {
     const { stage } = caller;
+    const skill = checkedCopy(found, stage.workspace.root);
     const { scratch } = caller.job.workspace;
     const { start, needs } = await interpreter(program, scratch, stage.workspace.root);
     const path = realPath(resolve(skill.folder, script));
@@ -42,7 +44,11 @@ export function runScript(agent: Agent, skill: Skill, command: string[], stdin: 
   });
 }
 
-async function interpreter(program: string, scratch: string, root: string): Promise<{ start: string[]; needs: string[] }> {
+async function interpreter(
+  program: string,
+  scratch: string,
+  root: string,
+): Promise<{ start: string[]; needs: string[] }> {
   if (program === "sh") return { start: ["/bin/sh"], needs: [] };
   if (program === "node") return { start: [process.execPath], needs: nodeItself().filter((path) => existsSync(path)) };
   if (!/^python3?$/.test(program))

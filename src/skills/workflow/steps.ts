@@ -8,13 +8,19 @@ import type { Skill, StepInput, StepOutput, StepSpec } from "../types.ts";
 import { runScript } from "./script.ts";
 
 const printed: z.ZodType<StepOutput> = z
-  .strictObject({ faults: z.array(z.string()), files: z.record(z.string(), z.string()), remember: z.array(z.unknown()) })
+  .strictObject({
+    faults: z.array(z.string()),
+    files: z.record(z.string(), z.string()),
+    remember: z.array(z.unknown()),
+  })
   .partial();
 
 /** Runs code of a workflow. A step that is itself broken is an error, since no subagent could mend it. */
 export async function runStep(agent: Agent, skill: Skill, spec: StepSpec, input: StepInput): Promise<StepOutput> {
   const title = `The step "${"use" in spec ? spec.use : spec.run.join(" ")}" of ${skill.name}`;
-  const output = await ("use" in spec ? builtIn(title, spec.use, input) : scripted(title, agent, skill, spec.run, input));
+  const output = await ("use" in spec
+    ? builtIn(title, spec.use, input)
+    : scripted(title, agent, skill, spec.run, input));
   const stray = Object.keys(output.files ?? {}).find((name) => !staysInFolder(name));
   if (stray !== undefined)
     throw new UsageError(`${title} names the file ${JSON.stringify(stray)}, which is not a path within its folder.`);
@@ -28,7 +34,13 @@ async function builtIn(title: string, name: string, input: StepInput): Promise<S
   return step(input);
 }
 
-async function scripted(title: string, agent: Agent, skill: Skill, command: string[], input: StepInput): Promise<StepOutput> {
+async function scripted(
+  title: string,
+  agent: Agent,
+  skill: Skill,
+  command: string[],
+  input: StepInput,
+): Promise<StepOutput> {
   const { exitCode, stoppedBy, stdout, stderr } = await runScript(agent, skill, command, JSON.stringify(input));
   const output = printed.safeParse(jsonIn(stdout));
   // Like a linter, a check may exit with an error because it found faults.
