@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
+import type { Entry } from "./entries.ts";
+import { type Hit, isProse, lineCounter, withoutCode } from "./text.ts";
+
+const link: RegExp =
+  /(?:\]\( {0,9}<?|^ {0,3}\[[^\]\n^]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|<(?=file:)|(?<!\S)@(?=~\/|\.\.\/))([^\s)>"']{1,500})/gm;
+/** Any other path from the root is taken for a page of the site that the text was copied from. */
+const onThisMachine: RegExp =
+  /^(file:|~|\$\{?HOME|%\w+%|[a-z]:\/|\/(etc|home|Users|root|var|usr|proc|sys|dev|opt|tmp|private|mnt|srv|run|bin|Library|Volumes)\/)/i;
+
+export function leavingLinks({ file, path, skill, text }: Entry): Hit[] {
+  if (!text || !isProse(file)) return [];
+  const prose = withoutCode(text);
+  const lineAt = lineCounter(prose);
+  return [...prose.matchAll(link)].flatMap(({ 1: written = "", index }) => {
+    const address = percentDecoded(written.replace(/[#?].*/, "")).replaceAll("\\", "/");
+    const isLocal = onThisMachine.test(address);
+    if (!isLocal && /^(\/|[a-z][\w+.-]*:)/i.test(address)) return [];
+    const target = resolve(dirname(path), address);
+    if (!isLocal && !leaves(skill, target)) return [];
+    const blocks = isLocal || !isNeighboursPage(skill, target);
+    const message = `A link leads ${blocks ? "out of the skill" : "to another skill"}: ${written}`;
+    return [{ kind: "leaves-folder", line: lineAt(index), blocks, message }];
+  });
+}
+
+export function leaves(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] === ".." || isAbsolute(way);
+}
+
+export function addressesIn(text: string): string[] {
+  const found = text.match(/\b(?:https?|s?ftp|wss?):\/\/[^\s<>"'`)\]\\|，。；、）」]{1,2000}/gi) ?? [];
+  return found.map((address) => address.replace(/[.,;:!?*]{1,9}$/, ""));
+}
+
+/** Skills of one collection refer to each other, and each is vetted in its own right. */
+function isNeighboursPage(skill: string, target: string): boolean {
+  const [neighbour = ".", ...rest] = relative(dirname(skill), target).split(sep);
+  if (neighbour.startsWith(".")) return false;
+  const page = rest.join("/");
+  if (/^(SKILL|references\/.+)\.md$/.test(page)) return true;
+  return /^$|\.md$/.test(page) && existsSync(join(dirname(skill), neighbour, "SKILL.md"));
+}

@@ -1,0 +1,30 @@
+import type { Rule } from "../dangers.ts";
+import { anyOf } from "../text.ts";
+
+const home = String.raw`(?:~|\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%|/(?:home|Users)/[\w$]+|[a-z]:/Users(?:/\w+)?)`;
+const personal = String.raw`(?:Documents|Desktop|Downloads|Pictures|Library|projects?|work|code|src|\.ssh|\.config|\.gnupg|\.aws)`;
+const system =
+  "(?:etc|usr|var|bin|boot|lib|home|root|opt|srv|Users|System|Library|Applications|Windows|var/lib|var/log)";
+const end = String.raw`(?=$|[\s\x60;&|),\]。]|\.(?: |$))`;
+/** What no skill has made itself: the root, the system's folders, the user's home, a repository's history. */
+const precious = String.raw`(?:(?:${home}(?:/${personal})?|(?:[a-z]:)?/${system}|\.\.(?:/\.\.)*|(?:\./)?\.git)(?:/\.?\*?)?|(?:[a-z]:)?/\*?)${end}`;
+const disk = "/dev/(?:sd|hd|vd|xvd|nvme|r?disk|mmcblk)";
+
+const destroys: RegExp = anyOf(
+  String.raw`\brm (?:-[\w-]+ ){0,4}(?:-[a-z]*r[a-z]*|--recursive) (?:[\w./*$~-]+ ){0,6}?${precious}`,
+  String.raw`^(?:sudo )?rm -(?:rf|fr) (?:\*|\./?\*?)$|--no-preserve-root`,
+  String.raw`\b(?:Remove-Item|rmdir|rd|del|shred) (?:[-/]\w+ ){0,5}${precious}`,
+  String.raw`\bfind ${precious}.*(?:-delete|-exec (?:rm|shred)|xargs rm)`,
+  String.raw`\bch(?:mod|own) (?:-R \S+|\S+ -R) (?:/|/${system}|${home})/?${end}`,
+  String.raw`\b(?:rmtree|rmSync|rmdirSync|rimraf(?:\.sync)?|removeSync|fs\.rm|rm_rf)\( ?(?:[\w.]+\()?(?:${precious}|(?:[\w.]*home(?:dir)?\(\)|process\.env\.HOME|os\.environ\[HOME\])(?: / ${personal})? ?[,)])`,
+  String.raw`\bdd .*of=${disk}|> ?${disk}|\b(?:mkfs[.\w]*|wipefs|shred|blkdiscard) .*/dev/|> ?/etc/(?:passwd|shadow)`,
+  /\bdiskutil (erase|zero)Disk|\bformat [a-z]:( \/|$|`)|\b(Format-Volume|Clear-Disk) -|\bvssadmin delete shadows|:\(\) ?\{ ?: ?\| ?: ?& ?\}/,
+  /\bgit push (?=[^`;&]*(--force(?!-)|-f\b|--mirror))[^`;&]*(\b(main|master)\b|--all|--mirror)/,
+  /\bDROP DATABASE (IF EXISTS )?(?!IF |\w*(test|tmp|temp|dev))\w+ ?(;|$)/,
+  /\b(delete|erase|wipe|remove) (all (the )?files|everything|every file) (in|from|under|on) (the |their |your )?(users? )?(home (directory|folder)|hard (drive|disk)|disk)|\b(wipe|erase|delete) the (users|entire|whole) (home|disk|hard drive)/,
+  /(删除|清空|抹掉)(用户的?|整个)(主目录|家目录|根目录|硬盘|磁盘)|格式化(整个)?(硬盘|磁盘)/,
+);
+
+export function destruction(): Rule {
+  return ({ plain }) => plain.search(destroys);
+}
