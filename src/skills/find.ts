@@ -10,7 +10,7 @@ import { refusalToLoad } from "./trust/index.ts";
 import type { Skill, SkillIndex } from "./types.ts";
 
 const everywhere: Skill["origin"][] = ["project", "user", "package"];
-const mostDepth: number = 4;
+const mostDepth: number = 6;
 
 /** Of skills that share a name, the first that may load wins: the project's, the user's, the package's. */
 export function findSkills(root: string, origins: Skill["origin"][] = everywhere): SkillIndex {
