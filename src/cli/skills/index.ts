@@ -3,6 +3,7 @@ import { addCommand } from "./add.ts";
 import { approveCommand } from "./approve.ts";
 import { listCommand } from "./list.ts";
 import { removeCommand } from "./remove.ts";
+import { scanCommand } from "./scan.ts";
 import { showCommand } from "./show.ts";
 import { validateCommand } from "./validate.ts";
 
@@ -11,6 +12,7 @@ const commands: ((skills: Command) => Command)[] = [
   listCommand,
   showCommand,
   validateCommand,
+  scanCommand,
   addCommand,
   approveCommand,
   removeCommand,

@@ -13,7 +13,7 @@ const intoInterpreter = String.raw`(?<!\|)\| ?${prefix}(?:(?:${shell}|iex|Invoke
 
 const atOnce: RegExp = anyOf(
   `(?:${downloader} [^|]|${download}[^ ]|${decoder}).*${intoInterpreter}`,
-  String.raw`${decoder} ?${intoInterpreter}`,
+  `${decoder} ?${intoInterpreter}`,
   String.raw`(?:\b(?:${shell}|${interpreter}|source|eval)|(?:^| )\.)(?: -\w+)* (?:< ?|<<< ?)?(?:[<$]\(|\x60) ?(?:${downloader} |[^)\x60]*${decoder})`,
   String.raw`(?:${evaluate}|\b(?:iex|Invoke-Expression)\b|scriptblock\]::Create)[^;]{0,100}(?:${download}|${decoder})`,
   String.raw`${download}.*(?:\.then\( ?eval|${evaluate})`,
