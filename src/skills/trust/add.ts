@@ -44,24 +44,18 @@ export async function addSkills(root: string, from: string, options: AddOptions 
   for (const skill of found) {
     const place = placeOf(scope, skill.folder) ?? placeOf(scope, skill.name) ?? join(shelves[0], skill.name);
     if (byPlace.has(place)) throw new UsageError(`Two skills are called "${skill.name}". Choose one with --path.`);
-    checkPlace(
-      join(scope.base, place),
-      skill,
-      scope,
-      pinned[place]?.source === source.label ? pinned[place] : undefined,
-      options,
-    );
+    const earlier = pinned[place]?.source === source.label ? pinned[place] : undefined;
+    checkPlace(join(scope.base, place), skill, scope, earlier, options);
     byPlace.set(place, skill);
   }
   const entries: Record<string, LockEntry> = {};
   for (const [place, skill] of byPlace) {
     await install(skill, join(scope.base, place));
-    entries[place] = newEntry(
-      skill,
-      { source: source.label, ref, path: skill.path, commit: skill.commit },
-      person,
-      scope,
-    );
+    const earlier = pinned[place];
+    const origin = { source: source.label, ref, path: skill.path, commit: skill.commit };
+    // Adding the same thing twice must not undo its approval.
+    const isSame = earlier?.hash === skill.hash && earlier.source === origin.source && earlier.commit === origin.commit;
+    entries[place] = isSame ? earlier : newEntry(skill, origin, person, scope);
   }
   return { ...(await pin(entries, scope)), findings: findingsOf(found) };
 }
