@@ -55,7 +55,7 @@ const table: FormatCallback = (element, walk, builder): void => {
     }
     builder.closeBlock({ trailingLineBreaks: 1, blockTransform: (text) => `${text.replaceAll("\n", "")}|` });
   }
-  builder.closeBlock({ trailingLineBreaks: 2 });
+  builder.closeBlock({ trailingLineBreaks: 2, blockTransform: (text) => text.replace(/\n+/g, "\n") });
 };
 
 function childrenNamed(element: DomNode, name: RegExp): DomNode[] {

@@ -15,10 +15,18 @@ const maxMovesPerRow: number = 1500;
 export function coveringRows(sizes: number[], excluded: Choice[][]): Row[] {
   const cover = new Cover(sizes, excluded);
   cover.fill();
+  const fewest = lowerBound(cover.rows);
   let best: Row[];
   do best = cover.rows.map((row) => [...row]);
-  while (cover.dropRow());
+  while (best.length > fewest && cover.dropRow());
   return best;
+}
+
+/** Each pair of values of any two parameters needs a row of its own. */
+function lowerBound(rows: Row[]): number {
+  const columns = [...(rows[0] ?? []).keys()];
+  const pairs = (a: number, b: number): number => new Set(rows.map((row) => `${row[a]} ${row[b]}`)).size;
+  return Math.max(1, ...columns.flatMap((a) => columns.slice(a + 1).map((b) => pairs(a, b))));
 }
 
 class Cover {
@@ -60,7 +68,6 @@ class Cover {
 
   /** Whether every pair is held again, with one row fewer. */
   dropRow(): boolean {
-    if (this.rows.length <= 1) return false;
     this.tally(this.rows.pop() as Row, -1);
     let lastMoved = unset;
     for (let move = 0; this.missing.size > 0 && move < maxMovesPerRow && this.work < maxRepairWork; move++) {

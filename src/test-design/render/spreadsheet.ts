@@ -6,7 +6,7 @@ const cellful: RegExp = /.{1,16000}/gsu;
 const maxCellLength: number = 32_767;
 
 /** What XML cannot carry, and an underscore that would read as the start of an escape. */
-const needsEscape: RegExp = /(?![\t\n])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\ufffd]|_(?=x[\dA-Fa-f]{4}_)/gu;
+const needsEscape: RegExp = /(?![\t\n])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\ufffd]|_(?=x[\dA-Fa-f]{4})/gu;
 
 /** An .xlsx with a sheet to each table. Every cell is text, and stays text when someone edits it. */
 export async function spreadsheet(tables: Table[]): Promise<Uint8Array> {
@@ -40,6 +40,8 @@ function continued(row: string[]): string[][] {
 
 /** The format's own `_xHHHH_` escapes. The library would drop these characters. */
 function escaped(text: string): string {
+  // It also indexes texts in a plain object, and so loses "constructor". A NUL makes the key its own, and is dropped.
+  if (text in {}) return `\0${text}`;
   const unit = (half: string): string => `_x${half.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
   return text.replace(needsEscape, (character) => character.split("").map(unit).join(""));
 }
