@@ -99,6 +99,7 @@ async function search(
     counterexample,
     ...(request.isGate && { further, changedFunctions: changedFunctions(grounds) }),
     doubts: [...searching.doubts],
+    ...(searching.notes.size > 0 && { notes: [...searching.notes] }),
     tests: files,
     testNames: names,
     inputsTried: searching.inputsTried,

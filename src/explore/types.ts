@@ -73,6 +73,8 @@ export interface AttackRequest extends LearnRequest {
   mayRename?: boolean;
   /** Keeps the inputs that it found in the lesson, for the next attack. */
   addsToLesson?: boolean;
+  /** The project holds every caller, so unhashable items and one-shot iterators count only if it passes them. */
+  knowsCallers?: boolean;
   /** Goes on past a difference, and lets the interface grow. */
   isGate?: boolean;
 }

@@ -80,6 +80,24 @@ test.each([
   }),
 );
 
+const found =
+  "def has(items, wanted):\n    found = False\n    for x in items:\n        if x == wanted:\n            found = True\n    return found\n";
+const early = found.replace("found = True", "return True");
+const hashing = "def unique(items):\n    return list(dict.fromkeys(items))\n";
+
+test.each([
+  ["flat items", unique, hashing, "data = [i % 9 for i in range(99)]\nm.unique(data)", /cannot be hashed/],
+  ["nested items", unique, hashing, "data = [[i] for i in range(99)]\nm.unique(data)", undefined],
+  ["a list", found, early, "m.has(list(range(99)), 3)", /one-shot/],
+  ["a generator", found, early, "data = (i for i in range(99))\nm.has(data, 3)", undefined],
+])("optimize, with a benchmark that passes %s", (_, before, after, bench, note) =>
+  inSession({ "m.py": before, "bench.py": `import m\n${bench}\n` }, async (master) => {
+    const { status, feedback, notes } = await findBehaviourChanges(master, { "m.py": after }, { budgetMs: 1000 });
+    expect(status, feedback).toBe(note ? "same" : "differs");
+    if (note) expect(notes.join()).toMatch(note);
+  }),
+);
+
 const calc = `def parse(text):
     total = int(text)
     return total

@@ -8,6 +8,8 @@ export const TOO_SLOW = "takes too long";
 const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
 /** A call that needed more turns than this may well be slow, or deep, rather than endless. */
 const QUICK_TURNS = 1000;
+/** How Python says that a value cannot be hashed, ordered, measured or indexed. */
+const DEMANDS = /unhashable type|not supported between|has no len\(\)|not subscriptable|not reversible/;
 const LEADING: string[] = ["raises", "result", "message"];
 
 export interface Difference {
@@ -52,13 +54,18 @@ export function compare(
         : firstDifference(original, candidate, mask);
     if (!found) continue;
     const isUnfair =
-      found === "no evidence" ||
-      (candidate?.misuse && valuesIn(scenario.slice(0, step + 1)).some(({ form }) => form?.doubtful));
+      found === "no evidence" || (candidate?.misuse && isWrongGuess(scenario.slice(0, step + 1), original, candidate));
     return isUnfair
       ? { agreed: after.ended ? 0 : step }
       : { agreed: after.ended ? 0 : step, difference: { step, ...found } };
   }
   return { agreed: scenario.length };
+}
+
+/** Whether the candidate refused a value that no caller may be expected to pass. */
+function isWrongGuess(scenario: Scenario, original: Report, candidate: Report): boolean {
+  const asksMore = !original.seen.raises && DEMANDS.test(candidate.seen.message ?? "");
+  return valuesIn(scenario).some(({ form }) => form?.doubtful && !(asksMore && form.admitted));
 }
 
 type Finding = Omit<Difference, "step"> | "no evidence" | undefined;

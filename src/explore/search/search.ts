@@ -20,6 +20,7 @@ import { changesBetween } from "./changes.ts";
 import { Focus } from "./focus.ts";
 import { Ground } from "./ground.ts";
 import { newGuards, onlyGrows } from "./growth.ts";
+import { beyondCallers } from "./known-callers.ts";
 import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
 import { publicName } from "./public-name.ts";
@@ -42,6 +43,7 @@ export class Search {
   readonly tools: Tools;
   readonly patience: Patience;
   readonly doubts: Set<string> = new Set();
+  readonly notes: Set<string> = new Set();
   readonly masked: Set<string> = new Set();
   /** By public name. Only a gate goes on after the first. */
   readonly witnesses: Map<string, Trial> = new Map();
@@ -224,7 +226,8 @@ export class Search {
     return options.pop()?.make();
   }
 
-  private async digest(trials: Trial[]): Promise<void> {
+  private async digest(played: Trial[]): Promise<void> {
+    const trials = this.request.knowsCallers ? await this.withinCallers(played) : played;
     const { experience } = this.tools;
     this.inputsTried += trials.length;
     for (const { scenario, before, after } of trials) {
@@ -249,6 +252,19 @@ export class Search {
     const groups = groupBy(remaining, (trial) => (this.request.isGate ? nameOf(trial) : ""));
     for (const suspect of [...groups.values()].flatMap((group) => group.slice(0, 2)))
       if (!this.isOver && !this.isKnown(suspect)) await this.examine(suspect);
+  }
+
+  /** Sets aside the differences that no caller can meet. One seen with an iterator may show with a list too. */
+  private async withinCallers(trials: Trial[]): Promise<Trial[]> {
+    const again: Scenario[] = [];
+    const kept = trials.map((trial) => {
+      const beyond = beyondCallers(trial, this.specimen);
+      if (!beyond) return trial;
+      this.notes.add(beyond.note);
+      if (beyond.instead && this.claim(beyond.instead)) again.push(beyond.instead);
+      return { ...trial, difference: undefined };
+    });
+    return again.length > 0 ? [...kept, ...(await this.withinCallers(await tryAll(this.specimen, again)))] : kept;
   }
 
   /** A class that is gone has no methods left to differ. */

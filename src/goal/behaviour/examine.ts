@@ -84,6 +84,8 @@ async function attack(
   const candidate = { ...(await readNote(master, edited)) };
   for (const file of unchanged) [targets[file], candidate[file]] = [[], readSource(master.stage.workspace, file)];
   const [files, note] = [Object.keys(targets), await writeNote(master, "candidate", candidate)];
+  // Without an agreed impact this is `optimize`, whose callers are the benchmark and the tests.
+  const manner = { renames: change.renames, mayAdd: true, isGate, knowsCallers: !isGate };
   const judge = openJudge(master.job, files);
   try {
     const { paths } = await master.call(bajie.examine, {
@@ -92,7 +94,7 @@ async function attack(
       targets,
       candidate: note,
       newTests: change.newTests && (await writeNote(master, "new-tests", change.newTests)),
-      manner: { renames: change.renames, mayAdd: true, isGate },
+      manner,
       seed,
       budgetMs,
       polish: 0,

@@ -81,11 +81,17 @@ export interface Shape {
   isTypeTested?: boolean;
 }
 
+export type Oddity = "unhashable" | "one-shot";
+
 export interface Form {
   kind: ValueKind;
   weight: number;
   /** Only a guess. If the candidate refuses it as the wrong type, that is no evidence. */
   doubtful?: boolean;
+  /** Though a guess, nothing in the original speaks against it. So the candidate may not ask more of it. */
+  admitted?: boolean;
+  /** Nothing in the original speaks for it either. Where the callers are known, it counts only if they pass the like. */
+  unusual?: Oddity;
   /** A variety of the kind that only the language tells apart, such as "frozenset". */
   flavour?: string;
   /** For text: what it must look like to get past the first check. */

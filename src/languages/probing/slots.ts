@@ -4,6 +4,8 @@ import type { Value } from "./inputs.ts";
 export class Kin {
   /** By the name of a use, how much it counts. */
   readonly uses: Map<string, number> = new Map();
+  /** Those uses that the original makes too, and not the candidate alone. */
+  readonly originalUses: Set<string> = new Set();
   readonly constants: Map<string, Value> = new Map();
   readonly fragments: Set<string> = new Set();
   private merged?: Kin;
@@ -19,6 +21,7 @@ export class Kin {
     if (keep === drop) return;
     drop.merged = keep;
     for (const [use, weight] of drop.uses) keep.uses.set(use, Math.max(weight, keep.uses.get(use) ?? 0));
+    for (const use of drop.originalUses) keep.originalUses.add(use);
     for (const [key, value] of drop.constants) keep.constants.set(key, value);
     for (const fragment of drop.fragments) keep.fragments.add(fragment);
   }
@@ -56,8 +59,9 @@ export class Slot {
     return found;
   }
 
-  use(name: string, weight = 1): this {
-    const { uses } = this.kin;
+  use(name: string, weight = 1, isOriginal = true): this {
+    const { uses, originalUses } = this.kin;
+    if (isOriginal) originalUses.add(name);
     uses.set(name, Math.max(weight, uses.get(name) ?? 0));
     return this;
   }
@@ -123,7 +127,7 @@ export function teach(learner: Slot, source: Slot, weight: number, passesOn: (ma
     if (to.root === from.root || (earlier && from.parts.size > 0)) return;
     taught.set(from.root, to);
     const { kin } = to;
-    for (const [use, known] of [...from.kin.uses]) to.use(use, known * weight);
+    for (const [use, known] of [...from.kin.uses]) to.use(use, known * weight, from.kin.originalUses.has(use));
     for (const [key, value] of from.kin.constants) if (kin.constants.size < 60) kin.constants.set(key, value);
     for (const fragment of from.kin.fragments) kin.fragments.add(fragment);
     for (const mark of from.marks) if (passesOn(mark)) to.mark(mark);

@@ -1,8 +1,10 @@
 import type { Sources, TestFile } from "../types.ts";
-import type { Catalog, SavedStep, Scenario, Value, ValueKind } from "./inputs.ts";
+import type { Catalog, Oddity, SavedStep, Scenario, Value, ValueKind } from "./inputs.ts";
 
 /** One or two versions of a module, loaded in the sandbox. All that the search needs of a language. */
 export interface Specimen {
+  /** Whether the project's own code may pass such a value to one of these functions. `depth` is 1 for an item. */
+  callersPass?(names: string[], oddity: Oddity, depth: number): boolean;
   /** Reasons, seen without running it, why the candidate cannot be called the same. */
   doubts?: string[];
   original: Probe;

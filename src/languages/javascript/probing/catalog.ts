@@ -8,7 +8,7 @@ import type { Survey } from "../../probing/usage/survey.ts";
 import { readByChangedConditions } from "./changed-conditions.ts";
 import { inDialect } from "./dialect.ts";
 import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
-import { inheritsDifferently, literalsOf, oddNumbersOf, searchesDifferently } from "./facts.ts";
+import { inheritsDifferently, literalsOf, looksUpDifferently, oddNumbersOf, searchesDifferently } from "./facts.ts";
 import { failuresOf } from "./failures.ts";
 import { lower } from "./lower.ts";
 import { typeTestOf } from "./lower-tests.ts";
@@ -62,6 +62,7 @@ export function catalogOf({ members, original, candidate, imported, declarations
     failures,
     newTypes,
     inheritsDifferently(versions),
+    looksUpDifferently(versions),
   );
   const parameters = parameterReader({ nodes, walker, types, shapes });
   const literals: Literal[] = versions.flatMap((version) => literalsOf(version));

@@ -68,6 +68,13 @@ export function searchesDifferently([before, after]: Parsed[]): boolean {
   return after !== undefined && growth(/\.(lastI|i)ndexOf\(/g) * growth(/\.includes\(|new (Set|Map)\b/g) < 0;
 }
 
+/** Whether the versions look things up by different means, each of which has its own idea of what is equal. */
+export function looksUpDifferently(versions: Parsed[]): boolean {
+  return [/\.(lastI|i)ndexOf\(/g, /\.includes\(/g, /new (Set|Map)\b/g].some(
+    (means) => new Set(versions.map(({ text }) => text.match(means)?.length)).size > 1,
+  );
+}
+
 /** Whether one version has more `for...in` loops than the other that never ask which keys are the object's own. */
 export function inheritsDifferently(versions: Parsed[]): boolean {
   const [before, after = before] = versions.map(

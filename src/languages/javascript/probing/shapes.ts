@@ -9,6 +9,8 @@ import { builtinForms, isTypedArray, oneOf } from "./builtins.ts";
 import type { Failure } from "./failures.ts";
 
 const COLLECTION = /^(has|get|set|add|delete|clear|size|keys|values|entries)$/;
+/** Values that are equal to one of `indexOf`, a Set and an object's keys, and not to another. */
+const LOOK_ALIKES: string[][] = [["1", '"1"'], ["NaN"], ["({ id: 1 })", "({ id: 2 })"]];
 
 /** What JavaScript adds to the inference: its own types, and objects that are records and tables at once. */
 export class JavaScriptShapes extends Shapes {
@@ -20,6 +22,7 @@ export class JavaScriptShapes extends Shapes {
     private readonly errors: Failure[],
     private readonly newTypes: string[],
     private readonly triesHeirs: boolean,
+    private readonly triesLookAlikes: boolean,
   ) {
     super(
       classes,
@@ -55,6 +58,11 @@ export class JavaScriptShapes extends Shapes {
     if (list) shape.forms.push({ ...list, flavour: "sparse", weight: 0.3 });
     const plain = shape.forms.find(({ kind, flavour }) => (kind === "map" || kind === "stub") && !flavour);
     if (plain && this.triesHeirs) shape.forms.push({ ...plain, flavour: "heir", weight: plain.weight / 3 });
+    if (this.triesLookAlikes && root.marks.has("sought")) {
+      const isMixed = shape.declared && has("text") && (has("int") || has("float"));
+      const groups = shape.unknown ? LOOK_ALIKES : isMixed ? LOOK_ALIKES.slice(0, 1) : [];
+      shape.forms.push(...groups.map((sources) => ({ ...oneOf(sources), weight: 0.4 })));
+    }
     // A check that throws is there for the callers who break the declared type.
     if (root.parts.has(".__checked") && hint?.name !== "Literal") {
       shape.isTypeTested = true;

@@ -14,7 +14,11 @@ const ASSURANCES: [RegExp, Assurance][] = [
 export function readDocs(own: string, surrounding: string, parameters: Map<string, Slot>): void {
   const docs = `${own}\n${surrounding}`.replace(/^\s*(>>>|\.\.\.).*$/gm, "");
   if (!docs.trim()) return;
+  const saysUnhashable = /\b(un|non-?|not (be )?)hashable/i.test(own);
+  const restricts = !saysUnhashable && /\b(hashable|comparable|sortable|orderable)\b/i.test(own);
   for (const [name, slot] of parameters) {
+    if ((saysUnhashable || restricts) && name !== "self")
+      for (const each of [slot, slot.part("item")]) each.mark(restricts ? "restricted" : "anything");
     if (name === "self" || name === "cls" || !/^\w+$/.test(name) || !docs.includes(name)) continue;
     const said = descriptionOf(name, docs);
     const [kind, item] = (said.match(/[A-Za-z]+/g) ?? [])

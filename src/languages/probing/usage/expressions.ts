@@ -103,6 +103,7 @@ export function named(slot: Slot, name: string): Slot {
 
 export function subscript(node: Py, walker: Walker): Slot {
   const on = walker.mark(evaluate(node.value, walker), "reread");
+  walker.mark(on, "indexed");
   const index = node.slice ?? node;
   if (node.ctx !== "Load") walker.use(on, "store");
   if (index.type === "Slice") {
@@ -117,7 +118,10 @@ export function subscript(node: Py, walker: Walker): Slot {
     if (node.ctx !== "Store") walker.mark(on, `${walker.isGuarded("KeyError") ? "lacks" : "has"} ${atom}`);
     return field;
   }
-  walker.use(on, "index").part("key").unify(evaluate(index, walker));
+  walker
+    .use(on, "index")
+    .part("key")
+    .unify(walker.usesAsKey(evaluate(index, walker)));
   return on.part("value");
 }
 
@@ -223,7 +227,7 @@ function dictionary({ keys = [], values = [], attributePrefix }: Py, walker: Wal
     const text = textOf(key);
     if (!key) made.unify(value);
     else if (text === undefined || isTable) {
-      made.part("key").unify(evaluate(key, walker));
+      made.part("key").unify(walker.usesAsKey(evaluate(key, walker)));
       made.part("value").unify(value);
     }
     if (text !== undefined && keys.length <= 30) made.part(`[${text}]`).unify(value);
@@ -241,9 +245,10 @@ function comprehension(node: Py, walker: Walker): Slot {
     const made = walker.use(new Slot(), `is ${COLLECTIONS[node.type] ?? "map"}`);
     if (node.elt) made.part("item").unify(evaluate(node.elt, walker));
     else {
-      made.part("key").unify(evaluate(node.key, walker));
+      made.part("key").unify(walker.usesAsKey(evaluate(node.key, walker)));
       made.part("value").unify(evaluate(node.value, walker));
     }
+    if (node.type === "SetComp") walker.usesAsKey(made.part("item"));
     return made;
   });
 }

@@ -4,6 +4,8 @@ import { Slot } from "../slots.ts";
 export interface Evidence {
   use(slot: Slot, name: string): Slot;
   mark(slot: Slot, name: string): Slot;
+  /** Notes that a value is a key, an index or a member of a set, which not just any value can be. */
+  usesAsKey(slot: Slot): Slot;
   /** Notes one pass over a collection, and gives its item. */
   itemOf(slot: Slot): Slot;
 }
@@ -154,7 +156,7 @@ function overCollections(name: string, { args, keywords }: CallSite, evidence: E
     case "tuple":
       return holding(evidence.itemOf(first), "tuple");
     case "reversed":
-      return holding(evidence.itemOf(evidence.mark(first, "reread")));
+      return holding(evidence.itemOf(evidence.mark(evidence.mark(first, "indexed"), "reread")));
     case "set":
     case "frozenset":
       return holding(evidence.use(evidence.itemOf(first), "hashable"), "set");

@@ -50,7 +50,7 @@ function textMethod(on: Slot, name: string, { args }: CallSite, evidence: Eviden
     evidence.use(evidence.itemOf(first), on.kin.uses.has("is bytes") ? "is bytes" : "textual");
     return evidence.use(new Slot(), on.kin.uses.has("is bytes") ? "is bytes" : "is text");
   }
-  if (name === "index" && first) on.part("member").unify(first);
+  if (name === "index" && first) on.part("member").unify(evidence.mark(first, "sought"));
   if (/^(r?find|r?index|count)$/.test(name)) return evidence.use(new Slot(), "is int");
   if (name === "format" || name === "decode" || name === "strftime") return evidence.use(new Slot(), "is text");
   return name === "encode" ? evidence.use(new Slot(), "is bytes") : undefined;
@@ -59,7 +59,7 @@ function textMethod(on: Slot, name: string, { args }: CallSite, evidence: Eviden
 function mapMethod(on: Slot, name: string, { args, texts }: CallSite, evidence: Evidence): Slot | undefined {
   const [key, fallback] = args;
   if (name === "get" || name === "setdefault" || (name === "pop" && (texts[0] !== undefined || fallback))) {
-    if (texts[0] === undefined && key) on.part("key").unify(key);
+    if (texts[0] === undefined && key) on.part("key").unify(evidence.usesAsKey(key));
     if (name === "pop") evidence.use(on, "field");
     const found = texts[0] === undefined ? on.part("value") : on.part(`[${texts[0]}]`);
     evidence.mark(found, name === "pop" && !fallback ? "required" : "optional");
@@ -78,6 +78,7 @@ function mapMethod(on: Slot, name: string, { args, texts }: CallSite, evidence: 
 
 function otherMethod(on: Slot, name: string, { args, keywords }: CallSite, evidence: Evidence): Slot | undefined {
   const last = args.at(-1) ?? new Slot();
+  if (name === "add" || name === "discard") evidence.mark(evidence.usesAsKey(last), "sought");
   if (/^(append|appendleft|add|insert|remove|discard)$/.test(name)) on.part("item").unify(last);
   else if (name === "update") on.unify(last);
   else if (/^(extend|union|intersection|difference|issubset|issuperset|isdisjoint)$/.test(name)) {

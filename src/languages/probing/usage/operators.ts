@@ -88,6 +88,9 @@ function membership(soughtNode: Py | undefined, sought: Slot, within: Slot, walk
     }
   } else {
     within.part("member").unify(sought);
+    walker.afterwards(
+      () => (within.kin.uses.has("is set") || within.kin.uses.has("is map")) && walker.usesAsKey(sought),
+    );
     if (within.kin.uses.has("is tuple") || within.kin.uses.has("is list") || within.kin.uses.has("is set"))
       sought.like(within.part("item"));
   }

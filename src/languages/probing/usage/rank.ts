@@ -26,6 +26,11 @@ export function hasEvidence(slot: Slot | undefined): boolean {
   return slot !== undefined && [...slot.kin.uses.keys()].some((use) => !SAYS_LITTLE.test(use));
 }
 
+/** What the original itself asks of a slot, less hunches. */
+export function demandsOfOriginal(slot: Slot): string[] {
+  return [...slot.kin.originalUses].filter((use) => !SAYS_LITTLE.test(use));
+}
+
 /**
  * `xs[i]`, `for x in xs` and `x in xs` speak of the same items in a list, and of different ones in a dict.
  * Once it is clear which a slot is, those parts can be joined.

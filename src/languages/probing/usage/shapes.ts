@@ -2,7 +2,7 @@ import type { Assurance, Field, Form, Shape, Value } from "../inputs.ts";
 import { Slot } from "../slots.ts";
 import type { Classes } from "./classes.ts";
 import { formsOfHint } from "./hinted-forms.ts";
-import { hasEvidence, rank } from "./rank.ts";
+import { demandsOfOriginal, hasEvidence, rank } from "./rank.ts";
 import type { Hint } from "./survey.ts";
 import { type Guess, guessFromTypeName } from "./uses.ts";
 
@@ -46,6 +46,7 @@ export class Shapes {
       const forms = formsOfHint(hint, root, name, this);
       if (forms.length > 0) return { ...this.blank(root, name), forms, declared: true };
     }
+    if (hint) root.mark(/^(Any|object)$/.test(hint.name) ? "anything" : "restricted");
     const known = this.inferred.get(root);
     if (known) return known;
     // Listed before its forms are made, since a tree's children have the shape of the tree.
@@ -144,10 +145,15 @@ export class Shapes {
     if (slot.marks.has("iterator") && !slot.kin.uses.has("is list")) return [{ kind: "stream", weight: 1, item }];
     const list: Form = { kind: "list", weight: 1, item };
     // `if not items` is false for an iterator, so code that tests it expects a real collection.
-    if (slot.marks.has("reread") || slot.marks.has("tested")) return [list];
+    if (slot.marks.has("reread") || slot.marks.has("tested")) return [list, ...unindexedForms(slot, item)];
     const isExpected = slot.marks.has("streams");
     const isLikely = isExpected || slot.marked("name ").some((name) => STREAM_NAMES.test(name));
-    return [list, { kind: "stream", weight: isLikely ? 0.5 : 0.15, item, doubtful: !isExpected }];
+    const guessed: Partial<Form> = {
+      doubtful: true,
+      admitted: !slot.kin.originalUses.has("is list"),
+      unusual: "one-shot",
+    };
+    return [list, { kind: "stream", weight: isLikely ? 0.5 : 0.15, item, ...(!isExpected && guessed) }];
   }
 
   content(file: Slot): Shape {
@@ -200,6 +206,11 @@ export class Shapes {
         );
       }
     }
+    // The candidate's use suggests values, but rules none out.
+    if (hasEvidence(slot) && demandsOfOriginal(slot).length === 0 && tested.length === 0) {
+      shape.unknown = slot.marks.has("sought");
+      forms.push(...this.openForms(slot, name, "text").map((form) => ({ ...form, doubtful: true })));
+    }
     if (slot.marks.has("typed") && hasEvidence(slot)) forms.push(...this.assortedForms(slot, name));
     const optional = slot.marked("perhaps ");
     if (optional.length > 0) forms.push(...this.ducks(slot, name, optional));
@@ -235,9 +246,11 @@ export class Shapes {
   /** The code only passes it on, so anything may be in it. */
   private openForms(slot: Slot, name: string, hunch: Guess): Form[] {
     const isShown = slot.marks.has("stringified");
+    const isHashed = slot.kin.originalUses.has("hashable");
+    const admitted = !isHashed && !slot.marks.has("restricted");
     const forms: Form[] = [
-      { kind: "text", weight: isShown ? 2 : 1, doubtful: hunch !== "text" && !isShown },
-      { kind: "int", weight: hunch === "int" ? 2 : 0.5, doubtful: hunch !== "int" && !isShown },
+      { kind: "text", weight: isShown ? 2 : 1, doubtful: hunch !== "text" && !isShown, admitted },
+      { kind: "int", weight: hunch === "int" ? 2 : 0.5, doubtful: hunch !== "int" && !isShown, admitted },
     ];
     if (hunch !== "text" && hunch !== "int")
       forms.push(...this.formsOf(hunch, slot, name).map((form) => ({ ...form, weight: 2 * form.weight })));
@@ -245,12 +258,14 @@ export class Shapes {
       forms.push({ kind: "float", weight: 0.1, doubtful: true }, { kind: "bool", weight: 0.1, doubtful: true });
     // It may well end up where the module tells types apart, by a way that cannot be traced.
     if (slot.marks.has("typed") || slot.marked("maybe ").length === 0) forms.push(...this.assortedForms(slot, name));
-    if (!slot.kin.uses.has("hashable") || slot.marks.has("type guarded")) {
+    if (!isHashed || slot.marks.has("type guarded")) {
       const plain = this.of(PLAIN, "item");
-      const weight = slot.marks.has("copied") ? 0.6 : 0.1;
+      const weight = slot.marks.has("copied") || (admitted && slot.kin.uses.has("hashable")) ? 0.6 : 0.1;
+      const isExpected = slot.marks.has("anything") || slot.marks.has("type guarded") || slot.marks.has("copied");
+      const guessed: Partial<Form> = { doubtful: true, admitted, ...(!isExpected && { unusual: "unhashable" }) };
       forms.push(
-        { kind: "list", weight, item: plain, doubtful: true },
-        { kind: "map", weight, key: plain, item: plain, doubtful: true },
+        { kind: "list", weight, item: plain, ...guessed },
+        { kind: "map", weight, key: plain, item: plain, ...guessed },
       );
       if (!slot.marks.has("none means unset")) forms.push({ kind: "none", weight: 0.1, doubtful: true });
     }
@@ -365,6 +380,15 @@ export class Shapes {
 }
 
 const PLAIN: Slot = new Slot().use("is text");
+
+/** A set, where only the candidate reaches for items by their place. */
+function unindexedForms(slot: Slot, item: Shape): Form[] {
+  const isIndexed = ["index", "position", "slice"].some((use) => slot.kin.uses.has(use));
+  const takesSet = demandsOfOriginal(slot).every((use) => /^(iterate|sized|contains)$/.test(use));
+  return isIndexed && takesSet && !slot.marks.has("indexed")
+    ? [{ kind: "set", weight: 0.3, item, doubtful: true, admitted: true }]
+    : [];
+}
 
 function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<=[^s])s$/, "");

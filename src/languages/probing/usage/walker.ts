@@ -1,4 +1,4 @@
-import { Slot } from "../slots.ts";
+import { reachable, Slot } from "../slots.ts";
 import { readDocs } from "./docs.ts";
 import { evaluate, named, subscript } from "./expressions.ts";
 import type { Evidence } from "./library.ts";
@@ -78,11 +78,17 @@ export class Walker implements Evidence {
   }
 
   use(slot: Slot, name: string): Slot {
-    return slot.use(name, this.isOriginal ? 1 : CANDIDATE_WEIGHT);
+    return slot.use(name, this.isOriginal ? 1 : CANDIDATE_WEIGHT, this.isOriginal);
   }
 
   mark(slot: Slot, name: string): Slot {
     return this.isOriginal || name === "awaited" ? slot.mark(name) : slot;
+  }
+
+  usesAsKey(slot: Slot): Slot {
+    for (const part of reachable([slot]))
+      if (part === slot.root || slot.kin.uses.has("is tuple")) this.mark(part, "restricted");
+    return slot;
   }
 
   itemOf(slot: Slot): Slot {

@@ -6,6 +6,7 @@ import { readSource } from "../../source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { frameworkOf, pythonOf } from "../project/toolchain.ts";
 import type { Opened } from "./answers.ts";
+import { callersOf } from "./callers.ts";
 import { attributeView } from "./catalog/facts.ts";
 import { catalogOf } from "./catalog/index.ts";
 import { outline } from "./outline.ts";
@@ -82,6 +83,7 @@ export async function openPython(
       original: probeOf(before, original),
       ...(after && changed && { candidate: probeOf(after, changed) }),
       catalog,
+      callersPass: callersOf(workspace, file),
       hasUnorderedParts: UNORDERED.test(text),
       realCalls: async () =>
         tests.length > 0 || text.includes(">>>") ? before.record(tests, pythonOf(workspace).hasPytest) : [],
