@@ -95,7 +95,7 @@ test("a folder has a commit only while it matches it", async () => {
 test("of many skills the user chooses, and one that is blocked leaves nothing behind", async () => {
   fs.rmSync(at("source/SKILL.md"));
   write("source/skills/a/SKILL.md", page("a"));
-  write("source/skills/b/SKILL.md", page("b"));
+  write("source/skills/b/SKILL.md", page("b", "See [the guide](../a/guide.md).\n"));
   write("source/skills/c/SKILL.md", page("c", "Hello \u{E0068}\u{E0069}\u{E0064}\u{E0065}\n"));
   commit();
   const url = `file://${at("source")}`;

@@ -38,8 +38,16 @@ export async function vet(folder: string): Promise<Vetted> {
   return inScratch(async (scratch) => {
     const copy = join(scratch, basename(folder));
     writeContents(withPlainLineEnds(contents), copy);
-    return { ...scanSkill(copy), name, contents, hash: hashOf(contents) };
+    const { findings, links } = scanSkill(copy);
+    return { findings: withLinksJudgedAt(folder, findings), links, name, contents, hash: hashOf(contents) };
   });
+}
+
+/** The copy has no neighbours, so only in the skill's own place can a link be seen to lead to another skill. */
+function withLinksJudgedAt(folder: string, findings: ScanFinding[]): ScanFinding[] {
+  const isLink = ({ kind }: ScanFinding): boolean => kind === "leaves-folder";
+  if (!findings.some(isLink)) return findings;
+  return [...findings.filter((finding) => !isLink(finding)), ...scanSkill(folder).findings.filter(isLink)];
 }
 
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
