@@ -5,7 +5,7 @@ import { type SessionRequest, withSession } from "../src/agents/session.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { type AnyManifest, saveManifest } from "../src/run/manifest.ts";
-import type { RunHooks } from "../src/run/options.ts";
+import type { RefactorOptions, RunHooks } from "../src/run/options.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
 import { WorkFolder } from "../src/run/work-folder.ts";
 import type { Closable } from "./visit.ts";
@@ -70,7 +70,7 @@ export async function holdAgain<Run extends object>(
 
 /** Undefined for a run without a model, which then loads none of their code. */
 export async function hire(
-  options: AnyManifest["options"] & { interactive?: boolean },
+  options: AnyManifest["options"] & Pick<RefactorOptions, "interactive" | "flow">,
   hooks: RunHooks,
   events: EventLog,
   saved?: AnyManifest["models"],

@@ -7,12 +7,15 @@ import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
 import { finalRecord, findRun, type RunChoice, resumeCommand } from "../src/run/find-run.ts";
 import { type AnyManifest, loadManifest } from "../src/run/manifest.ts";
-import type { RefactorOptions, RunHooks, StepQuestion } from "../src/run/options.ts";
+import type { RefactorOptions, RunHooks, RunOptions, StepQuestion } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
+import type { SkillRecord, SkillRunOptions } from "../src/skills/types.ts";
+import type { SkillRun } from "../src/skills/workflow/run.ts";
 import type { Builder } from "./drive.ts";
 import { beginRun, reopenRun } from "./open-run.ts";
 import type { OpenGoal } from "./start-goal.ts";
+import type { Occasion } from "./start-skill.ts";
 import type { Closable } from "./visit.ts";
 
 /** An open run of any workflow. */
@@ -22,10 +25,11 @@ export interface Driven extends Closable {
 }
 
 /** The workflows that keep checkpoints. A run opens first, so its probes boot while LangGraph loads. */
-const graphs: Record<AnyManifest["workflow"], () => Promise<Builder>> = {
+const graphs: Record<AnyManifest["workflow"], (run: never) => Promise<Builder>> = {
   refactor: async () => (await import("./refactor.ts")).refactorGraph(),
   develop: async () => (await import("./develop.ts")).developGraph(),
   optimize: async () => (await import("./optimize.ts")).optimizeGraph(),
+  skill: async (run: SkillRun) => (await import("./skill.ts")).skillGraph(run),
 };
 
 const needsTerminal: string = "--interactive asks about each step, and there is no terminal to ask on.";
@@ -43,13 +47,30 @@ export async function optimize(asked: OptimizeOptions, hooks: RunHooks = {}): Pr
   return driveGoal(await (await import("./start-goal.ts")).beginGoal("optimize", asked, hooks), hooks);
 }
 
+/** Runs the phases of a skill that are not yet complete. */
+export async function runSkill(asked: SkillRunOptions, hooks: RunHooks = {}): Promise<SkillRecord> {
+  return driveSkill(asked, hooks);
+}
+
+/** Verifies a phase's artifact as its owner has left it in artifacts/, and saves it as a version. */
+export async function completePhase(
+  { phase, ...asked }: RunOptions & { workDir: string; phase: string },
+  hooks: RunHooks = {},
+): Promise<SkillRecord> {
+  const { skill } = (await import("../src/skills/workflow/ledger.ts")).loadLedger(resolve(asked.cwd, asked.workDir));
+  return driveSkill({ ...asked, name: skill }, hooks, { byHand: phase });
+}
+
 /** Takes a run up from its last checkpoint. */
-export async function resume(choice: RunChoice & Replies, hooks: RunHooks = {}): Promise<RunRecord | GoalRecord> {
+export async function resume(
+  choice: RunChoice & Replies,
+  hooks: RunHooks = {},
+): Promise<RunRecord | GoalRecord | SkillRecord> {
   const { cwd, agreement, answers, yes } = choice;
   const folder = await findRun(choice, "resume");
   const [record, manifest] = [await finalRecord(folder), await loadManifest(folder)];
   const { id, root, workflow } = manifest;
-  if ((agreement || answers) && (record || workflow === "refactor"))
+  if ((agreement || answers) && (record || workflow === "refactor" || workflow === "skill"))
     throw new UsageError(`Run ${id} has no Clarify left to answer. For another agreement, start a new run.`);
   if (record) {
     await removeScratch(scratchPath(id, root));
@@ -57,8 +78,18 @@ export async function resume(choice: RunChoice & Replies, hooks: RunHooks = {}):
     return record;
   }
   if (workflow === "refactor") return driveRefactor(await reopenRun(folder, hooks), hooks);
+  if (workflow === "skill") {
+    // The ledger holds what is left of these, and the folder holds the inputs.
+    const { redo, revise, filter, instruction, inputs, ...asked } = manifest.options;
+    return driveSkill(asked, hooks, { resumed: manifest });
+  }
   const replies = { agreement: agreement && resolve(cwd, agreement), answers, yes };
   return driveGoal(await (await import("./start-goal.ts")).reopenGoal(manifest, replies, hooks), hooks);
+}
+
+async function driveSkill(asked: SkillRunOptions, hooks: RunHooks, occasion?: Occasion): Promise<SkillRecord> {
+  const run = await (await import("./start-skill.ts")).beginSkill(asked, hooks, occasion);
+  return drive(run, hooks.signal, async () => null);
 }
 
 function driveRefactor(run: Driven, { ask, signal }: RunHooks): Promise<RunRecord> {
@@ -83,7 +114,10 @@ async function drive<Result>(
   reply: (question: never) => Promise<object | null>,
 ): Promise<Result> {
   try {
-    const [builder, { runToTheEnd }] = await Promise.all([graphs[run.manifest.workflow](), import("./drive.ts")]);
+    const [builder, { runToTheEnd }] = await Promise.all([
+      graphs[run.manifest.workflow](run as never),
+      import("./drive.ts"),
+    ]);
     return await readJson<Result>(await runToTheEnd(builder, run, signal, reply));
   } catch (error) {
     const command = resumeCommand(run.manifest);

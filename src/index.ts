@@ -6,7 +6,18 @@ export type { Graph, GraphInput, GraphOptions, GraphOutcome } from "./library/gr
 export { createGateGraph, createPinGraph, createRefactorGraph, createVerifyGraph } from "./library/graphs.ts";
 export type { Brief, Mind, Tools } from "./library/mind.ts";
 export { defineRole, type RoleDefinition, readRole } from "./library/roles.ts";
-export { apply, develop, gate, optimize, pin, refactor, resume, verify } from "./library/runs.ts";
+export {
+  apply,
+  completePhase,
+  develop,
+  gate,
+  optimize,
+  pin,
+  refactor,
+  resume,
+  runSkill,
+  verify,
+} from "./library/runs.ts";
 export { type Spawned, type SpawnOptions, spawn } from "./library/spawn.ts";
 export type * from "./library/types.ts";
 export type { Applied } from "./run/apply.ts";
@@ -14,3 +25,5 @@ export { UsageError } from "./run/errors.ts";
 export type { RunEvent } from "./run/events.ts";
 export type { Reply, StepQuestion } from "./run/options.ts";
 export type { RunRecord, Status } from "./run/record.ts";
+export type { PhaseRecord, SkillRecord } from "./skills/types.ts";
+export { phasesOf, reopenPhase } from "./skills/workflow/owner.ts";

@@ -3,12 +3,18 @@ import { durationAdvice, millisecondsIn } from "../run/duration.ts";
 
 /** The flags that every kind of run takes. They fill `RunOptions`. */
 export function withRunFlags(command: Command): Command {
-  return command
+  command
     .option("--work-dir <dir>", "where the results go (default: .xiyou/runs/<id>)")
     .option("--python <path>", "the Python interpreter (default: the project's environment, else python3)")
     .option("--test-framework <name>", "pytest, unittest, jest, vitest or node:test (default: the project's)")
     .option("--test-command <cmd>", "the project's own test command, run in the sandbox")
-    .option("--seed <n>", "the seed of the search for inputs (default: 1)", wholeNumber)
+    .option("--seed <n>", "the seed of the search for inputs (default: 1)", wholeNumber);
+  return withSandboxFlags(command);
+}
+
+/** The flags that widen the sandbox. */
+export function withSandboxFlags(command: Command): Command {
+  return command
     .option("--env <name>", "let this environment variable into the sandbox (repeatable)", repeated)
     .option("--allow-read <path>", "let the sandbox read this path (repeatable)", repeated)
     .option("--allow-network", "let the sandbox use the network")

@@ -3,6 +3,7 @@ import type { GoalRecord } from "../goal/types.ts";
 import { UsageError } from "../run/errors.ts";
 import type { RunHooks } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
+import type { SkillRecord } from "../skills/types.ts";
 import { openAsker } from "./ask.ts";
 import { type OutputFlags, printResult } from "./output.ts";
 import { openProgress } from "./progress.ts";
@@ -12,14 +13,16 @@ const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** Shows a run's progress on stderr and its result on stdout. */
 export async function followRun(
   flags: OutputFlags,
-  start: (hooks: RunHooks) => Promise<RunRecord | GoalRecord>,
+  start: (hooks: RunHooks) => Promise<RunRecord | GoalRecord | SkillRecord>,
 ): Promise<void> {
   const record = await withProgress(start);
   const style = { color: process.stdout.hasColors?.() ?? false };
   const summary =
-    "agreement" in record
-      ? (await import("../../reports/goal/terminal.ts")).renderGoalSummary(record, style)
-      : (await import("../../reports/terminal.ts")).renderSummary(record, style);
+    record.workflow === "skill"
+      ? (await import("../../reports/skill.ts")).renderSkillSummary(record, style)
+      : "agreement" in record
+        ? (await import("../../reports/goal/terminal.ts")).renderGoalSummary(record, style)
+        : (await import("../../reports/terminal.ts")).renderSummary(record, style);
   printResult(record, summary, flags);
 }
 

@@ -14,13 +14,16 @@ import {
   developOptions,
   gateOptions,
   optimizeOptions,
+  phaseOptions,
   pinOptions,
   refactorOptions,
   replies,
   runChoice,
+  skillOptions,
   verifyOptions,
 } from "../run/schemas.ts";
 import { untilAborted } from "../run/until-aborted.ts";
+import type { SkillRecord } from "../skills/types.ts";
 import { callback, modelChoice, running } from "./running.ts";
 import type {
   DevelopOptions,
@@ -28,12 +31,14 @@ import type {
   Hooks,
   ModelOptions,
   OptimizeOptions,
+  PhaseOptions,
   PinOptions,
   RefactorHooks,
   RefactorOptions,
   Replies,
   RunChoice,
   Running,
+  SkillOptions,
   VerifyOptions,
 } from "./types.ts";
 
@@ -65,8 +70,23 @@ export function optimize(options: OptimizeOptions & Hooks & ModelOptions): Runni
   });
 }
 
+/** Runs the phases of a skill that are not yet complete. */
+export function runSkill(options: SkillOptions & Hooks & ModelOptions): Running<SkillRecord> {
+  return running("runSkill()", skillOptions.extend(modelChoice), options, (given, hooks) => {
+    const [models, asked] = splitModels(given);
+    return start.runSkill(asked, { ...hooks, ...models });
+  });
+}
+
+/** Verifies a phase's artifact as its owner has left it in artifacts/, and saves it as a version. */
+export function completePhase(options: PhaseOptions & Hooks): Running<SkillRecord> {
+  return running("completePhase()", phaseOptions, options, start.completePhase);
+}
+
 /** Finishes a run that was stopped. One that had a chat model of the caller's needs it again. */
-export function resume(options: RunChoice & RefactorHooks & Replies = {}): Running<RunRecord | GoalRecord> {
+export function resume(
+  options: RunChoice & RefactorHooks & Replies = {},
+): Running<RunRecord | GoalRecord | SkillRecord> {
   const schema = runChoice.extend({ ...refactorHooks, ...goalHooks, ...replies });
   return running("resume()", schema, options, (given, hooks) => {
     const [models, { ask, answer, ...choice }] = splitModels(given);

@@ -2,6 +2,7 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import type { Question } from "../goal/types.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Reply, StepQuestion } from "../run/options.ts";
+import type { SkillRunOptions } from "../skills/types.ts";
 
 /** "500ms", "10s", "2m" or "1h". A number is seconds, as on the command line. */
 export type Duration = string | number;
@@ -105,6 +106,19 @@ export interface OptimizeOptions extends GoalOptions {
   benchmark?: string;
   target?: number;
   maximize?: boolean;
+}
+
+type SandboxedOptions = Omit<CommonOptions, "python" | "testFramework" | "testCommand" | "seed" | "budget">;
+
+export interface SkillOptions
+  extends SandboxedOptions,
+    Pick<RefactorOptions, "maxRetries" | "agentCommand" | "agentTimeout">,
+    Pick<SkillRunOptions, "name" | "goal" | "inputs" | "until" | "redo" | "revise" | "filter" | "instruction"> {}
+
+export interface PhaseOptions extends SandboxedOptions {
+  workDir: string;
+  /** A phase or a group. */
+  phase: string;
 }
 
 export interface VerifyOptions extends CommonOptions {

@@ -17,6 +17,7 @@ export type RunEvent =
   | { type: "skill-index"; role: RoleName; stack: string[]; skills: string[] }
   | ({ type: "model"; role: string; stack: string[]; model?: string } & Tokens)
   | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
+  | { type: "phase"; phase: string; status: string; summary: string }
   | { type: "end"; status: string; summary: string };
 
 export interface Tokens {

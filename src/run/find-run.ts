@@ -19,7 +19,8 @@ export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resum
   if (run !== undefined) return namedRun(run, cwd, root);
   for (const folder of listRuns(root)) {
     const { workflow } = await readJson<{ workflow: string }>(manifestPath(folder));
-    if (resumable.includes(workflow) && (command === "apply" || !(await finalRecord(folder)))) return folder;
+    if (!resumable.includes(workflow)) continue;
+    if (command === "apply" ? workflow !== "skill" : !(await finalRecord(folder))) return folder;
   }
   throw new UsageError(
     `${runsFolder(root)} holds no run to ${command}. If it had a --work-dir, name that: xiyou ${command} DIR`,

@@ -3,6 +3,7 @@ import type { ModelSettings } from "../agents/models/choice.ts";
 import type { Answers } from "../goal/clarify-terms.ts";
 import type { GoalOptions, Question } from "../goal/types.ts";
 import type { ProjectPath } from "../languages/types.ts";
+import type { SkillRunOptions } from "../skills/types.ts";
 import { UsageError } from "./errors.ts";
 import { readJson, writeAtomically } from "./files.ts";
 import type { RefactorOptions } from "./options.ts";
@@ -43,9 +44,14 @@ export interface GoalManifest<Options extends GoalOptions = GoalOptions>
   agreed?: string;
 }
 
-export type AnyManifest = Manifest | GoalManifest;
+export interface SkillManifest extends Request<"skill", SkillRunOptions> {
+  /** By phase, how many versions it had when the run began. */
+  versionsBefore: Record<string, number>;
+}
 
-export const resumable: string[] = ["refactor", "develop", "optimize"] satisfies AnyManifest["workflow"][];
+export type AnyManifest = Manifest | GoalManifest | SkillManifest;
+
+export const resumable: string[] = ["refactor", "develop", "optimize", "skill"] satisfies AnyManifest["workflow"][];
 
 export function saveManifest(manifest: AnyManifest): Promise<void> {
   const { workDir } = manifest;

@@ -75,6 +75,22 @@ export const optimizeOptions = goalOptions.extend({
   maximize: z.boolean().optional(),
 });
 
+const sandboxed = runOptions.omit({ python: true, testFramework: true, testCommand: true, seed: true, budget: true });
+
+export const skillOptions = sandboxed.extend({
+  ...refactorOptions.pick({ maxRetries: true, agentCommand: true, agentTimeout: true }).shape,
+  name: text.optional(),
+  goal: text.optional(),
+  inputs: texts.optional(),
+  until: text.optional(),
+  redo: z.union([text, z.literal(true)]).optional(),
+  revise: text.optional(),
+  filter: z.record(text, texts.min(1)).optional(),
+  instruction: text.optional(),
+});
+
+export const phaseOptions = sandboxed.extend({ workDir: text, phase: text });
+
 export const modelOptions = z.strictObject({
   baseUrl: text.optional(),
   fallbackModel: text.optional(),

@@ -57,6 +57,8 @@ export class WorkFolder {
     const earlier = await readJson<{ id: string; root: string; workflow: string }>(manifestPath(this.path)).catch(
       () => undefined,
     );
+    if (earlier?.workflow === "skill" && existsSync(join(this.home, "phases.json")))
+      this.refuse("it holds the phases of a skill");
     if (earlier) await removeScratch(scratchPath(earlier.id, earlier.root));
     if (earlier && ["develop", "optimize"].includes(earlier.workflow)) await this.setAside(earlier.id, events);
     const stale = [...outputs.map((name) => join(this.path, name)), this.state, manifestPath(this.path)];

@@ -1,4 +1,5 @@
 import type { RunOptions } from "../run/options.ts";
+import type { RunRecord } from "../run/record.ts";
 
 /** A skill as the index knows it. Its body is read only when an agent picks it. */
 export interface Skill {
@@ -62,6 +63,7 @@ export interface Phase {
 export interface Workflow {
   skill: Skill;
   phases: Phase[];
+  needsInput?: boolean;
 }
 
 /** What a step is given. A script gets it as JSON on stdin. */
@@ -116,9 +118,27 @@ export interface SkillRunOptions extends RunOptions {
 export interface PhaseRecord {
   name: string;
   group: string;
+  needs: string[];
+  /** Where its newest version stands, from the work folder. */
+  artifact: string;
   /** `stale`: a phase that it needs has changed since. */
   status: "waiting" | "running" | "complete" | "stale" | "failed";
   summary: string;
   /** Oldest first. Paths lead from the work folder. */
   versions: { number: number; mode: "first" | "redo" | "revision"; files: string[]; changes?: ItemChanges }[];
+}
+
+type Common = "formatVersion" | "id" | "summary" | "startedAt" | "seconds" | "root" | "workDir" | "mind" | "sandbox";
+
+/** The result.json of a skill's run. */
+export interface SkillRecord extends Pick<RunRecord, Common | "tokens"> {
+  workflow: "skill";
+  status: "delivered" | "failed";
+  skill: string;
+  goal?: string;
+  /** The names of the input documents. */
+  inputs: string[];
+  phases: PhaseRecord[];
+  /** By phase that this run revised or made again. */
+  changes: Record<string, ItemChanges>;
 }

@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import { addCommand } from "./add.ts";
 import { approveCommand } from "./approve.ts";
 import { listCommand } from "./list.ts";
+import { completeCommand, phasesCommand, reopenCommand } from "./phases.ts";
 import { removeCommand } from "./remove.ts";
+import { runCommand } from "./run.ts";
 import { scanCommand } from "./scan.ts";
 import { showCommand } from "./show.ts";
 import { validateCommand } from "./validate.ts";
@@ -13,6 +15,10 @@ const commands: ((skills: Command) => Command)[] = [
   showCommand,
   validateCommand,
   scanCommand,
+  runCommand,
+  phasesCommand,
+  reopenCommand,
+  completeCommand,
   addCommand,
   approveCommand,
   removeCommand,

@@ -1,0 +1,36 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UsageError } from "../../run/errors.ts";
+import { readIfPresent } from "../../run/files.ts";
+
+/** What a workflow's earlier runs in this project asked to be remembered, oldest first. */
+export function recall(root: string, workflow: string): unknown[] {
+  const path = memoryPath(root, workflow);
+  const lines = new Set(
+    readIfPresent(path)
+      .split("\n")
+      .map((line) => line.trim()),
+  );
+  return [...lines].filter(Boolean).map((line) => {
+    try {
+      return JSON.parse(line);
+    } catch {
+      throw new UsageError(`${path} holds a line that is not JSON: ${line.slice(0, 60)}`);
+    }
+  });
+}
+
+/** A value to a line, appended, so that runs which end together lose nothing. */
+export function remember(root: string, workflow: string, values: unknown[]): void {
+  const path = memoryPath(root, workflow);
+  const earlier = readIfPresent(path);
+  const known = new Set(earlier.split(/\r?\n/));
+  const fresh = [...new Set(values.map((value) => JSON.stringify(value)))].filter((line) => !known.has(line));
+  if (fresh.length === 0) return;
+  mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, `${/[^\n]$/.test(earlier) ? "\n" : ""}${fresh.join("\n")}\n`);
+}
+
+function memoryPath(root: string, workflow: string): string {
+  return join(root, ".xiyou", "memory", `${encodeURIComponent(workflow)}.jsonl`);
+}
