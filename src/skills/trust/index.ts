@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/workspace/paths.ts";
 import { readSkill } from "../parse.ts";
@@ -56,16 +56,18 @@ function approvedContents(skill: Skill, root: string): Contents {
   }
   const scope = scopeOf(root, skill.origin === "user");
   const lock = readLock(scope.lockFile);
-  const advice = `Read it, then run: ${approveCommand(scope, skill.folder)}`;
-  const entry = Object.entries(lock.skills).find(([place]) => realPath(join(scope.base, place)) === skill.folder)?.[1];
-  if (!entry) return refuse(`is not approved. ${advice}`);
+  const advice = (): string => `Read it, then run: ${approveCommand(scope, skill.folder)}`;
+  const entry =
+    lock.skills[relative(scope.base, skill.folder)] ??
+    Object.entries(lock.skills).find(([place]) => realPath(join(scope.base, place)) === skill.folder)?.[1];
+  if (!entry) return refuse(`is not approved. ${advice()}`);
   const contents = readContents(skill.folder);
-  if (hashOf(contents) !== entry.hash) refuse(`has changed since it was pinned. ${advice}`);
+  if (hashOf(contents) !== entry.hash) refuse(`has changed since it was pinned. ${advice()}`);
   const outside = sourceFault(scope.policy, entry.source);
   if (outside) refuse(`may not load. ${outside}`);
   const unapproved = approvalFault(scope.policy, entry.addedBy, entry.approvedBy);
-  if (unapproved) refuse(`is not approved. ${unapproved} ${advice}`);
+  if (unapproved) refuse(`is not approved. ${unapproved} ${advice()}`);
   if (isTrusted(scope, skill.folder, entry.hash) || process.env[lockVariable]?.trim() === lock.digest) return contents;
   const stale = process.env[lockVariable] ? `${lockVariable} is not this lock file's hash. ` : "";
-  return refuse(`is approved in the lock file, but not by you on this machine. ${stale}${advice}`);
+  return refuse(`is approved in the lock file, but not by you on this machine. ${stale}${advice()}`);
 }
