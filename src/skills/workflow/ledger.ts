@@ -55,7 +55,9 @@ export function entriesFor(phases: Phase[], earlier: Entry[]): Entry[] {
     const [path, entry] = [`artifacts/${artifact}`, earlier.find((each) => each.name === name)];
     if (entry?.hash && entry.artifact !== path)
       throw new UsageError(`Phase ${name} now saves ${artifact}, not ${entry.artifact}. Use a new --work-dir.`);
-    return { summary: "", versions: [], ...entry, name, group, needs, artifact: path, status: "waiting" };
+    // After a revision or a redo that failed, the earlier version stands.
+    const summary = entry?.hash && entry.status === "failed" ? "" : (entry?.summary ?? "");
+    return { versions: [], ...entry, name, group, needs, artifact: path, summary, status: "waiting" };
   });
 }
 

@@ -91,7 +91,7 @@ async function make(task: Task): Promise<Made> {
 
   const verdicts = new Map<string, Required<StepOutput>>();
   const { status, summary, paths } = await workOnPhase(run.master, {
-    files: [],
+    files: [phase.artifact],
     workflow: run.workflow.skill,
     phase,
     skills: run.skills,
