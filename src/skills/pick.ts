@@ -11,7 +11,7 @@ import type { Skill } from "./types.ts";
 
 /** The skill for a goal, chosen from names and descriptions alone. */
 export async function pickSkill(master: Agent, goal: string, skills: Skill[], outside?: OutsideAgent): Promise<Skill> {
-  if (skills.length === 0) throw new UsageError("No skill fits the goal: none that declares phases is installed.");
+  if (skills.length === 0) throw new UsageError("No skill fits the goal: none that can run is installed.");
   const question = `## Skills\n\n${indexText(skills)}\n\n## Goal\n\n${goal}`;
   const answer = await (outside ? askAgent(master, question, outside) : askModel(master, question));
   const name = nameIn(answer, [...skills.map((skill) => skill.name), "none"]);
