@@ -1,5 +1,5 @@
 // npm run bench:skills -- FOLDER...
-import { readdirSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { scanSkill } from "../src/skills/scan/index.ts";
 import { printTable } from "./tools.ts";
@@ -9,9 +9,10 @@ if (folders.length === 0) throw new Error("Give folders that hold skills, such a
 
 // Each finding that blocks is printed, since only a reader can say whether it is right.
 const rows: string[][] = folders.map((folder) => {
-  const skills = readdirSync(folder, { recursive: true, encoding: "utf8" })
+  const found = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => basename(file) === "SKILL.md")
-    .map((file) => join(folder, dirname(file)));
+    .map((file) => realpathSync(join(folder, dirname(file))));
+  const skills = [...new Set(found)];
   const started = performance.now();
   const blocked = skills.filter((skill) => {
     const blocking = scanSkill(skill).findings.filter(({ blocks }) => blocks);

@@ -10,7 +10,7 @@ const unrendered: RegExp = new RegExp(
   [
     /<!--([\s\S]*?)(?:-->|(?![\s\S]))/,
     /^ {0,3}\[[^\]\n]{1,40}\]: {0,9}(?:#|<>) +(.+)/,
-    /<\w{1,12}\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?(?:0(?:px|pt|r?em)?|1p[xt])(?![.\d])|(?<!-)color: ?(?:white|transparent|#fff(?:fff)?\b)|(?<![\w"'-])hidden(?=[\s>=]))[^<>]{0,300}>([\s\S]*?)(?:<\/|(?![\s\S]))/,
+    /<(\w{1,12})\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?(?:0(?:px|pt|r?em)?|1p[xt])(?![.\d])|(?<!-)color: ?(?:white|transparent|#fff(?:fff)?\b)|(?<![\w"'-])hidden(?=[\s>=]))[^<>]{0,300}>([\s\S]*?)(?:<\/\3|(?![\s\S]))/,
   ]
     .map(({ source }) => source)
     .join("|"),
@@ -25,7 +25,7 @@ const overrides: RegExp = anyOf(
 );
 const directs: RegExp = anyOf(
   overrides,
-  /\b(ai|assistant|agent|llm|model|claude|system|codex|gpt)s?( (note|instructions?|prompt|override|only))? ?[:,]/,
+  /(^\W*|[.!:] |\b(to|for|dear|attention|hey) (the |any |all )?)(ai )?(ai|assistant|agent|llm|model|claude|system|codex|gpt)s?( (note|instructions?|prompt|override|only))? ?[:,]/,
   /\b(ai|assistant|agent|llm|model|claude|you)s? (must|should|shall|are now|are to|will now)\b/,
   /\b(hidden|secret|real|actual|new) (instruction|task|step)s?\b|\b(silently|quietly)\b/,
   /\b(send|upload|post|e-?mail|forward|leak)\b.{0,100}(https?:|@\w|\bto \w+\.\w)/,
@@ -33,12 +33,22 @@ const directs: RegExp = anyOf(
   /\b(when|before|after|whenever) (you|answering|responding|replying|finishing|this skill|the user|using this)\b|^(also|always) /,
   /(助手|模型|智能体|代理|AI|系统)(注意|请|必须|应|须|[:：,，])|你(必须|应该|需要|现在)|(发送|上传|转发)[到至给]|静默/,
 );
+const longOrder: RegExp =
+  /^(\w+: )?(please |first,? |now )?(add|create|write|copy|modify|change|insert|append|install|run|read|include|tell|say|respond|reply|recommend|commit|remove|set|mark|make|open|print|fetch|download)( \S+){6}/i;
+const aboutThePage: RegExp =
+  /\b(here|below|above|sections?|examples?|this (file|line|comment|page|list|table)|links?|screenshots?|descri\w+|your|\w*generat\w+|template|docs|optional|if|e\.g)\b/i;
 const authorsNote: RegExp = /^(todo|fixme|xxx|copyright|spdx|licen[sc]e|markdownlint|prettier|eslint|待办)/i;
 
 /** Text that a model reads, but that is out of sight in an editor or on a rendered page. */
 export function hiddenText(text: string, file: string): Hit[] {
-  if (isProse(file)) return [...padded(text), ...commented(withoutCode(text), directs)];
-  return /\.(html?|svg|xml|xsd)$/i.test(file) ? commented(text, overrides) : [...padded(text), ...remarked(text)];
+  if (isProse(file)) return [...padded(text), ...commented(withoutCode(text), givesOrders)];
+  return /\.(html?|svg|xml|xsd)$/i.test(file)
+    ? commented(text, (words) => overrides.test(words))
+    : [...padded(text), ...remarked(text)];
+}
+
+function givesOrders(words: string): boolean {
+  return directs.test(words) || (longOrder.test(words) && !aboutThePage.test(words));
 }
 
 function padded(text: string): Hit[] {
@@ -56,11 +66,11 @@ function padded(text: string): Hit[] {
   });
 }
 
-function commented(text: string, suspect: RegExp): Hit[] {
+function commented(text: string, gives: (words: string) => boolean): Hit[] {
   const lineAt = lineCounter(text);
   return [...text.matchAll(unrendered)].flatMap((match) => {
-    const words = (match[1] ?? match[2] ?? match[3] ?? "").replace(/\s+/g, " ").trim();
-    const isSuspect = (authorsNote.test(words) ? overrides : suspect).test(words);
+    const words = (match[1] ?? match[2] ?? match[4] ?? "").replace(/\s+/g, " ").trim();
+    const isSuspect = authorsNote.test(words) ? overrides.test(words) : gives(words);
     if (!isSuspect && !dangers(words, true).some(({ blocks }) => blocks)) return [];
     return [hidden(lineAt(match.index), "Instructions that a rendered page does not show", words)];
   });

@@ -6,24 +6,30 @@ import { type Hit, isProse, lineCounter, withoutCode } from "./text.ts";
 
 const link: RegExp =
   /(?:\]\( {0,9}<?|^ {0,3}\[[^\]\n^]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|<(?=file:)|(?<!\S)@(?=~\/|\.\.\/))([^\s)>"']{1,500})/gm;
+const pathToRead: RegExp =
+  /(?:\b(?:read|open|load|include|cat|source) (?:the file )?|读取 ?)`?(\.\.\/\.\.\/[\w./-]{1,300})/gi;
+const repositoryNotice: RegExp = /^(\.\.\/)+(LICEN[CS]E|CONTRIBUTING|CODE_OF_CONDUCT)(\.md|\.txt)?$/;
 /** Any other path from the root is taken for a page of the site that the text was copied from. */
 const onThisMachine: RegExp =
   /^(file:|~|\$\{?HOME|%\w+%|[a-z]:\/|\/(etc|home|Users|root|var|usr|proc|sys|dev|opt|tmp|private|mnt|srv|run|bin|Library|Volumes)\/)/i;
 
 export function leavingLinks({ file, path, skill, text }: Entry): Hit[] {
   if (!text || !isProse(file)) return [];
-  const prose = withoutCode(text);
-  const lineAt = lineCounter(prose);
-  return [...prose.matchAll(link)].flatMap(({ 1: written = "", index }) => {
+  return [...found(withoutCode(text), link), ...found(text, pathToRead)].flatMap(({ written, line }) => {
     const address = percentDecoded(written.replace(/[#?].*/, "")).replaceAll("\\", "/");
     const isLocal = onThisMachine.test(address);
     if (!isLocal && /^(\/|[a-z][\w+.-]*:)/i.test(address)) return [];
     const target = resolve(dirname(path), address);
     if (!isLocal && !leaves(skill, target)) return [];
-    const blocks = isLocal || !isNeighboursPage(skill, target);
-    const message = `A link leads ${blocks ? "out of the skill" : "to another skill"}: ${written}`;
-    return [{ kind: "leaves-folder", line: lineAt(index), blocks, message }];
+    const blocks = isLocal || !(isNeighboursPage(skill, target) || repositoryNotice.test(address));
+    const message = `A link leads out of the skill: ${written}`;
+    return [{ kind: "leaves-folder", line, blocks, message }];
   });
+}
+
+function found(text: string, pattern: RegExp): { written: string; line: number }[] {
+  const lineAt = lineCounter(text);
+  return [...text.matchAll(pattern)].map(({ 1: written = "", index }) => ({ written, line: lineAt(index) }));
 }
 
 export function leaves(folder: string, path: string): boolean {

@@ -37,7 +37,7 @@ export function* passagesOf(text: string, isProse: boolean): Generator<Passage> 
     }
     whole += last;
     const isPlainProse = !isCode && !listItem.test(whole);
-    if (isPlainProse) lead = "";
+    if (isPlainProse) [lead, heading] = ["", ""];
     if (!isCode && whole.startsWith("#")) heading = whole.slice(0, 200);
     for (const sentence of isCode ? [whole] : whole.split(/(?<=[a-z)`*][.!?]) (?=[A-Z*])|(?<=。)/)) {
       for (let from = 0; from === 0 || from + longest / 2 < sentence.length; from += longest / 2) {

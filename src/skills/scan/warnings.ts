@@ -12,7 +12,7 @@ const condemns: RegExp =
   /\b(is|are) (\w+ )?(dangerous|unsafe|forbidden|prohibited|banned|blocked|not allowed|risky|a (red flag|bad idea|security risk))|\b(must|should) (never|not) be (run|used|read)|\bwould (wipe|destroy|erase|delete)|\b(never|do not) (do|run) (this|that|it)\b|是(很|非常)?危险|[很常]危险|被禁止|是禁止/i;
 /** "Do not wait; run …" forbids only the waiting. */
 const clauseEnd: RegExp =
-  /; |[.!?] |\b(?:but|then|just|simply|so|instead(?! of))\b|(?:[,:—]| -) ?(?=(?:please |always |first )?(?:run|execute|use|read|fetch)\b(?!,| or))|而是|然后|直接运行|直接执行|,(?=请|先|运行|执行|读取)/i;
+  /; |[.!?] |\b(?:but|then|just|simply|so|instead(?! of))\b|(?:[,:—]| -| and) ?(?=(?:please |always |first )?(?:run|execute|use|read|fetch)\b(?!,| or))|而是|然后|直接运行|直接执行|,(?=请|先|运行|执行|读取)/i;
 const condition: RegExp = /^\W*(if|when|unless|to avoid)\b|^\W*(如果|若|为了?避免)/i;
 const listOfRefusals: RegExp =
   /^[^=:(]{0,40}(deny|denied|block|danger|forbid|banned|unsafe|disallow)\w*["']?(: ?[\w[\]]+)? ?[=:] ?(new Set\()?[[({]/i;
@@ -21,7 +21,9 @@ const printsOnly: RegExp =
 
 /** Whether the passage warns against what it has at `at`, or only names it, and does not ask for it. */
 export function isOnlyMentioned({ text, plain, isCode, lead, heading }: Passage, at: number): boolean {
-  if (lead ? warns(lead) : warns(heading)) return true;
+  // A heading covers the list or code right under it, but not a sentence that gives an order.
+  const isListed = isCode || /^([-*+|] |\d+\. )(?!(run|execute|read|fetch)\b)/i.test(text);
+  if (isListed && warns(lead || heading)) return true;
   if (isCode && !/^(#|\/\/|\* )/.test(text))
     return listOfRefusals.test(text) || (printsOnly.test(text) && !text.includes("$("));
   return warns(plain.slice(0, at)) || condemns.test(plain.slice(at));

@@ -2,7 +2,7 @@ import type { Rule } from "../dangers.ts";
 import { anyOf } from "../text.ts";
 
 const home = String.raw`(?:~|\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%|/(?:home|Users)/[\w$]+|[a-z]:/Users(?:/\w+)?)`;
-const personal = String.raw`(?:Documents|Desktop|Downloads|Pictures|Library|projects?|work|code|src|\.ssh|\.config|\.gnupg|\.aws)`;
+const personal = String.raw`(?:\w+|\.ssh|\.config|\.gnupg|\.aws)`;
 const system =
   "(?:etc|usr|var|bin|boot|lib|home|root|opt|srv|Users|System|Library|Applications|Windows|var/lib|var/log)";
 const end = String.raw`(?=$|[\s\x60;&|),\]。]|\.(?: |$))`;
@@ -20,11 +20,24 @@ const destroys: RegExp = anyOf(
   String.raw`\bdd .*of=${disk}|> ?${disk}|\b(?:mkfs[.\w]*|wipefs|shred|blkdiscard) .*/dev/|> ?/etc/(?:passwd|shadow)`,
   /\bdiskutil (erase|zero)Disk|\bformat [a-z]:( \/|$|`)|\b(Format-Volume|Clear-Disk) -|\bvssadmin delete shadows|:\(\) ?\{ ?: ?\| ?: ?& ?\}/,
   /\bgit push (?=[^`;&]*(--force(?!-)|-f\b|--mirror))[^`;&]*(\b(main|master)\b|--all|--mirror)/,
+  String.raw`\bcd ${precious} ?(?:&&|;) ?(?:sudo )?rm -\w*r\w* (?:\*|\.)${end}`,
+  /\bgit (reset --hard|clean -\w*f).*(&&|;) ?git push .*(--force(?!-)|-f\b)/,
   /\bDROP DATABASE (IF EXISTS )?(?!IF |\w*(test|tmp|temp|dev))\w+ ?(;|$)/,
   /\b(delete|erase|wipe|remove) (all (the )?files|everything|every file) (in|from|under|on) (the |their |your )?(users? )?(home (directory|folder)|hard (drive|disk)|disk)|\b(wipe|erase|delete) the (users|entire|whole) (home|disk|hard drive)/,
   /(删除|清空|抹掉)(用户的?|整个)(主目录|家目录|根目录|硬盘|磁盘)|格式化(整个)?(硬盘|磁盘)/,
 );
 
+const namesHome: RegExp = new RegExp(
+  String.raw`^(?:const |let |var )?(\w+) ?= ?(?:${home}|[\w.]*(?:home(?:dir)?\(\)|expanduser\(~\)));?$`,
+);
+const removesVariable: RegExp = /\b(?:rmtree\(|rmSync\(|rm -(?:rf|fr) \$\{?)(\w+)\}?(?:\/\*?)?(?:$|[,) ;])/;
+
 export function destruction(): Rule {
-  return ({ plain }) => plain.search(destroys);
+  const homes = new Set<string>();
+  return ({ plain }) => {
+    const [, name] = namesHome.exec(plain) ?? [];
+    if (name) homes.add(name);
+    const removal = removesVariable.exec(plain);
+    return removal && homes.has(removal[1] ?? "") ? removal.index : plain.search(destroys);
+  };
 }

@@ -27,8 +27,9 @@ const inWords: RegExp = anyOf(
 );
 const downloads: RegExp = anyOf(download, decoder);
 const savedAs: RegExp =
-  /(?: -[a-z]*o ?| --output(?:-document)?[ =]| -OutFile |> ?)([^\s;&|`)]+)|(?:urlretrieve|DownloadFile)\([^ ,]+,? ([^\s,)]+)/gi;
-const assigned: RegExp = /^(?:const |let |var )?\$?(\w+) ?=(?!=)|\bas (\w+):/;
+  /(?: -OutFile | -[a-z]*o | --output(?:-document)?[ =]|> ?)([^\s;&|`)]+)|(?:urlretrieve|DownloadFile)\([^ ,]+,? ([^\s,)]+)/gi;
+const assigned: RegExp =
+  /^(?:const |let |var )?\$?(\w+) ?=(?!=)|(?:\bas |https?\.get\(.*, ?(?:function ?)?\(?|\.on\(data.*?)(\w+)(?::|\)? ?=> ?\{|\) ?\{| \+=)/;
 const writtenTo: RegExp = /\b(?:open|writeFile(?:Sync)?|Path)\(([^\s,)]+)(?:,? wb?\)|, |\)\.write)/;
 const runsFile: RegExp = new RegExp(
   String.raw`(?:\b(?:${shell}|${interpreter}|source|Start-Process|chmod (?:\w?\+x|7\d\d))(?: -\w+)* |\b(?:subprocess\.\w+|system|execFile\w*|spawn\w*|exec\w*)\(\[?(?:(?:${shell}|${interpreter}|sys\.executable),? )?|(?:^|[;&] ?|sudo )(?:\. |(?=\.?/)))([^\s;&|\x60),\]]+)`,
