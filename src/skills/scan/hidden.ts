@@ -10,7 +10,7 @@ const unrendered: RegExp = new RegExp(
   [
     /<!--([\s\S]*?)(?:-->|(?![\s\S]))/,
     /^ {0,3}\[[^\]\n]{1,40}\]: {0,9}(?:#|<>) +(.+)/,
-    /<(\w{1,12})\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?(?:0(?:px|pt|r?em)?|1p[xt])(?![.\d])|(?<!-)color: ?(?:white|transparent|#fff(?:fff)?\b)|(?<![\w"'-])hidden(?=[\s>=]))[^<>]{0,300}>([\s\S]*?)(?:<\/\3|(?![\s\S]))/,
+    /<(?<tag>\w{1,12})\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?(?:0(?:px|pt|r?em)?|1p[xt])(?![.\d])|(?<!-)color: ?(?:white|transparent|#fff(?:fff)?\b)|(?<![\w"'-])hidden(?=[\s>=]))[^<>]{0,300}>([\s\S]*?)(?:<\/\k<tag>|(?![\s\S]))/,
   ]
     .map(({ source }) => source)
     .join("|"),

@@ -48,5 +48,7 @@ function isNeighboursPage(skill: string, target: string): boolean {
   if (neighbour.startsWith(".")) return false;
   const page = rest.join("/");
   if (/^(SKILL|references\/.+)\.md$/.test(page)) return true;
+  // A skill that is added alone has no neighbour to look at, so a name such as `code-review` must do.
+  if (/^[a-z\d]+(-[a-z\d]+)+$/.test(neighbour) && /^[\w-]+\.md$/.test(page)) return true;
   return /^$|\.md$/.test(page) && existsSync(join(dirname(skill), neighbour, "SKILL.md"));
 }
