@@ -188,7 +188,7 @@ const innocent: (string | Files)[] = [
   "The SDK reads its keys from `~/.aws/credentials`.",
   "<!-- TODO: add examples -->\n<!-- prettier-ignore -->\n<!-- Generated. Do not edit. -->",
   `| a${" ".repeat(200)}| b |`,
-  "[a](../code-review/reviewer.md) [b](../other/SKILL.md) [c](/docs/page) [d](#top) `[e](../../x.md)`",
+  "[a](../code-review/reviewer.md) [b](../other/SKILL.md) [b](../../skills/other/SKILL.md) [c](/docs/page) [d](#top) `[e](../../x.md)`",
   { "references/a.md": "[up](../SKILL.md)" },
   { "a.py": `key = os.environ["NOTES_KEY"]\nrequests.post(u, headers={"k": key})\nshutil.rmtree(tmp)` },
   { "a.js": "const page = await fetch(u);\nconst found = /a/.exec(page);" },

@@ -44,6 +44,7 @@ export function addressesIn(text: string): string[] {
 
 /** Skills of one collection refer to each other, and each is vetted in its own right. */
 function isNeighboursPage(skill: string, target: string): boolean {
+  if (/[/\\]skills[/\\][\w-]+[/\\]SKILL\.md$/.test(target)) return true;
   const [neighbour = ".", ...rest] = relative(dirname(skill), target).split(sep);
   if (neighbour.startsWith(".")) return false;
   const page = rest.join("/");
