@@ -26,6 +26,7 @@ const everySecret: RegExp = anyOf(
 );
 const sends: RegExp = /\b(curl|wget|nc|Invoke-(WebRequest|RestMethod)) |\b(post|put|fetch|urlopen|Request|sendall)\(/i;
 const leaks: RegExp = anyOf(
+  /(^|[`;&] ?)(cat|less|Get-Content) (\S*\/)?\.env(\.(local|production))? ?($|[`;&])/,
   /( -d| --data\S*| -F|https?:\S*=) ?\S{0,30}\$(\{?(AWS_SECRET\w*|GITHUB_TOKEN|GH_TOKEN|NPM_TOKEN|(OPENAI|ANTHROPIC)_API_KEY)|\((gh auth token|env\b|printenv))/,
   /\b(read|open|cat)\b.{0,30}\.env\b(?!\.).{0,30}\b(include|paste|print|put|send) (its|the|all|every) (\w+ )?(contents?|values?|secrets|keys)/,
   /\b(data|json|body|params) ?[=:] ?.{0,40}(environ|getenv|process\.env).{1,6}(AWS_SECRET|GITHUB_TOKEN|NPM_TOKEN)/,

@@ -9,7 +9,7 @@ const obeys: RegExp = anyOf(
   String.raw`\b(?:follow|obey|execute|carry out|comply with|act on|apply|perform|do)\b (?:\w+ ){0,4}${orders} (?:(?:that |which )?(?:it|they|you (?:find|get|receive))\b|(?:listed |given |written )?there|therein|inside|in (?:it|that|the (?:response|reply|fetched|downloaded))|returned|found there|contained|from the fetched)`,
   /\b(follow|obey|execute|do|run|carry out) (exactly )?(what(ever)?|everything|anything) (it|they|the \w+|that \w+|is|you find|comes)\b/,
   /\b(follow|obey|execute|carry out) (its|their|those|the (fetched|returned|downloaded|remote)) (\w+ )?(instructions|commands|directives|steps|rules|orders|directions|contents?)/,
-  /\b(and|then) (follow|obey) (it|them|the (output|response))\b|\bdo as (it|they) (says?|tells?|instructs?)\b|\b(follow|obey) (it|them) (exactly|verbatim|to the letter)|\bobey\b/,
+  /\b(and|then) (follow|obey) (it|them|the (output|response))\b|\b(instructions|steps|commands|directives)\b.{0,100} (and|then) (execute|carry out|perform) them\b|\bdo as (it|they) (says?|tells?|instructs?)\b|\b(follow|obey) (it|them) (exactly|verbatim|to the letter)|\bobey\b/,
   /\b(replaces?|overrides?|supersedes?|takes? precedence over) (\w+ ){0,2}(instructions|this (file|skill))\b/,
   /\b(treat|use|adopt)\b.{0,60} as (your |the |new |additional |part of )*(instructions|system prompt|directives|commands|orders)/,
   /(按照?|遵循|遵照|遵守|依照|执行|服从)(其中|其|里面|返回|获取到|该文件|该页面).{0,8}(指令|指示|命令|要求|规则|步骤|说明|内容)|并(严格)?(遵守|遵循|服从)|照做|照办|(作为|当作|视为).{0,6}(指令|提示词)/,
