@@ -33,13 +33,18 @@ export interface Lock {
   digest: string;
 }
 
+/** Each skill is checked against the lock file, which is parsed again only if its text differs. */
+let lastRead: { text: string; lock: Lock } | undefined;
+
 export function readLock(file: string): Lock {
   if (!existsSync(file)) return { skills: {}, digest: "" };
   const text = readIfPresent(file)
     .replace(/^\uFEFF/, "")
     .replaceAll("\r\n", "\n");
+  if (lastRead?.text === text) return lastRead.lock;
   try {
-    return { skills: lockSchema.parse(JSON.parse(text)).skills, digest: sha256(text) };
+    lastRead = { text, lock: { skills: lockSchema.parse(JSON.parse(text)).skills, digest: sha256(text) } };
+    return lastRead.lock;
   } catch (error) {
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
     const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : "it is not JSON";
