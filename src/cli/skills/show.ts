@@ -12,9 +12,13 @@ export function showCommand(skills: Command): Command {
       const { findSkills, skillNamed } = await import("../../skills/find.ts");
       const { filesOf, readPage } = await import("../../skills/page.ts");
       const { findRoot } = await import("../../run/workspace/find-root.ts");
-      const skill = skillNamed(findSkills(findRoot(process.cwd())), name);
-      const text = readPage(skill, { file, section: flags.section });
-      const files = await filesOf(skill);
+      const { checkedCopy } = await import("../../skills/trust/index.ts");
+      const root = findRoot(process.cwd());
+      const found = skillNamed(findSkills(root), name);
+      const copy = checkedCopy(found, root);
+      const text = readPage(copy, { file, section: flags.section });
+      const files = await filesOf(copy);
+      const skill = { ...copy, folder: found.folder };
       const head = [`${skill.name}: ${skill.description}`, skill.folder, ...files.map((each) => `  ${each}`)];
       const shown = file || flags.section ? text : `${head.join("\n")}\n\n${text}`;
       printResult({ status: "passed", ...{ ...skill, files, text } }, printable(shown), flags);
