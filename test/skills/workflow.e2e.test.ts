@@ -1,8 +1,9 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { ledgerPath } from "../../src/skills/workflow/ledger.ts";
 import { asNewUser, put, skillText } from "./installed.ts";
 
 const { runSkill, completePhase, phasesOf, reopenPhase }: typeof import("../../src/index.ts") = await import(
@@ -118,4 +119,26 @@ test("phases run side by side, and a killed run for a goal resumes without redoi
   expect(statuses(resumed.phases)).toEqual(["complete 1", "complete 1", "complete 1"]);
   expect(read("killed/artifacts/wine.md")).toBe("Red.");
   expect((await xiyou("skills", "phases", "killed")).phases).toEqual(resumed.phases);
+}, 60_000);
+
+test("an interrupted revision whose input has changed is finished, then brought up to date", async () => {
+  put(top, { hook: "" });
+  answer(dishes(soup, stew));
+  await menu("late", { inputs: ["brief.md"], until: "dishes" });
+  const revision = { revise: "dishes", instruction: "Dearer.", filter: { course: ["main"] }, until: "dishes" };
+  const file = relative(cwd, ledgerPath(join(cwd, "late")));
+  const ledger = JSON.parse(read(file));
+  Object.assign(ledger.phases[0], { status: "running", order: { mode: "revision", filter: revision.filter } });
+  put(cwd, { [file]: JSON.stringify(ledger), "brief.md": "Another menu." });
+  await expect(menu("late", revision)).rejects.toThrow("inputs of phase dishes have changed");
+  answer(dishes(soup, { ...stew, price: 10 }));
+  const { phases, changes } = await menu("late", { until: "dishes" });
+  expect(statuses(phases)[0]).toBe("complete 3");
+  expect(changes.dishes).toEqual({ added: [], changed: ["D2"], removed: [] });
+}, 60_000);
+
+test("validate checks a workflow, and show names the skill's own folder", async () => {
+  put(cwd, { "draft/SKILL.md": skillText("draft"), "draft/workflow.yaml": "version: 1\nphases: []" });
+  expect((await xiyou("skills", "validate", "draft")).faults).toEqual([expect.stringContaining("workflow.yaml")]);
+  expect((await xiyou("skills", "show", "menu")).folder).toBe(join(cwd, ".agents/skills/menu"));
 }, 60_000);

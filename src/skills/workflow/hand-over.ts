@@ -7,6 +7,7 @@ import { writeFile } from "../../agents/tools.ts";
 import { resultPath } from "../../run/runs.ts";
 import { count } from "../../run/words.ts";
 import type { SkillRecord } from "../types.ts";
+import { followedBy } from "./items.ts";
 import { phaseRecords } from "./ledger.ts";
 import type { SkillRun } from "./run.ts";
 
@@ -38,8 +39,8 @@ export async function handOver(run: SkillRun): Promise<string> {
     phases,
     changes: Object.fromEntries(
       phases.flatMap(({ name, versions }) => {
-        const { changes, number = 0 } = versions.at(-1) ?? {};
-        return changes && number > (manifest.versionsBefore[name] ?? 0) ? [[name, changes]] : [];
+        const made = versions.slice(manifest.versionsBefore[name] ?? 0).flatMap(({ changes }) => changes ?? []);
+        return made.length > 0 ? [[name, made.reduce(followedBy)]] : [];
       }),
     ),
   };

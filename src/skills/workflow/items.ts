@@ -36,6 +36,22 @@ export function changesBetween(before: unknown, after: unknown): ItemChanges {
   };
 }
 
+/** What two revisions in a row come to. */
+export function followedBy(first: ItemChanges, second: ItemChanges): ItemChanges {
+  const ids = [
+    ...new Set([first, second].flatMap(({ added, changed, removed }) => [...added, ...changed, ...removed])),
+  ];
+  const isNew = (id: string): boolean =>
+    first.added.includes(id) || (second.added.includes(id) && !first.removed.includes(id));
+  const isGone = (id: string): boolean =>
+    second.removed.includes(id) || (first.removed.includes(id) && !second.added.includes(id));
+  return {
+    added: ids.filter((id) => isNew(id) && !isGone(id)),
+    changed: ids.filter((id) => !isNew(id) && !isGone(id)),
+    removed: ids.filter((id) => !isNew(id) && isGone(id)),
+  };
+}
+
 export function duplicateIds(data: unknown): string[] {
   const seen = new Set<string>();
   const twice = itemsOf(data).filter(({ id }) => seen.has(id) || !seen.add(id));

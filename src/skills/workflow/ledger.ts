@@ -78,6 +78,10 @@ export function basisOf(ledger: Ledger, entry: Entry): string[] {
   return [ledger.inputs, ...neededBy(ledger, [entry]).map(({ name, hash }) => `${name} ${hash}`)].sort();
 }
 
+export function hasCurrentInputs({ inputs }: Ledger, { basis = [] }: Entry): boolean {
+  return basis.includes(inputs);
+}
+
 /** All that these need, directly or not. */
 export function neededBy({ phases }: Ledger, entries: Entry[]): Entry[] {
   const names = new Set(entries.flatMap(({ needs }) => needs));

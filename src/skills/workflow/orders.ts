@@ -2,7 +2,7 @@ import { UsageError } from "../../run/errors.ts";
 import type { Phase, SkillRunOptions } from "../types.ts";
 import { parseData } from "./artifact.ts";
 import { filterText, itemsOf, matches } from "./items.ts";
-import { type Entry, entriesCalled, type Ledger, neededBy } from "./ledger.ts";
+import { type Entry, entriesCalled, hasCurrentInputs, type Ledger, neededBy } from "./ledger.ts";
 import { needsMind } from "./read.ts";
 import { newestText } from "./versions.ts";
 
@@ -22,6 +22,8 @@ export function placeOrders(workDir: string, ledger: Ledger, phases: Phase[], op
   const wanted = ledger.phases.filter((entry) => last.includes(entry) || needed.includes(entry));
   const redone = redo === true ? wanted : redo ? entriesCalled(ledger, redo) : [];
   const revised = revise ? toRevise(workDir, entriesCalled(ledger, revise), phases, options) : [];
+  const behind = revised.find((entry) => filter && !hasCurrentInputs(ledger, entry));
+  if (behind) throw new UsageError(`The inputs of phase ${behind.name} have changed. Run without --revise first.`);
   const late = [...redone, ...revised].find((entry) => !wanted.includes(entry));
   if (late) throw new UsageError(`--until ${until} stops before phase ${late.name}.`);
   for (const entry of redone) entry.order = { mode: "redo", instruction };

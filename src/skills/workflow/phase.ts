@@ -8,7 +8,7 @@ import { someOf } from "../../run/words.ts";
 import type { Phase, PhaseRecord, StepInput, StepOutput, StepSpec } from "../types.ts";
 import { parseData, schemaCheck } from "./artifact.ts";
 import { changesBetween, duplicateIds, itemsOf, renumberings, scopeFaults } from "./items.ts";
-import { basisOf, type Entry, neededBy, saveLedger, unmetNeeds } from "./ledger.ts";
+import { basisOf, type Entry, hasCurrentInputs, neededBy, saveLedger, unmetNeeds } from "./ledger.ts";
 import { remember } from "./memory.ts";
 import { fileName, needsMind } from "./read.ts";
 import { outsideAgent, type SkillRun } from "./run.ts";
@@ -48,17 +48,20 @@ export async function runPhase(run: SkillRun, phase: Phase): Promise<void> {
     master.stage.events.emit({ type: "phase", phase: phase.name, status: entry.status, summary: entry.summary });
   };
   const task = taskFor(run, phase, entry);
+  // An interrupted revision cannot, within its filter, catch up with inputs that have changed since.
+  const behind = entry.order?.filter && !run.isByHand && !hasCurrentInputs(ledger, entry) && { basis: entry.basis };
   mark({ status: "running" });
   try {
     const made = await make(task);
     const outcome = made.text === undefined ? failure(made.summary) : await save(task, made);
-    mark({ ...outcome, order: undefined });
+    mark({ ...outcome, ...behind, order: undefined });
   } catch (error) {
     mark({ status: "waiting" });
     throw error;
   }
   if (entry.status !== "failed") await publish(master, entry);
   tell(`${entry.status}. ${entry.summary}`);
+  if (behind && entry.status === "stale") await runPhase(run, phase);
 }
 
 function hasNewText({ manifest }: SkillRun, entry: Entry): boolean {
