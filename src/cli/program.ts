@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { about } from "../run/about.ts";
 import { applyCommand } from "./apply.ts";
+import { designTestsCommand } from "./design-tests.ts";
 import { doctorCommand } from "./doctor.ts";
 import { gateCommand } from "./gate.ts";
 import { developCommand, optimizeCommand } from "./goal.ts";
@@ -21,6 +22,7 @@ const commands: ((program: Command) => Command)[] = [
   developCommand,
   optimizeCommand,
   skillsCommand,
+  designTestsCommand,
   applyCommand,
   resumeCommand,
   doctorCommand,

@@ -1,9 +1,4 @@
-import {
-  artifactOf,
-  artifactSchemas,
-  type ComputedItem,
-  type PhaseName,
-} from "./artifacts.ts";
+import { artifactOf, artifactSchemas, type ComputedItem, type PhaseName } from "./artifacts.ts";
 import { derive } from "./derive/index.ts";
 
 /** What code works out from the saved models, and what is wrong with them. */

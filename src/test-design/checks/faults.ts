@@ -23,12 +23,7 @@ export function dangling<T extends Item>(
 }
 
 /** A fault for each of `wanted` that `covered` lacks. */
-export function uncovered(
-  kind: string,
-  wanted: (Item & { text?: string })[],
-  by: string,
-  covered: string[],
-): string[] {
+export function uncovered(kind: string, wanted: (Item & { text?: string })[], by: string, covered: string[]): string[] {
   const isCovered = new Set(covered);
   return wanted
     .filter(({ id }) => !isCovered.has(id))

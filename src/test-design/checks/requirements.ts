@@ -5,8 +5,7 @@ import { dangling, idsOf } from "./faults.ts";
 export function checkRequirements({ inputs, artifacts }: StepInput): string[] {
   const { requirements, questions, language } = artifactOf(artifacts, "requirements");
   const documents = inputs.map(({ text }) => wording(text));
-  const isQuoted = (quote: string): boolean =>
-    quote !== "" && documents.some((document) => document.includes(quote));
+  const isQuoted = (quote: string): boolean => quote !== "" && documents.some((document) => document.includes(quote));
   const written = languageOf(inputs.map(({ text }) => text).join("\n"));
   return [
     ...requirements
