@@ -4,6 +4,7 @@ const text = z.string().regex(/\S/, "must not be blank");
 const id = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u, "must be one word, such as R1");
 const ids = z.array(text);
 const value = z.union([z.string(), z.number(), z.boolean()]);
+const limit = z.union([z.number(), z.string().regex(/^\d{4}-\d\d-\d\d$/)]);
 const priority = z.enum(["P0", "P1", "P2", "P3"]);
 
 export const layers = ["entry", "use", "interaction", "special", "non-functional"] as const;
@@ -29,8 +30,11 @@ const model = z.discriminatedUnion("kind", [
   z.strictObject({
     ...about,
     kind: z.literal("boundary"),
-    min: z.number().optional().describe("The least valid value"),
-    max: z.number().optional().describe("The greatest valid value"),
+    min: limit.optional(),
+    max: limit.optional(),
+    min_open: z.boolean().optional().describe("True if min itself is invalid"),
+    max_open: z.boolean().optional().describe("True if max itself is invalid"),
+    measure: z.enum(["value", "length"]).optional(),
     step: z.number().positive().default(1),
     unit: text.optional(),
   }),

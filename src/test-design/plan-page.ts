@@ -1,12 +1,12 @@
-import type { Block } from "../../reports/document.ts";
-import { block } from "../../reports/markdown.ts";
+import type { Section } from "../../reports/document.ts";
 import type { StepInput, StepOutput } from "../skills/types.ts";
 import { artifactOf } from "./artifacts.ts";
+import { markdown, tableSection } from "./render/markdown.ts";
 import { schedule } from "./schedule.ts";
 
 const wording = {
   en: {
-    plan: "Test plan",
+    plan: "Test plan",strategy: "Strategy",
     effort: "Effort",
     order: "Order",
     risks: "Risks",
@@ -16,7 +16,7 @@ const wording = {
     riskHead: ["Risk", "Response"],
   },
   zh: {
-    plan: "测试计划",
+    plan: "测试计划",strategy: "策略",
     effort: "工作量",
     order: "执行顺序",
     risks: "风险",
@@ -38,20 +38,15 @@ export function renderPlan({ artifacts }: StepInput): StepOutput {
   const effort = [...Object.entries(minutesByPriority).sort(), [words.total, minutes]];
   const order = rows.map((row) => [row.order, row.case, titles.get(row.case), row.priority, row.minutes]);
   const risks = plan.risks.map(({ risk, response }) => [risk, response]);
-  const blocks: Block[] = [
-    { kind: "heading", text: `${words.plan}: ${title}` },
-    { kind: "paragraph", text: plan.strategy },
+  const sections: Section[] = [
+    { title: words.strategy, blocks: [{ kind: "paragraph", text: plan.strategy }] },
     ...section(words.effort, words.effortHead, effort),
     ...section(words.order, words.orderHead, order),
     ...section(words.risks, words.riskHead, risks),
   ];
-  return { files: { "plan.md": `${blocks.map(block).join("\n\n")}\n` } };
+  return { files: { "plan.md": markdown(`${words.plan}: ${title}`, sections) } };
 }
 
-function section(title: string, head: string[], rows: unknown[][]): Block[] {
-  if (rows.length === 0) return [];
-  return [
-    { kind: "heading", text: title },
-    { kind: "table", head, rows: rows.map((row) => row.map(String)) },
-  ];
+function section(title: string, head: string[], rows: unknown[][]): Section[] {
+  return rows.length > 0 ? [tableSection({ title, head, rows: rows.map((row) => row.map(String)) })] : [];
 }

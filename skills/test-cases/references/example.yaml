@@ -13,7 +13,7 @@ cases:
     domain: D1
     points: [TP2]
     priority: P1
-    covers: [VALID]
+    covers: [M1.valid.10, M1.valid.11, M1.valid.499, M1.valid.500]
     preconditions: [Signed in]
     steps:
       - { action: "Buy cards of 10, 11, 499 and 500 dollars.", expected: Each is charged and issued for its amount. }
@@ -22,7 +22,7 @@ cases:
     domain: D1
     points: [TP2]
     priority: P1
-    covers: [INVALID]
+    covers: [M1.invalid.9, M1.invalid.501]
     preconditions: [Signed in]
     steps:
       - { action: Try to buy 9 dollars., expected: It is refused and nothing is charged. }
@@ -51,7 +51,7 @@ cases:
     domain: D2
     points: [TP4]
     priority: P0
-    covers: [REDEEM]
+    covers: [M2.path-552290c7, M2.refused-4fee311a]
     preconditions: [A balance of 0, An active card of 50 dollars]
     steps:
       - { action: Redeem the card., expected: The balance is 50. }
@@ -62,7 +62,7 @@ cases:
     domain: D2
     points: [TP4]
     priority: P1
-    covers: [EXPIRE]
+    covers: [M2.path-f627af94, M2.refused-9e94439f]
     preconditions: [A balance of 0, An active card bought today]
     steps:
       - { action: Move the clock on by 12 months and a day., expected: The card is expired. }
