@@ -14,6 +14,7 @@ writeFileSync(artifact, isRevision && instruction ? revised(text) : text);
 /** @param {string} yaml @returns {string} */
 function revised(yaml) {
   const scope = card.match(/only items (whose .*?)\. Keep/)?.[1] ?? "";
+  if (!scope && instruction?.startsWith("Bring the artifact up to date")) return yaml;
   const bounds = [...scope.matchAll(/whose (\S+) is (.*?)(?= and whose |$)/g)];
   const data = parse(yaml);
   for (const item of Object.values(data).flat()) {

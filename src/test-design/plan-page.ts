@@ -6,7 +6,8 @@ import { schedule } from "./schedule.ts";
 
 const wording = {
   en: {
-    plan: "Test plan",strategy: "Strategy",
+    plan: "Test plan",
+    strategy: "Strategy",
     effort: "Effort",
     order: "Order",
     risks: "Risks",
@@ -16,7 +17,8 @@ const wording = {
     riskHead: ["Risk", "Response"],
   },
   zh: {
-    plan: "测试计划",strategy: "策略",
+    plan: "测试计划",
+    strategy: "策略",
     effort: "工作量",
     order: "执行顺序",
     risks: "风险",

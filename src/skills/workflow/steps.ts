@@ -28,7 +28,7 @@ export async function runStep(agent: Agent, skill: Skill, spec: StepSpec, input:
 }
 
 async function builtIn(title: string, name: string, input: StepInput): Promise<StepOutput> {
-  const builtInSteps: Record<string, import("../types.ts").BuiltInStep> = {};
+  const { builtInSteps } = await import("../../test-design/steps.ts");
   const step = Object.hasOwn(builtInSteps, name) ? builtInSteps[name] : undefined;
   if (!step) throw new UsageError(`${title} does not exist. Choose from: ${Object.keys(builtInSteps).join(", ")}.`);
   return step(input);
