@@ -4,6 +4,7 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { chartFonts, fontPackage, prebuiltCanvas } from "./charts.ts";
 import { latePackages, lateTools } from "./late-tools.ts";
 import { licenceNotices } from "./licence-notices.ts";
+import { compilePage } from "./page.ts";
 import { writeDist } from "./write-dist.ts";
 
 interface Compiled {
@@ -83,6 +84,7 @@ export async function bundle(): Promise<void> {
   });
   // This file is saved beside users' tests, so it carries the notices of what it holds.
   const supportNotices = licenceNotices(support.inputs).replace(/^/gm, "// ");
+  const page = await compilePage();
   const texts = {
     "prettier/as-project.mjs": (await compile("sandbox/probes/javascript/prettier.ts", { format: "esm" })).text,
     "javascript-probe.cjs": probe.text,
@@ -103,6 +105,7 @@ export async function bundle(): Promise<void> {
       ...clients.inputs,
       ...landlock.inputs,
       ...probe.inputs,
+      ...page.inputs,
       ...latePackages,
       `${fontPackage}/`,
     ]),
@@ -110,6 +113,7 @@ export async function bundle(): Promise<void> {
   writeDist([
     ...chartFonts(),
     ...lateTools(),
+    ...page.files,
     ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) })),
   ]);
 }

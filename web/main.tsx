@@ -1,0 +1,6 @@
+import "./styles/base.css";
+import "./styles/parts.css";
+import { render } from "preact";
+import { App } from "./app.tsx";
+
+render(<App />, document.body);

@@ -1,0 +1,17 @@
+import type { VNode } from "preact";
+import type { Tone } from "../../reports/facts.ts";
+
+const statuses: Record<string, string[]> = {
+  good: ["same", "delivered", "passed", "done", "completed", "kept", "ok"],
+  warn: ["unverified", "needs-human", "awaiting-approval", "blocked", "asking", "interrupted", "stale", "paused"],
+  bad: ["differs", "failed", "error", "rejected", "invalid", "refused"],
+  busy: ["running", "starting", "thinking", "acting", "in-progress"],
+};
+
+export function toneOf(status: string): string {
+  return Object.keys(statuses).find((tone) => statuses[tone]?.includes(status)) ?? "plain";
+}
+
+export function Status({ status, tone }: { status: string; tone?: Tone | "busy" }): VNode {
+  return <span class={`badge ${tone ?? toneOf(status)}`}>{status.replaceAll("-", " ")}</span>;
+}
