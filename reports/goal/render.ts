@@ -20,6 +20,16 @@ export interface Evidence extends Versions {
 export async function renderGoalReports(record: GoalRecord, evidence: Evidence): Promise<OutputFile[]> {
   const charts: Chart[] =
     record.workflow === "optimize" ? [(await import("../charts/process.ts")).processChart(record)] : [];
+  const present = { code: true, patch: hasPatch(record), tests: false, attempts: true, charts: charts.length > 0 };
+  const guide = reportOf(record, [
+    { title: "What is here", blocks: folderContents(present) },
+    { title: "How it was made", blocks: [{ kind: "code", language: "mermaid", text: flowchart(record) }] },
+    ...closing(record),
+  ]);
+  return reportFiles(goalOutline(record, evidence, charts), guide, charts);
+}
+
+export function goalOutline(record: GoalRecord, evidence: Evidence, charts: Chart[]): Report {
   const result: Section[] =
     record.workflow === "develop"
       ? [
@@ -27,11 +37,7 @@ export async function renderGoalReports(record: GoalRecord, evidence: Evidence):
           { title: "Open failures", blocks: sections.openFailures(record) },
         ]
       : [{ title: "Process", blocks: charts.map((chart): Block => ({ kind: "chart", chart })) }];
-  const closing: Section[] = [
-    { title: "Check it yourself", blocks: recheck(record) },
-    { title: "Before release", blocks: release("this change", isApplicable(record) ? record.workDir : undefined) },
-  ];
-  const report = reportOf(record, [
+  return reportOf(record, [
     ...result,
     { title: "What was not verified", blocks: list(record.notes.map(prose)) },
     { title: "Attempts", blocks: sections.attempts(record) },
@@ -41,15 +47,15 @@ export async function renderGoalReports(record: GoalRecord, evidence: Evidence):
     { title: "Raw output", blocks: sections.rawOutput(record, evidence.logs) },
     { title: "Guardrails", blocks: guardrails(record) },
     { title: "Sandbox and set-up", blocks: setUp(record, tokenRows(record)) },
-    ...closing,
+    ...closing(record),
   ]);
-  const present = { code: true, patch: hasPatch(record), tests: false, attempts: true, charts: charts.length > 0 };
-  const guide = reportOf(record, [
-    { title: "What is here", blocks: folderContents(present) },
-    { title: "How it was made", blocks: [{ kind: "code", language: "mermaid", text: flowchart(record) }] },
-    ...closing,
-  ]);
-  return reportFiles(report, guide, charts);
+}
+
+function closing(record: GoalRecord): Section[] {
+  return [
+    { title: "Check it yourself", blocks: recheck(record) },
+    { title: "Before release", blocks: release("this change", isApplicable(record) ? record.workDir : undefined) },
+  ];
 }
 
 function reportOf(record: GoalRecord, all: Section[]): Report {

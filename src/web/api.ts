@@ -1,3 +1,4 @@
+import type { Report } from "../../reports/document.ts";
 import type { GoalRecord, Question } from "../goal/types.ts";
 import type { Flow, Priority, Task, TaskStatus, Transition } from "../queue/types.ts";
 import type { RunEvent } from "../run/events.ts";
@@ -93,6 +94,7 @@ export interface RunSummary {
 
 export interface RunDetail extends RunSummary {
   record?: RunRecord | GoalRecord | SkillRecord;
+  report?: Report;
   /** Paths from the work folder, for `/api/runs/:id/files/`. */
   files: string[];
   charts: string[];
