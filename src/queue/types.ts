@@ -52,6 +52,8 @@ export interface Task extends Omit<NewTask, "status"> {
   /** How often it was claimed. */
   runs: number;
   worker?: string;
+  /** Who approved it. That empties `approval`. */
+  approvedBy?: string;
   addedAt: string;
   updatedAt: string;
 }
