@@ -96,6 +96,8 @@ export interface Queue {
   heartbeat(claim: Claim, leaseMs: number): Promise<boolean>;
   /** False if the claim is void. Nothing is stored then. */
   finish(claim: Claim, ending: Ending): Promise<boolean>;
+  /** Ends the leases of a worker that is known to be dead, so that the next claim takes over. */
+  expire(worker: string): Promise<void>;
   retry(id: string): Promise<Task>;
   cancel(id: string): Promise<Task>;
   approve(id: string, by: string): Promise<Task>;

@@ -35,6 +35,12 @@ export class StoredQueue implements Queue {
     return this.write((change) => finishClaim(change, claim, ending));
   }
 
+  expire(worker: string): Promise<void> {
+    return this.write(async ({ sql }) => {
+      await sql.query("UPDATE queue_tasks SET lease_end = 0 WHERE status = 'running' AND worker = $1", [worker]);
+    });
+  }
+
   retry(id: string): Promise<Task> {
     return this.decide(id, retryTask);
   }
