@@ -32,7 +32,7 @@ export async function openQueue({ root, url = process.env.XIYOU_QUEUE_URL }: Que
 }
 
 async function openStore(folder: string, url: string | undefined): Promise<Store> {
-  if (url) throw new UsageError("PostgreSQL is not supported yet.");
+  if (url) return (await import("./postgres/index.ts")).openPostgresStore(url);
   return (await import("./sqlite.ts")).openSqliteStore(join(folder, "queue.sqlite"));
 }
 

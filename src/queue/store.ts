@@ -1,3 +1,5 @@
+import type { Queue } from "./types.ts";
+
 export type Value = string | number | Uint8Array | null;
 
 /** SQL that SQLite and PostgreSQL both take, one statement a call, with `$1` for a value. */
@@ -28,5 +30,6 @@ export interface Store extends Sql {
   bytesType: "BLOB" | "BYTEA";
   /** One at a time, over all processes. A throw rolls it back. `work` may be run again after a rollback. */
   transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;
+  carry?: Queue["carry"];
   close(): Promise<void>;
 }

@@ -1,3 +1,5 @@
+import type { BaseCheckpointSaver } from "@langchain/langgraph";
+import type { ModelSettings } from "../agents/models/choice.ts";
 import type { ProjectPath } from "../languages/types.ts";
 
 export type Priority = "P0" | "P1" | "P2" | "P3";
@@ -84,6 +86,22 @@ export interface Transition {
   worker?: string;
 }
 
+/** Where this machine runs a task. Both are real, absolute paths. */
+export interface RunPlaces {
+  root: string;
+  workDir: string;
+}
+
+/** A task's run as the database keeps it. Each call throws once the claim is void. */
+export interface Carried {
+  /** Stores the work folder's changes with each checkpoint. */
+  checkpointer: BaseCheckpointSaver;
+  /** Replaces the work folder with the stored one, with this worker's rights. False if there is nothing fit to resume. */
+  restore(asked: { options: object; models?: ModelSettings }): Promise<boolean>;
+  /** Call it before starting afresh. */
+  forget(): Promise<void>;
+}
+
 /** The same calls over SQLite and PostgreSQL. Bad input is a `UsageError`. */
 export interface Queue {
   /** All or none. */
@@ -106,5 +124,7 @@ export interface Queue {
   file(id: string, name: string): Promise<Uint8Array | undefined>;
   transitions(id?: string): Promise<Transition[]>;
   counts(): Promise<Partial<Record<TaskStatus, number>>>;
+  /** Only a queue that machines share has it. */
+  carry?(claim: Claim, places: RunPlaces): Promise<Carried>;
   close(): Promise<void>;
 }

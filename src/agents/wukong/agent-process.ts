@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { UsageError } from "../../run/errors.ts";
+import { queueVariables } from "../../run/keys.ts";
 
 export interface AgentLaunch {
   command: string;
@@ -97,8 +98,10 @@ function endDescendants(pid: number): void {
   }
 }
 
-/** In a git hook these point at the user's own repository, which git would then use in place of the copy. */
+/** In a git hook these point at the user's own repository, which git would then use in place of the copy. Nor does an agent get the queue's password. */
 export function envWithoutRepository(): NodeJS.ProcessEnv {
   const pointsAtRepository = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !pointsAtRepository.test(name)));
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !pointsAtRepository.test(name) && !queueVariables.includes(name)),
+  );
 }

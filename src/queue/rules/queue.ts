@@ -9,12 +9,16 @@ import { getRow, placeholders, storable, type TaskRow, type TransitionRow, toTas
 
 /** The rules of scheduling, over either database. */
 export class StoredQueue implements Queue {
+  readonly carry: Queue["carry"];
+
   private isLogBehind = false;
 
   constructor(
     private readonly store: Store,
     private readonly log: TransitionLog,
-  ) {}
+  ) {
+    this.carry = store.carry;
+  }
 
   async add(tasks: NewTask[]): Promise<Task[]> {
     return (await this.write((change) => addTasks(change, tasks))).map(toTask);
