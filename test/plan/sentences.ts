@@ -1,0 +1,91 @@
+/** Tasks and the flow that each should get. Model-written and model-labelled. */
+export const sentences = Object.entries({
+  simple: `
+Fix a typo in the auth docs
+Update the README with installation steps
+Add docstrings to src/auth.py
+Document the login and password reset flow
+Fix the off-by-one error in paginate
+Show the right author name in the footer, it is misspelt
+Fix the crash in the tokenizer on empty input
+Rename fmt_date to format_date across 40 files
+Run prettier over the whole project
+Remove unused imports everywhere
+Fix the rounding bug in src/utils.py, do not touch authentication
+Add a security section to CONTRIBUTING.md
+Bump the copyright year in all headers
+Correct the broken links in the architecture guide
+Change the colour of the login button
+This is not a security issue, just fix the date format
+Replace print with logger.info in every module
+Explain in the README how we prevent SQL injection
+修复认证文档里的错别字
+更新README的安装说明
+给src/auth.py补充注释
+修复paginate的边界错误
+把40个文件里的fmt_date重命名为format_date
+统一格式化所有代码
+不涉及安全，只修复日期显示的小问题
+批量删除未使用的导入
+把架构设计文档翻译成英文
+修改登录页面的按钮文案
+修复分词器遇到空字符串时的报错
+把默认超时时间改为30秒`,
+  full: `
+Add CSV export to the reports page
+Refactor src/utils.py
+Implement document upload
+Add an author field to posts and let readers filter by it
+Refactor the tokenizer
+Split the report module into smaller functions
+Add pagination without changing the authentication code
+Use dependency injection in the report builder
+Speed up paginate
+Add a comments feature to the blog
+Implement dark mode and update the README
+Fix the race condition between the two writers
+Users should be able to sort orders by date
+Count the tokens in each prompt and show the total
+新增导出CSV的功能
+重构src/utils.py，消除重复代码
+实现文档上传功能
+给文章增加作者筛选
+重构报表模块，不要改动登录逻辑
+优化paginate的性能
+支持多语言切换并更新文档
+把报表模块拆分成几个小函数
+开发一个评论功能
+做一个订单统计页面`,
+  advanced: `
+Small fix: SQL injection in the search query
+Fix the XSS in the comments form
+Add OAuth2 login
+Hash passwords with bcrypt instead of MD5
+Redesign the core architecture around plugins
+Split the monolith into microservices
+Fix a typo in the README and patch the CSRF hole
+Anyone can open the admin page without authentication
+Rotate the API keys and remove the hardcoded secrets
+Fix the path traversal described in the docs
+Refactor src/keeper.py
+Drop the legacy orders table in production
+Add role-based access control
+Upgrade lodash for CVE-2021-23337
+One-line fix: expired session tokens are still accepted
+Move from SQLite to PostgreSQL
+小改动：修复搜索里的SQL注入
+重构核心架构
+实现基于JWT的用户认证
+把单体应用拆分为微服务
+修复文档中提到的越权漏洞
+用户密码改为加密存储
+修改错别字，顺便修复XSS漏洞
+重构check_caller函数
+增加接口的权限校验
+重新设计系统的整体分层`,
+}).flatMap(([flow, lines]) =>
+  lines
+    .trim()
+    .split("\n")
+    .map((text) => ({ text, flow })),
+);
