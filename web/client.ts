@@ -68,3 +68,12 @@ export function useAction(): Action {
   };
   return { ...state, run };
 }
+
+/** The address of a route, such as `api("runs", id, "cancel")`. */
+export function api(...parts: string[]): string {
+  return `/api/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+export function runFile(id: string, path: string): string {
+  return api("runs", id, "files", ...path.split("/"));
+}

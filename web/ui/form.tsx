@@ -91,3 +91,12 @@ export function Choices<Value extends string>({ legend, name, options, value, on
     </fieldset>
   );
 }
+
+/** Its name is among a form's values only when it is ticked. */
+export function Check({ name, label }: { name: string; label: string }): VNode {
+  return (
+    <label class="check">
+      <input type="checkbox" name={name} /> {label}
+    </label>
+  );
+}
