@@ -1,6 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Queue } from "./queue/index.tsx";
+import { TaskView } from "./queue/task.tsx";
 import { href, useRoute } from "./route.ts";
+import { Run } from "./run/index.tsx";
+import { Runs } from "./runs.tsx";
+import { Start } from "./start/index.tsx";
 import { Heading } from "./ui/heading.tsx";
 
 const sections: Record<string, string> = {
@@ -49,7 +54,14 @@ export function App(): VNode {
 }
 
 function View({ section, rest }: { section: string; rest: string[] }): VNode {
+  const [id, tab] = rest;
   switch (section) {
+    case "runs":
+      return id ? <Run id={id} tab={tab} /> : <Runs />;
+    case "queue":
+      return id ? <TaskView id={id} /> : <Queue />;
+    case "new":
+      return <Start chosen={id} />;
     default:
       return <Heading title="Nothing is at this address" detail={<a href={href()}>Go to the runs</a>} />;
   }

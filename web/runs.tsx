@@ -25,7 +25,9 @@ export function Runs(): VNode {
       <Heading title="Runs" detail={total ? count(total, "run") : undefined}>
         {!!total && <Search label="Filter runs" onInput={setWords} />}
       </Heading>
-      <Await loaded={loaded}>{({ runs }) => (runs.length > 0 ? <Groups runs={runs} words={words} /> : <First />)}</Await>
+      <Await loaded={loaded}>
+        {({ runs }) => (runs.length > 0 ? <Groups runs={runs} words={words} /> : <First />)}
+      </Await>
     </>
   );
 }

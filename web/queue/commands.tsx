@@ -6,7 +6,10 @@ import { Command } from "../ui/command.tsx";
 /** What a person can do with a task in its present status. */
 export function TaskCommands({ task, ...rest }: { task: Task; action: Action; onDone(): void }): VNode {
   const { task_id, status } = task;
-  const to = (verb: string): { path: string; subject: string } => ({ path: api("tasks", task_id, verb), subject: task_id });
+  const to = (verb: string): { path: string; subject: string } => ({
+    path: api("tasks", task_id, verb),
+    subject: task_id,
+  });
   return (
     <>
       {status === "awaiting-approval" && <Command label="Approve" isPrimary {...to("approve")} {...rest} />}

@@ -23,12 +23,16 @@ export function Queue(): VNode {
   const [words, setWords] = useState("");
   const all = loaded.data?.tasks ?? [];
   const has = (status: TaskStatus): boolean => all.some((task) => task.status === status);
-  const found = all.filter(({ task_id, title, status }) => `${task_id} ${title} ${status}`.toLowerCase().includes(words));
+  const found = all.filter(({ task_id, title, status }) =>
+    `${task_id} ${title} ${status}`.toLowerCase().includes(words),
+  );
   return (
     <>
       <Heading
         title="Queue"
-        detail={has("ready") && !has("running") && <Prose text="No task is running. `xiyou worker` takes the ready ones." />}
+        detail={
+          has("ready") && !has("running") && <Prose text="No task is running. `xiyou worker` takes the ready ones." />
+        }
       >
         {all.length > 0 && <Search label="Filter tasks" onInput={setWords} />}
         <a class="button" href={href("plan")}>

@@ -20,7 +20,14 @@ export function TaskView({ id }: { id: string }): VNode {
         <>
           <Heading
             title={task.title}
-            detail={<><span role="status"><Status status={task.status} /></span> added <Ago time={task.addedAt} /> · <code>{id}</code></>}
+            detail={
+              <>
+                <span role="status">
+                  <Status status={task.status} />
+                </span>{" "}
+                added <Ago time={task.addedAt} /> · <code>{id}</code>
+              </>
+            }
           >
             {files.map((name) => (
               <a key={name} class="button" href={api("tasks", id, "files", name)} download>
@@ -46,7 +53,11 @@ export function TaskView({ id }: { id: string }): VNode {
 }
 
 function Facts({ task }: { task: Task }): VNode {
-  const link = (id: string): VNode => <a key={id} href={href("queue", id)}>{id}</a>;
+  const link = (id: string): VNode => (
+    <a key={id} href={href("queue", id)}>
+      {id}
+    </a>
+  );
   const facts: Record<string, ComponentChildren> = {
     Description: visible(task.description),
     Workflow: task.workflow ?? "None: it gathers its subtasks",
@@ -61,12 +72,14 @@ function Facts({ task }: { task: Task }): VNode {
   };
   return (
     <dl class="card facts">
-      {Object.entries(facts).filter(([, value]) => value).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
     </dl>
   );
 }

@@ -15,13 +15,33 @@ export function Blocks({ blocks, run }: { blocks: Block[]; run: RunDetail }): VN
 function draw(block: Block, run: RunDetail): VNode | null {
   switch (block.kind) {
     case "paragraph":
-      return <p><Inline line={block.text} /></p>;
+      return (
+        <p>
+          <Inline line={block.text} />
+        </p>
+      );
     case "heading":
-      return <h3><Inline line={block.text} /></h3>;
+      return (
+        <h3>
+          <Inline line={block.text} />
+        </h3>
+      );
     case "callout":
-      return <p class={`callout ${block.tone}`}><Inline line={block.text} /></p>;
+      return (
+        <p class={`callout ${block.tone}`}>
+          <Inline line={block.text} />
+        </p>
+      );
     case "list":
-      return <ul>{block.items.map((line, index) => <li key={index}><Inline line={line} /></li>)}</ul>;
+      return (
+        <ul>
+          {block.items.map((line, index) => (
+            <li key={index}>
+              <Inline line={line} />
+            </li>
+          ))}
+        </ul>
+      );
     case "table":
       return <Table {...block} />;
     case "code":
@@ -35,7 +55,9 @@ function draw(block: Block, run: RunDetail): VNode | null {
     case "fold":
       return (
         <details open={block.open}>
-          <summary><Inline line={block.title} /></summary>
+          <summary>
+            <Inline line={block.title} />
+          </summary>
           <Blocks blocks={block.blocks} run={run} />
         </details>
       );
@@ -50,11 +72,23 @@ function Table({ head, rows }: Extract<Block, { kind: "table" }>): VNode {
     <Scroller class="table" label={head.join(", ")}>
       <table>
         <thead>
-          <tr>{head.map((name) => <th key={name} scope="col">{name}</th>)}</tr>
+          <tr>
+            {head.map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
         </thead>
         <tbody>
           {rows.map((cells, row) => (
-            <tr key={row}>{cells.map((line, column) => <td key={column}><Inline line={line} /></td>)}</tr>
+            <tr key={row}>
+              {cells.map((line, column) => (
+                <td key={column}>
+                  <Inline line={line} />
+                </td>
+              ))}
+            </tr>
           ))}
         </tbody>
       </table>

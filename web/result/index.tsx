@@ -24,12 +24,14 @@ export function Result({ run }: { run: RunDetail }): VNode {
   return (
     <>
       <Verdict report={run.report} run={run} />
-      {sections.filter((section) => !isBackground(section)).map(({ title, blocks }) => (
-        <section key={title} aria-label={title}>
-          <h2>{title}</h2>
-          <Blocks blocks={blocks} run={run} />
-        </section>
-      ))}
+      {sections
+        .filter((section) => !isBackground(section))
+        .map(({ title, blocks }) => (
+          <section key={title} aria-label={title}>
+            <h2>{title}</h2>
+            <Blocks blocks={blocks} run={run} />
+          </section>
+        ))}
       <h2>How it was checked</h2>
       {sections.filter(isBackground).map(({ title, blocks }) => (
         <details key={title}>

@@ -35,7 +35,13 @@ function Clarify({ run, question, onDone }: Props & { question: Question }): VNo
           label={text}
           required={proposal === undefined}
           placeholder={proposal}
-          hint={proposal ? <>Leave it empty to accept <code>{visible(proposal)}</code></> : undefined}
+          hint={
+            proposal ? (
+              <>
+                Leave it empty to accept <code>{visible(proposal)}</code>
+              </>
+            ) : undefined
+          }
         />
         <Check name="yes" label="Accept the proposals for all later questions" />
       </Form>

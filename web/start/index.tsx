@@ -4,14 +4,14 @@ import type { Flow } from "../../src/queue/types.ts";
 import type { Project, RunSummary, StartRun } from "../../src/web/api.ts";
 import { api, request, useLoaded } from "../client.ts";
 import { go, href } from "../route.ts";
-import { Choices, Field, Form } from "../ui/form.tsx";
+import { Choices, Form } from "../ui/form.tsx";
 import { Heading } from "../ui/heading.tsx";
 import { type Workflow, workflows } from "./workflows.tsx";
 
 export const flows: { value: Flow; label: string; hint: string }[] = [
-  { value: "simple", label: "Simple", hint: "Write, then test." },
-  { value: "full", label: "Full", hint: "Adds a reviewer." },
-  { value: "advanced", label: "Advanced", hint: "Adds a reviewer and an auditor." },
+  { value: "simple", label: "Simple", hint: "The tests judge." },
+  { value: "full", label: "Full", hint: "Adds a reviewer and an auditor." },
+  { value: "advanced", label: "Advanced", hint: "Full, with top-tier models." },
 ];
 
 export function Start({ chosen }: { chosen?: string }): VNode {
@@ -24,14 +24,24 @@ export function Start({ chosen }: { chosen?: string }): VNode {
     history.replaceState(null, "", href("new", next));
   };
   const start = async (values: Record<string, string>): Promise<void> => {
-    const { id } = await request<RunSummary>(api("runs"), { ...workflow.request(values), budget: values.budget || undefined, flow: values.flow || undefined });
+    const { id } = await request<RunSummary>(api("runs"), {
+      ...workflow.request(values),
+      budget: values.budget || undefined,
+      flow: values.flow || undefined,
+    });
     go("runs", id);
   };
   return (
     <div class="narrow">
       <Heading
         title="New run"
-        detail={project && <>It works on a copy of <code>{project.root}</code>. Paths lead from there.</>}
+        detail={
+          project && (
+            <>
+              It works on a copy of <code>{project.root}</code>. Paths lead from there.
+            </>
+          )
+        }
       />
       <div class="card">
         <Choices
@@ -63,7 +73,7 @@ function Options({ workflow, hasFlow }: { workflow: Workflow; hasFlow?: boolean 
     <details class="options">
       <summary>More options</summary>
       {workflow.options()}
-      {hasFlow && <Choices legend="Flow" name="flow" options={options} value={flow} onChange={setFlow} />}
+      {hasFlow && <Choices<Flow | ""> legend="Flow" name="flow" options={options} value={flow} onChange={setFlow} />}
     </details>
   );
 }

@@ -20,7 +20,16 @@ export const workflows: Record<StartRun["workflow"], Workflow> = {
     label: "Refactor",
     hint: "Better code that behaves the same.",
     hasFlow: true,
-    fields: () => <Field name="paths" label="Files or folders" placeholder="src/utils.py" hint="One on each line." rows={3} required />,
+    fields: () => (
+      <Field
+        name="paths"
+        label="Files or folders"
+        placeholder="src/utils.py"
+        hint="One on each line."
+        rows={3}
+        required
+      />
+    ),
     options: () => (
       <>
         <Field name="only" label="Only these functions" hint="One on each line." rows={2} />
@@ -28,7 +37,12 @@ export const workflows: Record<StartRun["workflow"], Workflow> = {
         <Budget />
       </>
     ),
-    request: ({ paths, only, rules }) => ({ workflow: "refactor", paths: lines(paths) ?? [], only: lines(only), rules: lines(rules) }),
+    request: ({ paths, only, rules }) => ({
+      workflow: "refactor",
+      paths: lines(paths) ?? [],
+      only: lines(only),
+      rules: lines(rules),
+    }),
   },
   verify: {
     label: "Verify",
@@ -50,7 +64,12 @@ export const workflows: Record<StartRun["workflow"], Workflow> = {
     fields: () => <Goal example="Charge postage by weight" />,
     options: () => (
       <>
-        <Field name="keep" label="Behaviour that must stay" hint="Functions, classes or files, one on each line." rows={2} />
+        <Field
+          name="keep"
+          label="Behaviour that must stay"
+          hint="Functions, classes or files, one on each line."
+          rows={2}
+        />
         <GoalOptions />
       </>
     ),
@@ -100,7 +119,12 @@ function Goal({ example }: { example: string }): VNode {
   return (
     <>
       <Field name="goal" label="Goal" placeholder={example} rows={2} required />
-      <Field name="editable" label="Files it may change" hint="One on each line. Leave it empty to be asked." rows={2} />
+      <Field
+        name="editable"
+        label="Files it may change"
+        hint="One on each line. Leave it empty to be asked."
+        rows={2}
+      />
     </>
   );
 }

@@ -5,7 +5,15 @@ import { number } from "../../reports/text.ts";
 const pageSize: number = 50;
 
 /** A titled list that shows its items a page at a time, and nothing when it has none. */
-export function Rows<T>({ title, items, children }: { title: string; items: T[]; children(item: T): VNode }): VNode | null {
+export function Rows<T>({
+  title,
+  items,
+  children,
+}: {
+  title: string;
+  items: T[];
+  children(item: T): VNode;
+}): VNode | null {
   const [limit, setLimit] = useState(pageSize);
   if (items.length === 0) return null;
   return (
