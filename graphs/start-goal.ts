@@ -18,7 +18,7 @@ import type { GoalOptions, Question } from "../src/goal/types.ts";
 import { withoutProbe } from "../src/languages/adapter.ts";
 import { isSourceFile } from "../src/languages/layout.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
-import { UsageError } from "../src/run/errors.ts";
+import { NeedsMind, UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { realPath } from "../src/run/files.ts";
 import { resumeCommand } from "../src/run/find-run.ts";
@@ -62,7 +62,7 @@ async function begin(request: Request, hooks: RunHooks): Promise<OpenGoal> {
   const events = new EventLog(hooks.onEvent);
   const hired = await hire(request.options, hooks, events, request.models);
   if (!hired && !request.options.agentCommand)
-    throw new UsageError(
+    throw new NeedsMind(
       `${workflow} needs a model or an outside agent to write the code. Give --model PROVIDER:NAME or --agent-command CMD.`,
     );
   const options = { ...withTerms(request.options, request.answers), hasModel: Boolean(hired) };

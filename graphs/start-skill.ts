@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { shellCommand } from "../reports/text.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
-import { UsageError } from "../src/run/errors.ts";
+import { NeedsMind, UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { readJson, realPath, sha256 } from "../src/run/files.ts";
 import { type SkillManifest, saveManifest } from "../src/run/manifest.ts";
@@ -11,6 +11,7 @@ import type { RunHooks } from "../src/run/options.ts";
 import { listRuns, manifestPath, resultPath, runsFolder } from "../src/run/runs.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
+import { originOf } from "../src/run/workspace/origin.ts";
 import { findSkills } from "../src/skills/find.ts";
 import { pickSkill } from "../src/skills/pick.ts";
 import type { SkillRunOptions, Workflow } from "../src/skills/types.ts";
@@ -52,13 +53,13 @@ export async function beginSkill(
   const work = new WorkFolder(realPath(resumed?.workDir ?? folderFor(asked, root) ?? join(runsFolder(root), fresh)));
   const workDir = work.path;
   const earlier = earlierLedger(workDir, asked);
-  const index = findSkills(root);
+  const index = findSkills(originOf(root));
   const name = asked.name ?? earlier?.skill;
-  const named = name === undefined ? undefined : workflowCalled(name, index, root);
+  const named = name === undefined ? undefined : workflowCalled(name, index, originOf(root));
 
   const hired = byHand ? undefined : await hire(asked, hooks, events, resumed?.models);
   if (!hired && !asked.agentCommand && !byHand && (named?.phases.some(needsMind) ?? true))
-    throw new UsageError(
+    throw new NeedsMind(
       `${name ?? "--goal"} needs a model or an outside agent. Give --model PROVIDER:NAME or --agent-command CMD.`,
     );
   const { maxRetries, sensitiveWords } = await readConfig(root);

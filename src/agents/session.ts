@@ -9,6 +9,7 @@ import type { RunOptions } from "../run/options.ts";
 import { makeScratch, removeScratch, scratchPath } from "../run/scratch.ts";
 import type { WorkFolder } from "../run/work-folder.ts";
 import { snapshot } from "../run/workspace/index.ts";
+import { originOf } from "../run/workspace/origin.ts";
 import { Agent, type Stage } from "./agent.ts";
 
 export interface SessionRequest {
@@ -56,7 +57,11 @@ async function setStage(request: SessionRequest, folder: string): Promise<Omit<S
     read: (options.allowRead ?? []).map((path) => resolve(options.cwd, path)),
     network: options.allowNetwork ?? false,
   };
-  const opening = openSandbox({ widening, disabled: options.sandbox === false, hidden: [root] });
+  const opening = openSandbox({
+    widening,
+    disabled: options.sandbox === false,
+    hidden: [...new Set([root, originOf(root)])],
+  });
   const copying = snapshot(root, original, request.restore ? [] : files).then(() => request.restore?.(original));
   // Both must have ended before a failure of either removes the folder.
   await Promise.allSettled([opening, copying]);

@@ -12,6 +12,7 @@ import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
 import { skillsCommand } from "./skills/index.ts";
 import { verifyCommand } from "./verify.ts";
+import { workerCommand } from "./worker.ts";
 
 /** Each imports its work only once it is chosen, so that the others cost nothing. */
 const commands: ((program: Command) => Command)[] = [
@@ -23,6 +24,7 @@ const commands: ((program: Command) => Command)[] = [
   optimizeCommand,
   skillsCommand,
   designTestsCommand,
+  workerCommand,
   applyCommand,
   resumeCommand,
   doctorCommand,

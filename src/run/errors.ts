@@ -2,3 +2,6 @@
 export class UsageError extends Error {
   override readonly name: string = "UsageError";
 }
+
+/** The work needs a model or an outside agent, and none was given. */
+export class NeedsMind extends UsageError {}

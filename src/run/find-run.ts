@@ -4,7 +4,7 @@ import { UsageError } from "./errors.ts";
 import { readJson } from "./files.ts";
 import { type AnyManifest, resumable } from "./manifest.ts";
 import type { RunRecord } from "./record.ts";
-import { listRuns, manifestPath, namedRun, resultPath, runsFolder } from "./runs.ts";
+import { isTaskFolder, listRuns, manifestPath, namedRun, resultPath, runsFolder } from "./runs.ts";
 import { findRoot } from "./workspace/index.ts";
 
 export interface RunChoice {
@@ -16,8 +16,13 @@ export interface RunChoice {
 /** The work folder that the user named, else that of the newest run which the command can take. */
 export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resume"): Promise<string> {
   const root = findRoot(cwd, cwd);
-  if (run !== undefined) return namedRun(run, cwd, root);
-  for (const folder of listRuns(root)) {
+  if (run !== undefined) {
+    const folder = namedRun(run, cwd, root);
+    if (!isTaskFolder(folder)) return folder;
+    const way = command === "apply" ? "xiyou apply TASK_ID" : "xiyou tasks run TASK_ID";
+    throw new UsageError(`${run} is the run of a task. Use: ${way}`);
+  }
+  for (const folder of listRuns(root).filter((each) => !isTaskFolder(each))) {
     const { workflow } = await readJson<{ workflow: string }>(manifestPath(folder));
     if (!resumable.includes(workflow)) continue;
     if (command === "apply" ? workflow !== "skill" : !(await finalRecord(folder))) return folder;

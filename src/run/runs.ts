@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "./errors.ts";
 import { realPath } from "./files.ts";
 
@@ -8,6 +8,13 @@ export const stateFolder: string = ".xiyou-state";
 
 export function runsFolder(root: string): string {
   return join(root, ".xiyou", "runs");
+}
+
+/** Starts the name of a task's work folder. Such a run had a copy for its project, so only the queue can resume or apply it. */
+export const taskPrefix: string = "task-";
+
+export function isTaskFolder(folder: string): boolean {
+  return dirname(folder).endsWith("/.xiyou/runs") && basename(folder).startsWith(taskPrefix);
 }
 
 export function manifestPath(workDir: string): string {

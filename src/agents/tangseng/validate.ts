@@ -5,7 +5,7 @@ import { withoutProbe } from "../../languages/adapter.ts";
 import { isSourceFile, layoutOf } from "../../languages/layout.ts";
 import { readSource } from "../../languages/source.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
-import { UsageError } from "../../run/errors.ts";
+import { NeedsMind, UsageError } from "../../run/errors.ts";
 import type { EventLog } from "../../run/events.ts";
 import { pathWithin, realPath } from "../../run/files.ts";
 import type { RefactorOptions } from "../../run/options.ts";
@@ -81,7 +81,7 @@ export function checkMind(files: ProjectPath[], { agentCommand, testCommand, onl
   if (only)
     throw new UsageError(`${problem}, so it cannot hold to --only here. Name the functions in --rules instead.`);
   if (testCommand && !agentCommand && !hasModel) {
-    throw new UsageError(
+    throw new NeedsMind(
       `${problem}, so its own rules cannot rewrite this. Give --agent-command, or edit a copy yourself and check it with xiyou verify.`,
     );
   }

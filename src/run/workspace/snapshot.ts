@@ -10,6 +10,7 @@ import { isGitTop, isProject } from "./find-root.ts";
 import { maxEntries, tooMany } from "./list-files.ts";
 import { neighbours } from "./neighbours.ts";
 import { builtFolders, forgetPackageFolders } from "./node-packages.ts";
+import { originOf } from "./origin.ts";
 import { isWithin, lineage, realPath } from "./paths.ts";
 import { isAllowed, walk } from "./walk.ts";
 
@@ -95,7 +96,7 @@ async function trackedButIgnored(root: string): Promise<ProjectPath[]> {
   if (!isGitTop(root)) return [];
   // A repository's own configuration can name a program as its file monitor.
   const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-  const options = { cwd: root, env: withoutKeys(), timeout: 10_000 };
+  const options = { cwd: originOf(root), env: withoutKeys(), timeout: 10_000 };
   const { stdout } = await promisify(execFile)("git", args, options).catch(() => ({ stdout: "" }));
   return stdout.split("\0").filter((file) => file && isAllowed(root, file) && statSync(join(root, file)).isFile());
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Agent, Stage } from "../../agents/agent.ts";
 import { asset } from "../../run/assets.ts";
+import { originOf } from "../../run/workspace/origin.ts";
 import { findSkills } from "../find.ts";
 import type { Skill } from "../types.ts";
 
@@ -11,7 +12,7 @@ export function skillsFor({ stage: { workspace, events }, role }: Agent): Skill[
   if (!role.own.calls.includes("read_skill")) return [];
   const known = found.get(events);
   if (known) return known;
-  const { skills, refused } = findSkills(workspace.root, ["project", "user"]);
+  const { skills, refused } = findSkills(originOf(workspace.root), ["project", "user"]);
   const [first] = refused;
   const others = refused.length > 1 ? ` See xiyou skills list for ${refused.length - 1} more.` : "";
   if (first) events.emit({ type: "notice", message: `A skill was not loaded. ${first.reason}${others}` });

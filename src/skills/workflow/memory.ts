@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { readIfPresent } from "../../run/files.ts";
+import { originOf } from "../../run/workspace/origin.ts";
 
 /** What a workflow's earlier runs in this project asked to be remembered, oldest first. */
 export function recall(root: string, workflow: string): unknown[] {
@@ -32,5 +33,5 @@ export function remember(root: string, workflow: string, values: unknown[]): voi
 }
 
 function memoryPath(root: string, workflow: string): string {
-  return join(root, ".xiyou", "memory", `${encodeURIComponent(workflow)}.jsonl`);
+  return join(originOf(root), ".xiyou", "memory", `${encodeURIComponent(workflow)}.jsonl`);
 }

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../../run/assets.ts";
 import { packageFolders } from "../../../run/workspace/node-packages.ts";
+import { originOf } from "../../../run/workspace/origin.ts";
 import { findIsolatedVm } from "./isolated-vm.ts";
 
 /** What the sandbox must let Node read: itself, xiyou's probe and isolated-vm, and the project's packages. */
 export function nodeReadPaths(root: string): string[] {
-  return [...nodeItself(), asset("dist"), ...(findIsolatedVm()?.read ?? []), ...packageFolders(root)].filter((path) =>
+  const packages = new Set([root, originOf(root)].flatMap(packageFolders));
+  return [...nodeItself(), asset("dist"), ...(findIsolatedVm()?.read ?? []), ...packages].filter((path) =>
     existsSync(path),
   );
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import type { Sandbox } from "../../../../sandbox/types.ts";
 import { UsageError } from "../../../run/errors.ts";
+import { originOf } from "../../../run/workspace/origin.ts";
 import { isWithin, realPath } from "../../../run/workspace/paths.ts";
 import type { ProjectPath, PythonToolchain } from "../../types.ts";
 import { chooseInterpreter } from "./choose-interpreter.ts";
@@ -23,8 +24,9 @@ interface Facts extends Pick<PythonToolchain, "version" | "hasPytest" | "hasBlac
 
 /** The project's interpreter and what it needs in the sandbox. Nothing that the project controls runs outside it. */
 export async function findPython({ root, python, sandbox }: PythonRequest): Promise<PythonToolchain> {
-  const executable = await chooseInterpreter(root, python);
-  const installation = installationPaths(executable, root);
+  const origin = originOf(root);
+  const executable = await chooseInterpreter(origin, python);
+  const installation = installationPaths(executable, origin);
   // The sandbox has a HOME of its own, which would hide what `pip install --user` installed.
   const userBase = process.env.PYTHONUSERBASE || join(homedir(), ".local");
   const env = { PYTHONUSERBASE: userBase };
@@ -41,7 +43,7 @@ export async function findPython({ root, python, sandbox }: PythonRequest): Prom
   const linked = [...readable.flatMap(editableFolders), ...(process.env.PYTHONPATH?.split(":") ?? [])]
     .flatMap((folder) => (folder && realPath(folder)) || [])
     .filter((folder) => !installation.some((part) => isWithin(part, folder)));
-  const realRoot = realPath(root) ?? root;
+  const realRoot = realPath(origin) ?? origin;
   const inside = linked.filter((folder) => isWithin(realRoot, folder));
   const outside = linked.filter((folder) => !inside.includes(folder) && isSafeToRead(folder, realRoot));
   const userSites = readable.filter((site) => isWithin(userBase, site));

@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from "node:util";
+import { hire } from "../../../graphs/hold-open.ts";
+import { resume } from "../../../graphs/start.ts";
+import { ModelError } from "../../agents/models/errors.ts";
+import { OpenQuestion } from "../../goal/clarify-open.ts";
+import { UsageError } from "../../run/errors.ts";
+import { EventLog } from "../../run/events.ts";
+import { realPath } from "../../run/files.ts";
+import { finalRecord } from "../../run/find-run.ts";
+import { type AnyManifest, changedFiles, loadManifest } from "../../run/manifest.ts";
+import { type RunHooks, splitModels } from "../../run/options.ts";
+import { grants } from "../../run/schemas.ts";
+import { removeScratch, scratchPath } from "../../run/scratch.ts";
+import type { Ending } from "../types.ts";
+import { withCopy } from "./copy.ts";
+import { AwaitsApproval, endingOfError, endingOfRecord } from "./ending.ts";
+import { taskFolder } from "./folder.ts";
+import { type AnyRecord, type Request, requestOf } from "./request.ts";
+import type { Job } from "./types.ts";
+
+/** Runs a task's workflow on a copy of the project, from a checkpoint if it has one. Every failure is an ending. */
+export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEvent">): Promise<Ending> {
+  const { task } = job.claim;
+  const [models, settings] = splitModels(job.settings);
+  const approve = async (question: string): Promise<boolean> => {
+    if (!job.isCostApproved) throw new AwaitsApproval(question);
+    return true;
+  };
+  const hooks: RunHooks = { ...given, ...models, approve };
+  const workDir = realPath(taskFolder(job.root, task.task_id));
+  try {
+    return await withCopy(job, hooks.signal, async (cwd) => {
+      const workers = { ...settings, cwd, workDir };
+      const hired = await hire(workers, hooks, new EventLog());
+      const isLowered = !hired && task.flow !== "simple" && task.workflow !== "skill";
+      const note = isLowered
+        ? `The ${task.flow} flow needs a model, and this worker has none, so it ran as simple.`
+        : "";
+      if (note) hooks.onEvent?.({ type: "warning", message: note });
+      const request = requestOf(isLowered ? { ...task, flow: "simple" } : task, workers);
+      const isResumable = await hasCheckpoint(job, workDir, { ...workers, hasModel: Boolean(hired) }, hired?.settings);
+      const ending = await endingOfRecord(await resumeOrStart(request, isResumable, hooks));
+      return { ...ending, reason: `${ending.reason} ${note}`.trim() };
+    });
+  } catch (error) {
+    return endingOfError(error);
+  }
+}
+
+async function resumeOrStart({ options, start }: Request, isResumable: boolean, hooks: RunHooks): Promise<AnyRecord> {
+  if (!isResumable) return start(hooks);
+  return resume({ cwd: options.cwd, run: options.workDir }, hooks).catch((error: unknown) => {
+    const wouldRecur = [ModelError, OpenQuestion, AwaitsApproval].some((kind) => error instanceof kind);
+    if (!(error instanceof UsageError) || wouldRecur || hooks.signal?.aborted) throw error;
+    hooks.onEvent?.({ type: "notice", message: `Starting afresh: ${error.message}` });
+    return start(hooks);
+  });
+}
+
+/** A run goes on only from the same code, and with the rights and the minds that this worker would give it. */
+async function hasCheckpoint({ claim }: Job, workDir: string, options: object, models?: object): Promise<boolean> {
+  const manifest = await loadManifest(workDir).catch(() => undefined);
+  if (!manifest) return false;
+  await removeScratch(scratchPath(manifest.id, manifest.root));
+  if (Date.parse(manifest.startedAt) < Date.parse(claim.task.addedAt)) {
+    // It is of an earlier task with this id.
+    await removeScratch(workDir);
+    return false;
+  }
+  const record = await finalRecord(workDir);
+  // A worker may die between the end of its run and the delivery.
+  if (record && !(claim.isTakenOver && ["delivered", "unchanged"].includes(record.status))) return false;
+  return changedFiles(manifest).length === 0 && isDeepStrictEqual(rightsIn(manifest), rightsIn({ options, models }));
+}
+
+function rightsIn({ options, models }: { options: object; models?: AnyManifest["models"] }): unknown {
+  const { hasModel = false, ...rest } = options as Record<string, unknown>;
+  return JSON.parse(JSON.stringify([hasModel, models, ...Object.keys(grants).map((name) => rest[name])]));
+}
