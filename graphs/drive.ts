@@ -1,5 +1,6 @@
 import { type BaseCheckpointSaver, type CompiledStateGraph, INTERRUPT, isInterrupted } from "@langchain/langgraph";
 import { openCheckpoints } from "../src/run/checkpoints.ts";
+import type { RunHooks } from "../src/run/options.ts";
 import type { Driven } from "./start.ts";
 import { Visit } from "./visit.ts";
 
@@ -13,19 +14,22 @@ export interface Builder {
 export async function runToTheEnd(
   builder: Builder,
   run: Driven,
-  signal: AbortSignal | undefined,
+  { signal, checkpointer: given }: RunHooks,
   reply: (question: never) => Promise<object | null>,
 ): Promise<string> {
   const { id, workflow, workDir } = run.manifest;
-  const checkpointer = openCheckpoints(run.master.stage.work.state);
+  const own = given ? undefined : openCheckpoints(run.master.stage.work.state);
+  const checkpointer = (given ?? own) as BaseCheckpointSaver;
   try {
     const graph = builder.compile({ checkpointer, name: workflow }) as CompiledStateGraph<object, object, string>;
-    const config = new Visit({ signal }, run).configure({ configurable: { thread_id: id } });
+    // A shared checkpoint takes the notes with it, so the next step must not change them meanwhile.
+    const durability = given && ("sync" as const);
+    const config = { ...new Visit({ signal }, run).configure({ configurable: { thread_id: id } }), durability };
     const isBegun = (await checkpointer.getTuple(config)) !== undefined;
     let state: unknown = await graph.invoke(isBegun ? null : { runId: id, folder: workDir }, config);
     while (isInterrupted(state)) state = await graph.invoke(await reply(state[INTERRUPT][0]?.value as never), config);
     return (state as { record: string }).record;
   } finally {
-    checkpointer.db.close();
+    own?.db.close();
   }
 }

@@ -67,7 +67,7 @@ export async function resume(
   hooks: RunHooks = {},
 ): Promise<RunRecord | GoalRecord | SkillRecord> {
   const { cwd, agreement, answers, yes } = choice;
-  const folder = await findRun(choice, "resume");
+  const folder = choice.folder ?? (await findRun(choice, "resume"));
   const [record, manifest] = [await finalRecord(folder), await loadManifest(folder)];
   const { id, root, workflow } = manifest;
   if ((agreement || answers) && (record || workflow === "refactor" || workflow === "skill"))
@@ -89,11 +89,12 @@ export async function resume(
 
 async function driveSkill(asked: SkillRunOptions, hooks: RunHooks, occasion?: Occasion): Promise<SkillRecord> {
   const run = await (await import("./start-skill.ts")).beginSkill(asked, hooks, occasion);
-  return drive(run, hooks.signal, async () => null);
+  return drive(run, hooks, async () => null);
 }
 
-function driveRefactor(run: Driven, { ask, signal }: RunHooks): Promise<RunRecord> {
-  return drive(run, signal, async (note: string) => {
+function driveRefactor(run: Driven, hooks: RunHooks): Promise<RunRecord> {
+  const { ask } = hooks;
+  return drive(run, hooks, async (note: string) => {
     if (!ask) throw new UsageError(`${needsTerminal} Resume the run in one.`);
     const { Command } = await import("./drive.ts");
     return new Command({ resume: await ask(await readJson<StepQuestion>(note)) });
@@ -102,7 +103,7 @@ function driveRefactor(run: Driven, { ask, signal }: RunHooks): Promise<RunRecor
 
 /** LangGraph would match answers to a node's questions by their order, which changes as more become known. So they go by id. */
 function driveGoal<Result>(run: OpenGoal, hooks: RunHooks): Promise<Result> {
-  return drive(run, hooks.signal, async (question) => {
+  return drive(run, hooks, async (question) => {
     await (await import("./start-goal.ts")).settle(run, question, hooks);
     return null;
   });
@@ -110,7 +111,7 @@ function driveGoal<Result>(run: OpenGoal, hooks: RunHooks): Promise<Result> {
 
 async function drive<Result>(
   run: Driven,
-  signal: AbortSignal | undefined,
+  hooks: RunHooks,
   reply: (question: never) => Promise<object | null>,
 ): Promise<Result> {
   try {
@@ -118,11 +119,11 @@ async function drive<Result>(
       graphs[run.manifest.workflow](run as never),
       import("./drive.ts"),
     ]);
-    return await readJson<Result>(await runToTheEnd(builder, run, signal, reply));
+    return await readJson<Result>(await runToTheEnd(builder, run, hooks, reply));
   } catch (error) {
     const command = resumeCommand(run.manifest);
     if (error instanceof ModelError) error.message += `\nFinish the run with: ${command}`;
-    if (!signal?.aborted) throw error;
+    if (!hooks.signal?.aborted) throw error;
     throw new UsageError(`Interrupted. Finish the run with: ${command}`);
   } finally {
     await run.close();

@@ -11,6 +11,8 @@ export interface RunChoice {
   /** An id or a work folder. */
   run?: string;
   cwd: string;
+  /** A work folder that the caller has found itself, as a worker does a task's. */
+  folder?: string;
 }
 
 /** The work folder that the user named, else that of the newest run which the command can take. */

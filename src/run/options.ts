@@ -1,4 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { BaseCheckpointSaver } from "@langchain/langgraph";
 import type { Question } from "../goal/types.ts";
 import type { Step } from "../rewrite/types.ts";
 import type { Listener } from "./events.ts";
@@ -79,6 +80,8 @@ export interface RunHooks {
   /** The roles' mind in a refactor: a chat model, or PROVIDER:NAME. */
   model?: BaseChatModel | string;
   modelOptions?: ModelOptions;
+  /** Keeps the checkpoints in place of the work folder. The caller closes it. */
+  checkpointer?: BaseCheckpointSaver;
   /** Asks a person whether the estimated cost may be spent. */
   approve?(question: string): Promise<boolean>;
   /** Needed for an interactive run. */

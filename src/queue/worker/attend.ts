@@ -62,7 +62,7 @@ async function work(claim: Claim, shift: Shift, signal: AbortSignal): Promise<En
   }
   const deliveries = await deliveriesOf(queue, await queue.ancestors(id));
   const isCostApproved = runs > 1 && (await wasCostApproved(queue, id));
-  const job = { claim, root, url, settings, deliveries, isCostApproved };
+  const job = { claim, root, url: url || process.env.XIYOU_QUEUE_URL, settings, deliveries, isCostApproved };
   const ending = await runner.run(job, signal, (event) => shift.onEvent?.(id, event));
   if (runner.hasDied && (await removeAbandoned(root, id))) {
     const manifest = await loadManifest(taskFolder(root, id)).catch(() => undefined);

@@ -48,7 +48,7 @@ async function fill(copy: string, { root, claim: { task }, deliveries }: Job): P
   if (task.repository) {
     const { checkOut } = await import("../../skills/trust/git.ts");
     const label = task.repository.replace(/(?<=:\/\/)[^/]*@/, "");
-    await checkOut({ location: task.repository, label }, task.commit ?? "HEAD", copy);
+    await checkOut({ location: task.repository, label, isFolder: false }, task.commit ?? "HEAD", copy);
     return forgetPackageFolders(root);
   }
   const { paths, inputs, agreement } = task.options;

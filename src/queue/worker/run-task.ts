@@ -7,19 +7,21 @@ import { UsageError } from "../../run/errors.ts";
 import { EventLog } from "../../run/events.ts";
 import { realPath } from "../../run/files.ts";
 import { finalRecord } from "../../run/find-run.ts";
-import { type AnyManifest, changedFiles, loadManifest } from "../../run/manifest.ts";
+import { changedFiles, loadManifest } from "../../run/manifest.ts";
 import { type RunHooks, splitModels } from "../../run/options.ts";
 import { grants } from "../../run/schemas.ts";
 import { removeScratch, scratchPath } from "../../run/scratch.ts";
-import type { Ending } from "../types.ts";
+import type { Carried, Ending, Queue } from "../types.ts";
 import { withCopy } from "./copy.ts";
 import { AwaitsApproval, endingOfError, endingOfRecord } from "./ending.ts";
 import { taskFolder } from "./folder.ts";
-import { type AnyRecord, type Request, requestOf } from "./request.ts";
+import { type AnyRecord, requestOf } from "./request.ts";
 import type { Job } from "./types.ts";
 
+type Asked = Parameters<Carried["restore"]>[0];
+
 /** Runs a task's workflow on a copy of the project, from a checkpoint if it has one. Every failure is an ending. */
-export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEvent">): Promise<Ending> {
+export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEvent">, shared?: Queue): Promise<Ending> {
   const { task } = job.claim;
   const [models, settings] = splitModels(job.settings);
   const approve = async (question: string): Promise<boolean> => {
@@ -38,8 +40,14 @@ export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEven
         : "";
       if (note) hooks.onEvent?.({ type: "warning", message: note });
       const request = requestOf(isLowered ? { ...task, flow: "simple" } : task, workers);
-      const isResumable = await hasCheckpoint(job, workDir, { ...workers, hasModel: Boolean(hired) }, hired?.settings);
-      const ending = await endingOfRecord(await resumeOrStart(request, isResumable, hooks));
+      const asked = { options: { ...request.options, hasModel: Boolean(hired) }, models: hired?.settings };
+      const carried = await shared?.carry?.(job.claim, { root: cwd, workDir });
+      const isHere = await hasCheckpoint(job, workDir, asked);
+      const isResumable = carried ? job.claim.isTakenOver && (await carried.restore(asked)) : isHere;
+      const runHooks = { ...hooks, checkpointer: carried?.checkpointer };
+      const resumed = isResumable ? await resumeIfFit(cwd, workDir, runHooks) : undefined;
+      if (!resumed) await carried?.forget();
+      const ending = await endingOfRecord(resumed ?? (await request.start(runHooks)));
       return { ...ending, reason: `${ending.reason} ${note}`.trim() };
     });
   } catch (error) {
@@ -47,18 +55,17 @@ export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEven
   }
 }
 
-async function resumeOrStart({ options, start }: Request, isResumable: boolean, hooks: RunHooks): Promise<AnyRecord> {
-  if (!isResumable) return start(hooks);
-  return resume({ cwd: options.cwd, run: options.workDir }, hooks).catch((error: unknown) => {
+function resumeIfFit(cwd: string, workDir: string, hooks: RunHooks): Promise<AnyRecord | undefined> {
+  return resume({ cwd, folder: workDir }, hooks).catch((error: unknown) => {
     const wouldRecur = [ModelError, OpenQuestion, AwaitsApproval].some((kind) => error instanceof kind);
     if (!(error instanceof UsageError) || wouldRecur || hooks.signal?.aborted) throw error;
     hooks.onEvent?.({ type: "notice", message: `Starting afresh: ${error.message}` });
-    return start(hooks);
+    return undefined;
   });
 }
 
 /** A run goes on only from the same code, and with the rights and the minds that this worker would give it. */
-async function hasCheckpoint({ claim }: Job, workDir: string, options: object, models?: object): Promise<boolean> {
+async function hasCheckpoint({ claim }: Job, workDir: string, asked: Asked): Promise<boolean> {
   const manifest = await loadManifest(workDir).catch(() => undefined);
   if (!manifest) return false;
   await removeScratch(scratchPath(manifest.id, manifest.root));
@@ -70,10 +77,10 @@ async function hasCheckpoint({ claim }: Job, workDir: string, options: object, m
   const record = await finalRecord(workDir);
   // A worker may die between the end of its run and the delivery.
   if (record && !(claim.isTakenOver && ["delivered", "unchanged"].includes(record.status))) return false;
-  return changedFiles(manifest).length === 0 && isDeepStrictEqual(rightsIn(manifest), rightsIn({ options, models }));
+  return changedFiles(manifest).length === 0 && isDeepStrictEqual(rightsIn(manifest), rightsIn(asked));
 }
 
-function rightsIn({ options, models }: { options: object; models?: AnyManifest["models"] }): unknown {
+function rightsIn({ options, models }: Asked): unknown {
   const { hasModel = false, ...rest } = options as Record<string, unknown>;
   return JSON.parse(JSON.stringify([hasModel, models, ...Object.keys(grants).map((name) => rest[name])]));
 }

@@ -1,8 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { UsageError } from "../../run/errors.ts";
+import type { RunEvent } from "../../run/events.ts";
+import { openQueue } from "../index.ts";
+import type { Queue } from "../types.ts";
+import { endingOfError } from "./ending.ts";
 import { runTask } from "./run-task.ts";
 import { graceMs } from "./runner.ts";
-import type { FromRunner, ToRunner } from "./types.ts";
+import type { FromRunner, Job, ToRunner } from "./types.ts";
 
 /** The runner's side: does the jobs that the worker sends, and ends when the worker does. */
 export function takeJobs(): void {
@@ -14,10 +18,11 @@ export function takeJobs(): void {
   process.on("message", (message: ToRunner) => {
     if ("stop" in message) return stopping.abort();
     stopping = new AbortController();
-    const hooks = { signal: stopping.signal, onEvent: (event) => send({ event }) } satisfies Parameters<
-      typeof runTask
-    >[1];
-    running = runTask(message.job, hooks).then((ending) => send({ ending }));
+    const hooks = { signal: stopping.signal, onEvent: (event: RunEvent) => send({ event }) };
+    running = sharedQueue(message.job)
+      .then((queue) => runTask(message.job, hooks, queue))
+      .catch(endingOfError)
+      .then((ending) => send({ ending }));
   });
   process.on("disconnect", () => {
     stopping.abort();
@@ -26,4 +31,12 @@ export function takeJobs(): void {
   });
   // A service manager signals every process at once. It is for the worker to hand the task back.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+}
+
+let shared: Queue | undefined;
+
+/** Only a queue that machines share keeps checkpoints, and so concerns the runner. */
+async function sharedQueue({ root, url }: Job): Promise<Queue | undefined> {
+  if (url) shared ??= await openQueue({ root, url });
+  return shared;
 }
