@@ -10,7 +10,7 @@ const text = z.string().min(1);
 const texts = z.array(text);
 const wholeNumber = z.int().min(0);
 
-const duration = z
+export const duration = z
   .union([z.string(), z.number()], durationAdvice)
   .transform((given) => millisecondsIn(String(given)))
   .pipe(z.number(durationAdvice));
