@@ -56,7 +56,7 @@ export async function openSqliteStore(path: string): Promise<Store> {
   await whenFree(() =>
     database.exec(`
       PRAGMA journal_mode = WAL;
-      PRAGMA synchronous = NORMAL;
+      PRAGMA synchronous = FULL;
       CREATE TABLE IF NOT EXISTS queue_line (id TEXT PRIMARY KEY, priority INTEGER, position INTEGER) WITHOUT ROWID;
       CREATE INDEX IF NOT EXISTS queue_line_order ON queue_line (priority, position)`),
   );
