@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Queue } from "./queue/index.tsx";
+import { PlanView } from "./queue/plan.tsx";
 import { TaskView } from "./queue/task.tsx";
 import { href, useRoute } from "./route.ts";
 import { Run } from "./run/index.tsx";
@@ -60,6 +61,8 @@ function View({ section, rest }: { section: string; rest: string[] }): VNode {
       return id ? <Run id={id} tab={tab} /> : <Runs />;
     case "queue":
       return id ? <TaskView id={id} /> : <Queue />;
+    case "plan":
+      return <PlanView />;
     case "new":
       return <Start chosen={id} />;
     default:

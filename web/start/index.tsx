@@ -6,13 +6,8 @@ import { api, request, useLoaded } from "../client.ts";
 import { go, href } from "../route.ts";
 import { Choices, Form } from "../ui/form.tsx";
 import { Heading } from "../ui/heading.tsx";
+import { flows } from "./flows.ts";
 import { type Workflow, workflows } from "./workflows.tsx";
-
-export const flows: { value: Flow; label: string; hint: string }[] = [
-  { value: "simple", label: "Simple", hint: "The tests judge." },
-  { value: "full", label: "Full", hint: "Adds a reviewer and an auditor." },
-  { value: "advanced", label: "Advanced", hint: "Full, with top-tier models." },
-];
 
 export function Start({ chosen }: { chosen?: string }): VNode {
   const project = useLoaded<Project>(api("project")).data;
