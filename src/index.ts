@@ -20,6 +20,13 @@ export {
 } from "./library/runs.ts";
 export { type Spawned, type SpawnOptions, spawn } from "./library/spawn.ts";
 export type * from "./library/types.ts";
+export { planTask } from "./plan/index.ts";
+export type { Plan } from "./plan/types.ts";
+export { openQueue, type QueuePlace } from "./queue/index.ts";
+export { type Adding, readTaskFiles, toNewTasks } from "./queue/task-file.ts";
+export type { Claim, Ending, NewTask, Queue, Task, TaskStatus, Transition } from "./queue/types.ts";
+export { applyTask } from "./queue/worker/apply.ts";
+export { drain } from "./queue/worker/drain.ts";
 export type { Applied } from "./run/apply.ts";
 export { UsageError } from "./run/errors.ts";
 export type { RunEvent } from "./run/events.ts";

@@ -11,6 +11,7 @@ import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
 import { skillsCommand } from "./skills/index.ts";
+import { tasksCommand } from "./tasks/index.ts";
 import { verifyCommand } from "./verify.ts";
 import { workerCommand } from "./worker.ts";
 
@@ -25,6 +26,7 @@ const commands: ((program: Command) => Command)[] = [
   skillsCommand,
   designTestsCommand,
   workerCommand,
+  tasksCommand,
   applyCommand,
   resumeCommand,
   doctorCommand,

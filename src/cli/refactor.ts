@@ -11,9 +11,9 @@ import {
   withRunFlags,
 } from "./flags.ts";
 import { followRun } from "./follow.ts";
-import type { OutputFlags } from "./output.ts";
+import { type QueueFlags, withQueueFlag } from "./tasks/shared.ts";
 
-type Flags = RefactorOptions & ModelOptions & OutputFlags & { model?: string; listRules?: boolean };
+type Flags = RefactorOptions & ModelOptions & QueueFlags & { model?: string; listRules?: boolean; queue?: boolean };
 
 export function refactorCommand(program: Command): Command {
   const command = program
@@ -25,12 +25,14 @@ export function refactorCommand(program: Command): Command {
     .option("--list-rules", "explain each rule, with a before and after")
     .option("--only <function>", "change only this function or Class.method (repeatable)", repeated)
     .option("--interactive", "take or leave each step")
+    .option("--queue", "add a task for each module to the queue, for workers to run")
     .option("--max-retries <n>", "attempts after the first (default: 3)", wholeNumber)
     .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration);
-  return withRunFlags(withModelFlags(withAgentFlags(command)).addOption(flowFlag())).action(
-    async (paths: string[], flags: Flags) => {
-      const [models, { json, listRules, ...options }] = splitModels(flags);
+  return withRunFlags(withModelFlags(withAgentFlags(withQueueFlag(command))).addOption(flowFlag())).action(
+    async (paths: string[], { queue, ...flags }: Flags) => {
+      const [models, { json, listRules, queueUrl, ...options }] = splitModels(flags);
       if (listRules) return (await import("./list-rules.ts")).listRules(options.rules, { json });
+      if (queue || queueUrl) return (await import("./tasks/spread.ts")).queueRefactor(paths, flags);
       const { refactor } = await import("../../graphs/start.ts");
       await followRun({ json }, (hooks) =>
         refactor({ ...options, paths, cwd: process.cwd() }, { ...hooks, ...models }),

@@ -16,11 +16,11 @@ describe("the skill", () => {
   });
 
   it("names only commands and flags that exist", async () => {
-    const uses = [...body.matchAll(/`xiyou ([a-z-]+)([^`]*)`/g)];
+    const uses = [...body.matchAll(/`xiyou ((?:tasks |skills )?[a-z-]+)([^`]*)`/g)];
     const known: string[] = [];
     const { xiyou } = project({});
     for (const command of new Set(uses.map(([, name]) => name ?? ""))) {
-      const { stdout } = await xiyou(command, "--help");
+      const { stdout } = await xiyou(...command.split(" "), "--help");
       expect(stdout).toContain(`Usage: xiyou ${command} `);
       const used = uses.filter(([, name]) => name === command).flatMap(([text]) => flagsIn(text));
       expect(flagsIn(stdout)).toEqual(expect.arrayContaining(used));
