@@ -10,6 +10,7 @@ import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
 import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
+import { serveCommand } from "./serve.ts";
 import { skillsCommand } from "./skills/index.ts";
 import { tasksCommand } from "./tasks/index.ts";
 import { verifyCommand } from "./verify.ts";
@@ -31,6 +32,7 @@ const commands: ((program: Command) => Command)[] = [
   resumeCommand,
   doctorCommand,
   mcpCommand,
+  serveCommand,
 ];
 
 export async function runProgram(args: string[]): Promise<void> {

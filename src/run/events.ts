@@ -15,6 +15,7 @@ export type RunEvent =
   | { type: "refusal"; role: RoleName; stack: string[]; reason: string }
   | { type: "skill"; role: RoleName; stack: string[]; skill: string; folder: string; file: string; section?: string }
   | { type: "skill-index"; role: RoleName; stack: string[]; skills: string[] }
+  | { type: "thinking"; role: RoleName; stack: string[] }
   | ({ type: "model"; role: string; stack: string[]; model?: string } & Tokens)
   | { type: "verdict"; files: string[]; attempt: number; status: string; summary: string }
   | { type: "phase"; phase: string; status: string; summary: string }

@@ -6,6 +6,9 @@ import { realPath } from "./files.ts";
 /** Inside a work folder: what xiyou keeps for itself. */
 export const stateFolder: string = ".xiyou-state";
 
+/** From the work folder of a `verify`, which has no patch: the two versions that it compared. */
+export const sidesFile: string = `${stateFolder}/notes/shaseng/sides.json`;
+
 export function runsFolder(root: string): string {
   return join(root, ".xiyou", "runs");
 }

@@ -1,11 +1,20 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "libsql";
 import { UsageError } from "./errors.ts";
 import type { EventLog } from "./events.ts";
-import { filesUnder, partialSuffix, pathWithin, readJson, sha256, writeAtomically } from "./files.ts";
+import { filesUnder, partialSuffix, pathWithin, readIfPresent, readJson, sha256, writeAtomically } from "./files.ts";
 import { manifestPath, stateFolder } from "./runs.ts";
 import { removeScratch, scratchPath } from "./scratch.ts";
 import { someOf } from "./words.ts";
@@ -64,6 +73,7 @@ export class WorkFolder {
     const stale = [...outputs.map((name) => join(this.path, name)), this.state, manifestPath(this.path)];
     await Promise.all(stale.map((path) => rm(path, { recursive: true, force: true })));
     mkdirSync(this.state);
+    writeFileSync(join(this.home, "inode"), String(statSync(this.path).ino));
     writeFileSync(join(empty ? this.path : this.home, ".gitignore"), "*\n");
     writeFileSync(this.ledger, `${JSON.stringify(["events.jsonl"])}\n`);
     events.saveTo(this.events);
@@ -74,7 +84,8 @@ export class WorkFolder {
   open(): void {
     if (this.lock) return;
     mkdirSync(this.home, { recursive: true });
-    const lock = new Database(join(this.home, "lock"), { timeout: 0 });
+    // The wait is for `isLocked`, which holds it for an instant.
+    const lock = new Database(join(this.home, "lock"), { timeout: 200 });
     try {
       lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
     } catch (error) {
@@ -130,6 +141,26 @@ export class WorkFolder {
 
   private refuse(reason: string): never {
     throw new UsageError(`Cannot use ${this.path} as the work folder: ${reason}. Choose another with --work-dir.`);
+  }
+}
+
+/** False for a folder that was copied, or came with a clone. */
+export function isMadeHere(folder: string): boolean {
+  const stamp = join(folder, stateFolder, "inode");
+  const isFile = lstatSync(stamp, { throwIfNoEntry: false })?.isFile() ?? false;
+  return isFile && readIfPresent(stamp) === String(statSync(folder).ino);
+}
+
+/** Whether a run has the folder open. */
+export function isLocked(folder: string): boolean {
+  const lock = new Database(join(folder, stateFolder, "lock"), { timeout: 0 });
+  try {
+    lock.exec("PRAGMA schema_version");
+    return false;
+  } catch (error) {
+    return (error as { code?: string }).code === "SQLITE_BUSY";
+  } finally {
+    lock.close();
   }
 }
 

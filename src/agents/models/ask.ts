@@ -54,6 +54,7 @@ export async function askModel(
       ? send(endpoint, true)
       : withToolsIfAble(stage, model, endpoint, tools, (hasTools) => send(endpoint, hasTools));
 
+  stage.events.emit({ type: "thinking", role: role.name, stack: agent.stack });
   try {
     return await (route ? follow(route, stage, askOnce) : askOnce());
   } catch (error) {

@@ -9,7 +9,7 @@ import type { RunRecord } from "../../run/record.ts";
 import { resultPath } from "../../run/runs.ts";
 import type { Agent } from "../agent.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
-import { type Note, readNote, readNotes, readOriginals, useTool, writeFile } from "../tools.ts";
+import { type Note, readNote, readNotes, readOriginals, useTool, writeFile, writeNote } from "../tools.ts";
 import { examinationRecord } from "./examination-record.ts";
 
 export interface ReportCard extends TaskCard {
@@ -40,6 +40,8 @@ export async function report(card: ReportCard, agent: Agent): Promise<Announceme
   const markdown = await useTool(agent, "render_reports", [], () =>
     toMarkdown(outline(record, { original, result: candidate ?? {} }, [])),
   );
+  const compared = Object.entries(candidate ?? {}).filter(([file]) => !card.cosmetic.includes(file));
+  if (candidate) await writeNote(agent, "sides", { original, result: Object.fromEntries(compared) });
   await writeFile(agent, join(work, "restructuring-report.md"), markdown);
   await writeFile(agent, resultPath(work), `${JSON.stringify(record, null, 2)}\n`);
   return { status: "done", summary: "Saved the report.", paths: { record: resultPath(work) } };
