@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { HTTPException } from "hono/http-exception";
 import type { RunEvent } from "../run/events.ts";
 import type { AnyManifest } from "../run/manifest.ts";
@@ -99,8 +99,8 @@ export class Runs {
       startedAt: manifest?.startedAt ?? record?.startedAt ?? events[0]?.time ?? statSync(folder).mtime.toISOString(),
       seconds: record?.seconds,
       question: !record && manifest && "question" in manifest ? manifest.question : undefined,
-      // A worker's run is of a copy of the project, and the worker takes it up again.
-      canResume: manifest?.root === this.root && (!record || record.status === "error"),
+      // A task's run is for a worker to take up again.
+      canResume: manifest?.root === this.root && !basename(folder).startsWith("task-") && (!record || record.status === "error"),
     };
     this.known.set(folder, { version, facts });
     return facts;

@@ -2,6 +2,9 @@ import { userInfo } from "node:os";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
+import { planTask } from "../plan/index.ts";
+import { taskFileOf } from "../plan/task-file.ts";
+import { toNewTasks } from "../queue/task-file.ts";
 import type { Queue } from "../queue/types.ts";
 import { UsageError } from "../run/errors.ts";
 import type { TaskDetail } from "./api.ts";
@@ -15,25 +18,22 @@ const planning = z.strictObject({
 });
 const adding = z.strictObject({ tasks: z.array(z.unknown()).min(1) });
 
-const storedFiles: string[] = ["changes.patch", "result.json", "output.zip", "xiyou-refactor-output.zip"];
+const storedFiles: string[] = ["changes.patch", "result.json", "xiyou-refactor-output.zip"];
 
 export function taskRoutes(queue: Queue, root: string, url?: string): Hono {
   const app = new Hono().basePath("/api");
   const add = async (objects: unknown[]): Promise<object> => {
-    const { toNewTasks } = await import("../queue/task-file.ts");
     return { tasks: await queue.add(await toNewTasks(objects, root, { url })) };
   };
 
   app.post("/plan", async (c) => {
     const { text, flow } = await bodyOf(c, planning);
-    return c.json((await import("../plan/index.ts")).planTask(text, root, { flow }));
+    return c.json(planTask(text, root, { flow }));
   });
 
   app.post("/plan/queue", async (c) => {
     const { text, flow, priority } = await bodyOf(c, planning);
-    const { planTask, tasksOf } = await import("../plan/index.ts");
-    const tasks = tasksOf(planTask(text, root, { flow }));
-    return c.json({ tasks: await queue.add(tasks.map((task) => ({ ...task, priority: priority ?? task.priority }))) });
+    return c.json(await add([{ ...taskFileOf(planTask(text, root, { flow })), priority }]));
   });
 
   app.get("/tasks", async (c) => c.json({ tasks: await queue.list(), counts: await queue.counts() }));
