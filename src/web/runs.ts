@@ -100,7 +100,8 @@ export class Runs {
       seconds: record?.seconds,
       question: !record && manifest && "question" in manifest ? manifest.question : undefined,
       // A task's run is for a worker to take up again.
-      canResume: manifest?.root === this.root && !basename(folder).startsWith("task-") && (!record || record.status === "error"),
+      canResume:
+        manifest?.root === this.root && !basename(folder).startsWith("task-") && (!record || record.status === "error"),
     };
     this.known.set(folder, { version, facts });
     return facts;

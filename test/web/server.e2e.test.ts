@@ -9,7 +9,10 @@ import { grades, project } from "../e2e/cli.ts";
 
 async function served(home: ReturnType<typeof project>, flags: string[] = [], env: Record<string, string> = {}) {
   const { child, ended } = home.start(["serve", "--port", "0", "--json", ...flags], env);
-  onTestFinished(async () => void (child.kill(), await ended));
+  onTestFinished(async () => {
+    child.kill();
+    await ended;
+  });
   const { port, token } = JSON.parse((await once(child.stdout, "data"))[0]);
   const bearer = { authorization: `Bearer ${token}` };
 
@@ -73,7 +76,8 @@ test("only the token's holder gets in, from the page's own origin, and within th
     (await api("runs", { workflow: "refactor", paths: ["grades.py"], ...options })).error;
   for (const name of ["agentCommand", "model", "sandbox", "workDir", "cwd"])
     expect(await refusal({ [name]: "x" })).toContain(`No option is called "${name}"`);
-  for (const path of ["../outside.py", "link.py"]) expect(await refusal({ paths: [path] })).toContain("outside the project");
+  for (const path of ["../outside.py", "link.py"])
+    expect(await refusal({ paths: [path] })).toContain("outside the project");
   expect(await refusal({ paths: ["missing.py"] })).toContain("missing.py");
   expect((await home.xiyou("serve", "--port", String(port))).stderr).toContain(`Cannot use port ${port}`);
 });
