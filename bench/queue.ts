@@ -1,22 +1,27 @@
-// npm run bench:queue -- [SIZES...] [--queue-url URL]
-// npm run bench:queue -- --kill [--tasks 200] [--queue-url URL --restart COMMAND]
+// npm run bench:queue -- [SIZES...] [--postgres]
+// npm run bench:queue -- --kill [--tasks 200] [--postgres]
 import { parseArgs } from "node:util";
+import { startPostgres } from "../test/queue/postgres-server.ts";
 import { drainUnderKills } from "./queue/kills.ts";
 import { measureOverhead } from "./queue/overhead.ts";
+import type { Server } from "./queue/scratch.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     kill: { type: "boolean" },
     tasks: { type: "string", default: "200" },
-    "queue-url": { type: "string" },
-    restart: { type: "string" },
+    postgres: { type: "boolean" },
   },
 });
 const sizes: number[] = positionals.length > 0 ? positionals.map(Number) : [1000, 10_000];
 if (![...sizes, Number(values.tasks)].every((size) => Number.isInteger(size) && size >= 10))
   throw new Error("Give each size as a number of tasks, from 10 up.");
 
-console.log(`Node ${process.version}, ${values["queue-url"] ? "PostgreSQL" : "SQLite"}`);
-if (values.kill) await drainUnderKills(Number(values.tasks), values["queue-url"], values.restart);
-else await measureOverhead(sizes, values["queue-url"]);
+console.log(`Node ${process.version}, ${values.postgres ? "PostgreSQL" : "SQLite"}`);
+const server: Server | undefined = values.postgres ? await startPostgres() : undefined;
+try {
+  await (values.kill ? drainUnderKills(Number(values.tasks), server) : measureOverhead(sizes, server));
+} finally {
+  await server?.stop();
+}

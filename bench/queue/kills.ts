@@ -1,20 +1,19 @@
-import { type ChildProcess, exec, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { openQueue } from "../../src/queue/index.ts";
 import { asset } from "../../src/run/assets.ts";
 import { outputOf, printTable } from "../tools.ts";
 import { audit } from "./audit.ts";
-import { inScratch, smallModule } from "./scratch.ts";
+import { inScratch, type Server, smallModule } from "./scratch.ts";
 import { tangledTasks } from "./tasks.ts";
 
 const stallMs = 300_000;
 
 /** Four `xiyou worker` processes do real refactors. After about one delivery in five, one is killed and replaced. */
-export function drainUnderKills(amount: number, server?: string, restart?: string): Promise<void> {
+export function drainUnderKills(amount: number, server?: Server): Promise<void> {
   return inScratch(server, async ({ root, url }) => {
     const tasks = tangledTasks(amount);
     for (const { files } of tasks) for (const file of files) writeFileSync(join(root, file), smallModule);
@@ -45,8 +44,8 @@ export function drainUnderKills(amount: number, server?: string, restart?: strin
           workers[index] = start();
           kills++;
         }
-        if (restart && restarts === 0 && delivered >= amount / 3) {
-          await promisify(exec)(restart);
+        if (server && restarts === 0 && delivered >= amount / 3) {
+          await server.restart();
           restarts++;
         }
       }

@@ -5,7 +5,7 @@ import type { NewTask } from "../../src/queue/types.ts";
 import { asset } from "../../src/run/assets.ts";
 import { number } from "../../src/run/words.ts";
 import { printTable, run } from "../tools.ts";
-import { inScratch, type Scratch, smallModule } from "./scratch.ts";
+import { inScratch, type Scratch, type Server, smallModule } from "./scratch.ts";
 import { newTask } from "./tasks.ts";
 
 const rounds = 200;
@@ -23,7 +23,7 @@ const shapes: Record<string, (index: number, size: number) => Partial<NewTask>> 
 type Files = Record<string, Uint8Array>;
 
 /** Times the queue's calls for one task, with so many others waiting, beside a small refactor. */
-export async function measureOverhead(sizes: number[], server: string | undefined): Promise<void> {
+export async function measureOverhead(sizes: number[], server: Server | undefined): Promise<void> {
   const { refactorMs, files } = await inScratch(undefined, async ({ root }) => smallRefactor(root));
   console.log(`A small refactor takes ${Math.round(refactorMs)} ms (the median of 3).`);
   const rows: string[][] = [];

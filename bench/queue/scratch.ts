@@ -1,7 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import pg from "pg";
+import type { startPostgres } from "../../test/queue/postgres-server.ts";
+
+export type Server = Awaited<ReturnType<typeof startPostgres>>;
 
 export interface Scratch {
   root: string;
@@ -31,23 +33,13 @@ def label(count: int, name: str) -> str:
         return "none"
 `;
 
-/** An empty project and, given a server, a new database on it. Both are removed afterwards. */
-export async function inScratch<T>(server: string | undefined, work: (scratch: Scratch) => Promise<T>): Promise<T> {
+/** An empty project and, given a server, a new database on it. */
+export async function inScratch<T>(server: Server | undefined, work: (scratch: Scratch) => Promise<T>): Promise<T> {
   const root = mkdtempSync(join(tmpdir(), "bench-"));
   writeFileSync(join(root, "pyproject.toml"), "");
-  const name = `xiyou_bench_${process.pid}`;
   try {
-    if (!server) return await work({ root, url: "" });
-    await administer(server, `CREATE DATABASE ${name}`);
-    const url = Object.assign(new URL(server), { pathname: name }).href;
-    return await work({ root, url }).finally(() => administer(server, `DROP DATABASE ${name} WITH (FORCE)`));
+    return await work({ root, url: (await server?.database()) ?? "" });
   } finally {
-    rmSync(root, { recursive: true, force: true });
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   }
-}
-
-async function administer(server: string, statement: string): Promise<void> {
-  const client = new pg.Client(server);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
 }
