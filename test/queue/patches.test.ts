@@ -26,7 +26,9 @@ const read = (path: string) => readFileSync(join(root, path), "latin1");
 const lines = "abcdefghijklmnop".replace(/./g, "$&\n");
 
 async function finish(id: string, changes: [path: string, before?: string, after?: string][]) {
-  const patch = makePatch(changes.map(([path, before, after]) => ({ path, before: bytes(before), after: bytes(after) })));
+  const patch = makePatch(
+    changes.map(([path, before, after]) => ({ path, before: bytes(before), after: bytes(after) })),
+  );
   const claim = (await queue.claim("w", 60_000, id)) as Claim;
   await queue.finish(claim, { outcome: "delivered", reason: "", files: { "changes.patch": patch } });
 }
@@ -49,7 +51,10 @@ it.each([
   const path = "模块 1.py";
   if (before !== undefined) write(path, before);
   await deliver("t", [[path, before, after]]);
-  for (const [revert, expected] of [[false, after], [true, before]] as const) {
+  for (const [revert, expected] of [
+    [false, after],
+    [true, before],
+  ] as const) {
     expect((await applyTask(queue, root, "t", { revert })).files).toEqual([path]);
     expect((await applyTask(queue, root, "t", { revert })).status).toBe("unchanged");
     if (expected === undefined) expect(() => read(path)).toThrow("ENOENT");
@@ -61,7 +66,10 @@ it("joins independent changes to one file, and writes nothing if they clash", as
   write("f", lines);
   await deliver("top", [["f", lines, lines.replace("a", "A")]]);
   await deliver("end", [["f", lines, lines.replace("p", "P")]]);
-  await deliver("rival", [["new", undefined, "x\n"], ["f", lines, lines.replace("a", "1")]]);
+  await deliver("rival", [
+    ["new", undefined, "x\n"],
+    ["f", lines, lines.replace("a", "1")],
+  ]);
   await deliver("clash", [], { depends_on: ["top", "rival"] });
   await deliver("both", [], { depends_on: ["top", "end"] });
   await expect(applyTask(queue, root, "clash")).rejects.toThrow("rival does not apply to f: top");

@@ -17,8 +17,7 @@ export async function endingOfRecord({ status, summary, workDir }: AnyRecord): P
   const files = Object.fromEntries(present.map((name) => [name, readFileSync(join(workDir, name))]));
   if (status === "delivered" || status === "unchanged")
     return { outcome: "delivered", reason: summary, files: { "changes.patch": new Uint8Array(), ...files } };
-  // What could not be checked this time cannot be checked the next.
-  return { outcome: status === "unverified" ? "needs-human" : "retry", reason: `${status}: ${summary}`, files };
+  return { outcome: "retry", reason: `${status}: ${summary}`, files };
 }
 
 export function endingOfError(error: unknown): Ending {
