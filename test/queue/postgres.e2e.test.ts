@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { newTask } from "../../bench/queue/tasks.ts";
 import { openQueue } from "../../src/queue/index.ts";
 import type { Carried, Claim, Queue } from "../../src/queue/types.ts";
+import { endingOfError } from "../../src/queue/worker/ending.ts";
 import { loadManifest } from "../../src/run/manifest.ts";
 import { queueContract } from "./contract.ts";
 import { ask, hasPostgres, password, startPostgres } from "./postgres-server.ts";
@@ -91,6 +92,8 @@ describe.skipIf(!hasPostgres)("the queue in PostgreSQL", () => {
     for (const [wrong, cause] of cases) {
       const error = await open(wrong).catch((thrown) => thrown);
       expect(error).toMatchObject({ name: "UsageError", message: expect.stringMatching(cause) });
+      // A server that does not answer may be restarting, which must not fail a task.
+      expect(endingOfError(error).outcome === "released").toBe(cause.source === "ENOENT");
       expect(error.stack).not.toContain(password);
     }
   });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { UsageError } from "../../run/errors.ts";
+import { QueueOutage, UsageError } from "../../run/errors.ts";
 
 /** The schema of xiyou's own tables and of the checkpoints. */
 export const schema: string = "xiyou";
@@ -98,7 +98,7 @@ export class Connection {
           ? passingStates.test(codeOf(error))
           : this.hasConnected ||
             /^E(CONNRE|NOENT|PIPE)|^Connection terminated unexp/.test(codeOf(error) || error.message);
-      throw mayPass ? new Outage(describe(error)) : cannotConnect(describe(error));
+      throw mayPass ? new Outage(describe(error)) : new UsageError(cannotConnect(describe(error)));
     }
   }
 
@@ -110,7 +110,7 @@ export class Connection {
       } catch (error) {
         if (!(error instanceof Outage)) throw error;
         const limit = this.hasConnected ? patience.later : patience.atFirst;
-        if (this.pool.ending || performance.now() - began > limit) throw cannotConnect(error.message);
+        if (this.pool.ending || performance.now() - began > limit) throw new QueueOutage(cannotConnect(error.message));
         await sleep(pause * (0.5 + Math.random() / 2));
       }
     }
@@ -140,6 +140,6 @@ function describe(error: Error): string {
   return error.message || codeOf(error);
 }
 
-function cannotConnect(reason: string): UsageError {
-  return new UsageError(`Cannot connect to the queue's PostgreSQL: ${reason}. Check --queue-url or XIYOU_QUEUE_URL.`);
+function cannotConnect(reason: string): string {
+  return `Cannot connect to the queue's PostgreSQL: ${reason}. Check --queue-url or XIYOU_QUEUE_URL.`;
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { CapReached, ModelError } from "../../agents/models/errors.ts";
 import { OpenQuestion } from "../../goal/clarify-open.ts";
-import { NeedsMind, UsageError } from "../../run/errors.ts";
+import { NeedsMind, QueueOutage, UsageError } from "../../run/errors.ts";
 import { filesUnder } from "../../run/files.ts";
 import type { Ending } from "../types.ts";
 import { Conflict } from "./patches.ts";
@@ -34,6 +34,7 @@ export function endingOfError(error: unknown): Ending {
   if (error instanceof NeedsMind)
     return { outcome: "needs-human", reason: `${reason} Start such a worker, then retry the task.` };
   if (error instanceof Conflict || error instanceof CapReached) return { outcome: "needs-human", reason };
+  if (error instanceof QueueOutage) return { outcome: "released", reason };
   if (error instanceof ModelError) return { outcome: "retry", reason };
   if (error instanceof UsageError) return { outcome: "failed", reason };
   return { outcome: "retry", reason: `xiyou failed: ${reason}` };
