@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { HTTPException } from "hono/http-exception";
 import type { RunEvent } from "../run/events.ts";
 import type { AnyManifest } from "../run/manifest.ts";
-import { runsFolder, stateFolder } from "../run/runs.ts";
+import { isTaskFolder, runsFolder, stateFolder } from "../run/runs.ts";
 import { someOf } from "../run/words.ts";
 import { isLocked, isMadeHere } from "../run/work-folder.ts";
 import type { RunDetail, RunSummary } from "./api.ts";
@@ -100,8 +100,7 @@ export class Runs {
       seconds: record?.seconds,
       question: !record && manifest && "question" in manifest ? manifest.question : undefined,
       // A task's run is for a worker to take up again.
-      canResume:
-        manifest?.root === this.root && !basename(folder).startsWith("task-") && (!record || record.status === "error"),
+      canResume: manifest?.root === this.root && !isTaskFolder(folder) && (!record || record.status === "error"),
     };
     this.known.set(folder, { version, facts });
     return facts;
