@@ -15,7 +15,10 @@ const id = text.pipe(
 /** One of a few words, in any case, or another word for it. */
 function word<Word extends string>(words: Record<Word, string>, advice: string = Object.keys(words).join(", ")) {
   return text.transform((given, context): Word => {
-    const typed = given.toLowerCase().replace(/[\s_]+/g, "-");
+    const typed = given
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s_]+/g, "-");
     const isMeant = (name: Word): boolean => [name.toLowerCase(), ...words[name].split(" ")].includes(typed);
     const meant = (Object.keys(words) as Word[]).find(isMeant);
     if (!meant) context.addIssue(`"${given}" is not known. Choose from: ${advice}`);
@@ -27,6 +30,11 @@ function listOf<Item extends z.ZodType>(item: Item, separator?: RegExp) {
   const split = (given: unknown): unknown[] =>
     typeof given === "string" && separator ? given.split(separator).map((part) => part.trim()) : [given].flat();
   return z.preprocess((given) => split(given ?? []).filter((each) => each !== null && each !== ""), z.array(item));
+}
+
+function asReasons(given: unknown): unknown {
+  if (/^(true|yes|required)$/i.test(String(given))) return "Its author asks for approval.";
+  return /^(false|no|none)$/i.test(String(given)) ? [] : given;
 }
 
 const mapping = z.record(z.string(), z.unknown(), "give keys and values");
@@ -60,7 +68,7 @@ const shape = {
   }).optional(),
   options: mapping.default({}),
   files: listOf(text, commas),
-  approval: z.preprocess((given) => (given === true ? "Its author asks for approval." : given || []), listOf(text)),
+  approval: z.preprocess(asReasons, listOf(text)),
   max_retries: text
     .pipe(z.string().regex(/^\d{1,3}$/, "give a whole number"))
     .transform(Number)
@@ -74,13 +82,17 @@ const schema = z.object(shape);
 const known: string[] = Object.keys(shape);
 const aliases: Record<string, string> = {
   id: "task_id",
+  retries: "max_retries",
+  timeout: "time_limit",
+  requires_approval: "approval",
+  needs_approval: "approval",
   name: "title",
   dependencies: "depends_on",
   sub_tasks: "subtasks",
 };
 /** Near a known key, but words in their own right. */
 const ownWords: RegExp = /^(file|filed|flaw|slow|low|flows|tile|comment|commits|approver|approved|approvals|stats)$/;
-/** Short for a known key. To ignore one would lose an order or a limit. */
+/** Short for a known key. To ignore one would lose what its author meant. */
 const stumps: Record<string, string> = {
   depends: "depends_on",
   deps: "depends_on",
@@ -88,8 +100,6 @@ const stumps: Record<string, string> = {
   blocked_by: "depends_on",
   prio: "priority",
   desc: "description",
-  retries: "max_retries",
-  timeout: "time_limit",
 };
 
 /** One task as it was written, with its values checked. */

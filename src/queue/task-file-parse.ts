@@ -25,7 +25,7 @@ async function textOf(path: string, cwd: string): Promise<string> {
   if (bytes.length > mostBytes) throw new UsageError(`${path} is larger than 20 MB. Split it.`);
   const text = new TextDecoder().decode(bytes);
   if (!isUtf8(bytes) || text.includes("\0")) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  return text;
+  return text.replace(/\r\n?/g, "\n");
 }
 
 function contentOf(document: Document, path: string): unknown {
@@ -41,7 +41,7 @@ function contentOf(document: Document, path: string): unknown {
     });
     return document.toJS({ maxAliasCount: 100_000 });
   } catch (error) {
-    const hint = 'Text that holds ": ", or starts with *, @ or a bracket, needs quotes.';
+    const hint = 'Indent with plain spaces, and quote text that holds ": " or starts with *, @ or a bracket.';
     throw new UsageError(`${path} is not valid YAML or JSON: ${(error as Error).message.trim()}\n${hint}`);
   }
 }

@@ -45,15 +45,14 @@ export function workOf(entry: Entry, site: Site, family: { parent?: Entry; hasSu
 
   let plan: Plan | undefined;
   const planned = (): Plan => {
-    plan ??= planTask([text, ...listed].join("\n"), site.root);
+    plan ??= planWithin(text, listed, family.parent, site);
     return plan;
   };
   const workflow = named ?? planned().workflow;
   const { flow: ownFlow, ...options } = optionsOf(entry, workflow, site);
   const own = [options.paths, options.editable].flat().filter((path) => typeof path === "string");
   const found = own.length + listed.length > 0 || workflow === "skill" ? [] : planned().files;
-  const inherited = own.length + listed.length + found.length > 0 ? [] : filesOf(family.parent, site);
-  const files = [...new Set([...own.flatMap(folderOf), ...listed, ...found, ...inherited])];
+  const files = [...new Set([...own.flatMap(folderOf), ...listed, ...found])];
 
   if (!named && listed.length === 0)
     for (const [name, value] of Object.entries(planned().options)) options[name] ??= value;
@@ -73,10 +72,12 @@ function textOf({ title, description }: Entry): string {
 }
 
 /** A step such as "Remove the dead code" is about the files of its task. */
-function filesOf(parent: Entry | undefined, site: Site): ProjectPath[] {
-  if (!parent) return [];
+function planWithin(text: string, files: ProjectPath[], parent: Entry | undefined, site: Site): Plan {
+  const planOn = (paths: ProjectPath[]): Plan => planTask([text, ...paths].join(" "), site.root);
+  const alone = planOn(files);
+  if (!parent || files.length + alone.files.length > 0) return alone;
   const listed = parent.files.map((file) => fromRoot(file, "files", parent, site));
-  return listed.length > 0 ? listed : planTask(textOf(parent), site.root).files;
+  return planOn(listed.length > 0 ? listed : planTask(textOf(parent), site.root).files);
 }
 
 function impliedWorkflow({ options, others }: Entry): TaskWorkflow | undefined {

@@ -20,6 +20,7 @@ describe("task files", () => {
     `---\n${one}status: in_progress\nowner: ops\ntags: [a]\ndepends_on:\nversion: 3.2\n---\n`,
     `version: 1\ntasks:\n  - ${one.replaceAll("\n", "\n    ")}`,
     one.replace("task_id", "taskId").replace("title", "Title"),
+    one.replaceAll("\n", "\r").replace("p1", "Ｐ１"),
     json,
     `\uFEFF[${json}]`,
     `{"tasks": [${json}]}`,
@@ -62,7 +63,7 @@ describe("task files", () => {
       ["T.2", "T", ["T.1"], "P0", ["src/grades.py"]],
       ["own", "T", [], "P3", ["src/other.py"]],
     ]);
-    expect(tasks[0]?.workflow).toBeUndefined();
+    expect(tasks.map((task) => task.workflow)).toEqual([undefined, "refactor", "refactor", "refactor"]);
   });
 
   it.each([
