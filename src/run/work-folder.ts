@@ -73,7 +73,7 @@ export class WorkFolder {
     const stale = [...outputs.map((name) => join(this.path, name)), this.state, manifestPath(this.path)];
     await Promise.all(stale.map((path) => rm(path, { recursive: true, force: true })));
     mkdirSync(this.state);
-    writeFileSync(join(this.home, "inode"), String(statSync(this.path).ino));
+    markAsMadeHere(this.path);
     writeFileSync(join(empty ? this.path : this.home, ".gitignore"), "*\n");
     writeFileSync(this.ledger, `${JSON.stringify(["events.jsonl"])}\n`);
     events.saveTo(this.events);
@@ -142,6 +142,10 @@ export class WorkFolder {
   private refuse(reason: string): never {
     throw new UsageError(`Cannot use ${this.path} as the work folder: ${reason}. Choose another with --work-dir.`);
   }
+}
+
+export function markAsMadeHere(folder: string): void {
+  writeFileSync(join(folder, stateFolder, "inode"), String(statSync(folder).ino));
 }
 
 /** False for a folder that was copied, or came with a clone. */

@@ -6,6 +6,7 @@ import { type AnyManifest, saveManifest } from "../../run/manifest.ts";
 import { manifestPath } from "../../run/runs.ts";
 import { grants } from "../../run/schemas.ts";
 import { scratchPath } from "../../run/scratch.ts";
+import { markAsMadeHere } from "../../run/work-folder.ts";
 import type { Carried, Claim, RunPlaces } from "../types.ts";
 import type { Connection, Session } from "./connection.ts";
 import { pack, type Stamps, type StoredFile, unpack } from "./luggage.ts";
@@ -61,6 +62,7 @@ export async function carry(connection: Connection, claim: Claim, { root, workDi
     const given = Object.entries(asked.options).filter(([, value]) => value !== undefined);
     const options = { ...saved.options, cwd: root, ...Object.fromEntries(given), workDir };
     await saveManifest({ ...saved, root, workDir, options, models: asked.models } as AnyManifest);
+    markAsMadeHere(workDir);
     // A skill goes on from its ledger.
     if (workflow === "skill") await holding((session) => saverOn(session).deleteThread(saved.id));
   }
