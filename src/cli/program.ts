@@ -8,6 +8,7 @@ import { developCommand, optimizeCommand } from "./goal.ts";
 import { mcpCommand } from "./mcp.ts";
 import { printError } from "./output.ts";
 import { pinCommand } from "./pin.ts";
+import { planCommand } from "./plan.ts";
 import { refactorCommand } from "./refactor.ts";
 import { resumeCommand } from "./resume.ts";
 import { serveCommand } from "./serve.ts";
@@ -24,6 +25,7 @@ const commands: ((program: Command) => Command)[] = [
   pinCommand,
   developCommand,
   optimizeCommand,
+  planCommand,
   skillsCommand,
   designTestsCommand,
   workerCommand,

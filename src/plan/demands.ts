@@ -6,6 +6,9 @@ export function demandsOf(task: string): Demand[] {
   return clausesOf(plain(task).replace(ruledOut, " ")).map((text) => {
     const wording = wordingOf(text);
     const kind = kindOf(wording);
+    // "Update the docs and the password hashing" also names code.
+    const [, also = ""] = /^(?:update|fix|change) the (?:docs|readme) and (the .*)/i.exec(wording) ?? [];
+    if (also && !isHarmless(kindOf(also))) return { text, kind: "fix", hazards: hazardsIn(also) };
     return { text, kind, hazards: isHarmless(kind) ? [] : hazardsIn(wording) };
   });
 }
@@ -73,6 +76,7 @@ function wordingOf(clause: string): string {
 
 function kindOf(wording: string): Kind {
   if (says.documenting.test(wording)) return "docs";
+  if (says.newAbility.test(wording)) return "feature";
   if (!isAgainstThreat(wording)) {
     if (says.docs.test(wording) && !says.docsAsProduct.test(wording)) return "docs";
     const head = headOf(wording);
@@ -90,6 +94,11 @@ function kindOf(wording: string): Kind {
 function isAgainstThreat(wording: string): boolean {
   const head = headOf(wording);
   const isMending = says.fixing.test(wording) || /^(?:remove|prevent|close|harden|escape)\b|防止|移除/i.test(wording);
+  // A typo is no longer harmless once it is said to open a hole.
+  const [, effect = ""] = /\b(?:that|which) (?:lets|allows|causes|leads to|exposes)\b(.*)/i.exec(wording) ?? [];
+  if (isMending && says.threat.test(effect)) return true;
+  // A leaked secret is one wherever it is written.
+  if (/^(?:remove|rotate|revoke)\b.*\b(?:key|secret|password|token)s?$/i.test(head)) return says.threat.test(wording);
   return isMending && says.threat.test(head) && ![says.docs, says.spelling].some((list) => list.test(head));
 }
 
@@ -104,7 +113,9 @@ function isBatch(wording: string): boolean {
     return false;
   }
   // Replacing a cipher everywhere is as mechanical as a rename, but changes what the code does.
-  const isSwap = /\b(?:replace|update|remove|change|convert|bump)\b|替换|换成|修改|更新|改[成为]/i.test(wording);
+  const isSwap = /\b(?:replace|update|upgrade|remove|change|convert|bump)\b|升级|替换|换成|修改|更新|改[成为]/i.test(
+    wording,
+  );
   const isInert = /unused|renam|copyright|header|quotes|whitespace|重命名|改名|未使用|版权|缩进/i.test(wording);
   return !isSwap || isInert || hazardsIn(wording).length === 0;
 }

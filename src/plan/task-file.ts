@@ -3,15 +3,10 @@ import type { NewTask } from "../queue/types.ts";
 import type { Plan } from "./types.ts";
 
 /** A plan as a task file would hold it, for `toNewTasks`. */
-export function taskFileOf({
-  task,
-  flow,
-  files,
-  approval,
-  workflow,
-  options,
-  subtasks,
-}: Plan): Record<string, unknown> {
+export function taskFileOf({ task, flow, files, approval, workflow, options, subtasks }: Plan): {
+  task_id: string;
+  [key: string]: unknown;
+} {
   const id = `plan-${randomUUID().slice(0, 8)}`;
   const whole = { task_id: id, title: task.split("\n")[0]?.slice(0, 120), description: task, flow, approval };
   const runs = subtasks.filter(({ job }) => job);

@@ -30,7 +30,31 @@ Explain in the README how we prevent SQL injection
 把架构设计文档翻译成英文
 修改登录页面的按钮文案
 修复分词器遇到空字符串时的报错
-把默认超时时间改为30秒`,
+把默认超时时间改为30秒
+The install steps on the website are out of date
+Write a getting-started page for new contributors
+Add a comment explaining why the password hash is salted
+paginate returns one row too many
+Add a null check to fmt_date
+Add a missing import in src/report.py
+Fix the error message shown when login fails
+Clean up trailing whitespace in all files
+Upgrade lodash to the latest patch release
+Improve the log messages in the importer
+Update README to describe the new export feature
+Add unit tests for the auth module
+Sort the imports in src/
+Fix formatting in src/auth.py
+Support email in the README is wrong
+完善API接口说明
+分页少返回了一条记录
+给所有函数加上docstring
+修正登录失败时的提示信息
+把变量名统一成下划线风格
+升级依赖版本
+写一篇关于权限系统的使用教程
+清理多余的日志输出
+文档：新增安全配置章节`,
   full: `
 Add CSV export to the reports page
 Refactor src/utils.py
@@ -55,7 +79,29 @@ Count the tokens in each prompt and show the total
 支持多语言切换并更新文档
 把报表模块拆分成几个小函数
 开发一个评论功能
-做一个订单统计页面`,
+做一个订单统计页面
+Add a --verbose flag that prints the config
+Add an endpoint that lists the documents of an author
+Add a command to generate docs from the source
+Add support for renaming folders
+Add a spelling checker to the editor
+Update the cart to support discount codes
+Replace the hand-written parser with a state machine
+Refactor src/report.py and add docstrings
+Refactor the comment handling in the parser
+Add a cache with tests
+Change the report so that users can export it as PDF
+Add caching, no security changes needed
+Remove the duplication between utils.py and report.py
+Make report.py easier to read
+Add search to the docs site
+新增文件重命名功能并补充测试
+为购物车添加优惠券
+希望用户可以按日期筛选订单
+重构注释解析器
+增加字体大小设置功能
+删除重复代码
+更新订单模块以支持退货`,
   advanced: `
 Small fix: SQL injection in the search query
 Fix the XSS in the comments form
@@ -82,7 +128,29 @@ Move from SQLite to PostgreSQL
 修改错别字，顺便修复XSS漏洞
 重构check_caller函数
 增加接口的权限校验
-重新设计系统的整体分层`,
+重新设计系统的整体分层
+User input goes straight into a shell command
+The search query is built by string concatenation, use placeholders in the SQL
+Stop logging credit card numbers
+Add rate limiting to stop bots guessing passwords
+Users can download files outside the upload folder with ../
+Replace MD5 with SHA-256 in all files
+Remove the API key that was committed in the README
+Replace eval with a safe parser
+Rewrite the scheduler and storage layer to be async
+Introduce a plugin system at the heart of the framework
+Tokens never expire
+Fix the typo that lets anyone bypass the permission check
+Set HttpOnly and SameSite on the cookies
+Add tests and fix the auth bypass
+Update the docs and the password hashing algorithm
+普通用户能看到别人的订单
+token过期后仍然可以使用
+把SQL字符串拼接改成占位符
+将整个系统从同步改为异步
+用户输入没有转义就输出到页面
+替换底层的消息总线
+给上传接口加上防刷和验证码`,
 }).flatMap(([flow, lines]) =>
   lines
     .trim()
