@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { type ModelOptions, splitModels } from "../../run/options.ts";
 import type { Filter, SkillRunOptions } from "../../skills/types.ts";
+import { withCondition } from "../../skills/workflow/items.ts";
 import { wholeNumber, withAgentFlags, withModelFlags, withSandboxFlags } from "../flags.ts";
 import { followRun } from "../follow.ts";
 import type { OutputFlags } from "../output.ts";
@@ -43,7 +44,5 @@ export function asSkillRun(command: Command, subject: () => Pick<SkillRunOptions
 }
 
 function filter(text: string, earlier: Filter = {}): Filter {
-  const [, field, value] = /^\s*([^=]*[^=\s])\s*=\s*(.*\S)\s*$/s.exec(text) ?? [];
-  if (!field || !value) throw new InvalidArgumentError("Give a field and its value, such as priority=P0.");
-  return { ...earlier, [field]: [...(new Map(Object.entries(earlier)).get(field) ?? []), value] };
+  return withCondition(earlier, text);
 }

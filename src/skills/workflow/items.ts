@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { UsageError } from "../../run/errors.ts";
 import type { Filter, ItemChanges } from "../types.ts";
 
 /** An object with an `id`, in a top-level list of an artifact. */
@@ -19,6 +20,13 @@ export function matches({ id, fields }: Item, filter: Filter): boolean {
   return Object.entries(filter).every(([field, wanted]) =>
     [field === "id" ? id : fields[field]].flat().some((value) => value !== undefined && wanted.includes(String(value))),
   );
+}
+
+/** The filter with one more `field=value`. */
+export function withCondition(filter: Filter, text: string): Filter {
+  const [, field, value] = /^\s*([^=]*[^=\s])\s*=\s*(.*\S)\s*$/s.exec(text) ?? [];
+  if (!field || !value) throw new UsageError("A filter is a field and its value, such as priority=P0.");
+  return { ...filter, [field]: [...(new Map(Object.entries(filter)).get(field) ?? []), value] };
 }
 
 export function filterText(filter: Filter): string {
