@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { DesignView } from "./design/design.tsx";
 import { Queue } from "./queue/index.tsx";
 import { PlanView } from "./queue/plan.tsx";
 import { TaskView } from "./queue/task.tsx";
@@ -61,6 +62,8 @@ function View({ section, rest }: { section: string; rest: string[] }): VNode {
       return id ? <Run id={id} tab={tab} /> : <Runs />;
     case "queue":
       return id ? <TaskView id={id} /> : <Queue />;
+    case "design":
+      return <DesignView id={id ?? ""} tab={tab} />;
     case "plan":
       return <PlanView />;
     case "new":

@@ -10,6 +10,7 @@ import { realPath } from "../run/files.ts";
 import { type ModelOptions, type RefactorOptions, splitModels } from "../run/options.ts";
 import type { Failure, Project } from "./api.ts";
 import type { WebContext } from "./context.ts";
+import { designRoutes } from "./design.ts";
 import { readIn } from "./files.ts";
 import { guard } from "./guard.ts";
 import type { Jobs } from "./jobs.ts";
@@ -47,6 +48,7 @@ export function createApp({ root, port, token, flags, jobs, queue, queueUrl }: S
   app.use(bodyLimit({ maxSize: mostBodyBytes, onError: (c) => c.json({ error: "The request is over 1 MB." }, 413) }));
   app.get("/api/project", (c) => c.json(project));
   app.route("/", runRoutes(web, runs, jobs));
+  app.route("/", designRoutes(web));
   app.route("/", taskRoutes(queue, root, queueUrl));
   app.get("*", async (c) => {
     const name = c.req.path.slice(1) || "index.html";

@@ -1,10 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { UsageError } from "../run/errors.ts";
-import { pathWithin, realPath } from "../run/files.ts";
 import { checked } from "../run/schemas.ts";
 import { withCondition } from "../skills/workflow/items.ts";
 import { loadLedger, phaseRecords } from "../skills/workflow/ledger.ts";
@@ -13,6 +10,7 @@ import type { WebContext } from "./context.ts";
 import type { Design, Tab } from "./design/api.ts";
 import { tabsOf } from "./design/tabs.ts";
 import { viewOf } from "./design/view.ts";
+import { readIn } from "./files.ts";
 
 const onTab = z.strictObject({ tab: z.string() });
 const revision = onTab.extend({ phase: z.string(), instruction: z.string().min(1), filter: z.string().optional() });
@@ -47,13 +45,9 @@ export function designRoutes(web: WebContext): Hono {
 
   app.get("/", (context) => context.json(designOf(idOf(context))));
   app.get("/view", async (context) => {
-    const [folder, path = ""] = [web.folderOf(idOf(context)), context.req.query("path")];
-    const file = realPath(join(folder, path));
-    if (pathWithin(join(folder, "versions"), file) === undefined)
-      throw new HTTPException(404, { message: "No such artifact." });
-    const bytes = await readFile(file).catch(() => {
-      throw new HTTPException(404, { message: "No such artifact." });
-    });
+    const path = context.req.query("path") ?? "";
+    const bytes = path.startsWith("versions/") ? await readIn(web.folderOf(idOf(context)), path) : undefined;
+    if (!bytes) throw new HTTPException(404, { message: "No such artifact." });
     return context.json(viewOf(path, bytes));
   });
   action("run", onTab, (run, tab) => web.start({ call: "runSkill", options: { ...run, until: tab.name } }));

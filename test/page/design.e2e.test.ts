@@ -22,7 +22,7 @@ it("gates, runs, revises, reopens and completes the tabs of a test design", asyn
     await page.getByText("It builds on review, which is not complete.").waitFor();
     const refused = await page.evaluate(async (id) => {
       const post = { method: "POST", headers: { "content-type": "application/json" }, body: '{"tab":"plan"}' };
-      const outside = `/api/runs/${id}/design/view?path=${encodeURIComponent("../../../r.md")}`;
+      const outside = `/api/runs/${id}/design/view?path=${encodeURIComponent("versions/../../../../r.md")}`;
       return [(await fetch(`/api/runs/${id}/design/run`, post)).status, (await fetch(outside)).status];
     }, json.id);
     expect(refused).toEqual([409, 404]);

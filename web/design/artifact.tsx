@@ -4,8 +4,8 @@ import { visible } from "../../reports/text.ts";
 import type { PhaseRecord } from "../../src/skills/types.ts";
 import type { Topic } from "../../src/test-design/render/mind-map.ts";
 import type { FileView } from "../../src/web/design/api.ts";
-import { useLoaded } from "../client.ts";
-import { Blocks } from "../ui/blocks.tsx";
+import { runFile, useLoaded } from "../client.ts";
+import { Blocks } from "../result/blocks.tsx";
 import { Await } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
 
@@ -56,15 +56,14 @@ export function Artifact({ id, phase }: { id: string; phase: PhaseRecord }): VNo
 }
 
 function File({ id, path }: { id: string; path: string }): VNode {
-  const run = `/api/runs/${encodeURIComponent(id)}`;
-  const loaded = useLoaded<FileView>(`${run}/design/view?path=${encodeURIComponent(path)}`);
+  const loaded = useLoaded<FileView>(`/api/runs/${encodeURIComponent(id)}/design/view?path=${encodeURIComponent(path)}`);
   return (
     <>
       <Await loaded={loaded}>
         {({ blocks, tree }) => (blocks ? <Blocks blocks={blocks} /> : tree && <Tree topics={[tree]} />)}
       </Await>
       <p>
-        <a href={`${run}/files/${path.split("/").map(encodeURIComponent).join("/")}`} download>
+        <a href={runFile(id, path)} download>
           Download {path.split("/").at(-1)}
         </a>
       </p>

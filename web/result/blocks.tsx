@@ -8,11 +8,11 @@ import { Scroller } from "../ui/scroller.tsx";
 import { Inline } from "../ui/text.tsx";
 
 /** Draws the parts of a report. */
-export function Blocks({ blocks, run }: { blocks: Block[]; run: RunDetail }): VNode {
+export function Blocks({ blocks, run }: { blocks: Block[]; run?: RunDetail }): VNode {
   return <>{blocks.map((block) => draw(block, run))}</>;
 }
 
-function draw(block: Block, run: RunDetail): VNode | null {
+function draw(block: Block, run?: RunDetail): VNode | null {
   switch (block.kind) {
     case "paragraph":
       return (
@@ -50,7 +50,7 @@ function draw(block: Block, run: RunDetail): VNode | null {
       return <Figures figures={block.figures} />;
     case "chart": {
       const { path, title } = block.chart;
-      return run.charts.includes(path) ? <img class="chart" src={runFile(run.id, path)} alt={title} /> : null;
+      return run?.charts.includes(path) ? <img class="chart" src={runFile(run.id, path)} alt={title} /> : null;
     }
     case "fold":
       return (

@@ -62,9 +62,9 @@ function Top({ run, onDone }: { run: RunDetail; onDone(): void }): VNode {
   return (
     <>
       <Heading title={run.title || run.id} detail={detail}>
-        {run.workflow === "design-tests" && (
+        {(run.workflow === "design-tests" || run.record?.workflow === "skill") && (
           <a class="button" href={href("design", run.id)}>
-            Open the test design
+            Open its phases
           </a>
         )}
         {run.canResume && run.state !== "waiting" && (

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Tone } from "../../reports/facts.ts";
 
 const statuses: Record<string, string[]> = {
-  good: ["same", "delivered", "passed", "done", "completed", "kept", "ok"],
+  good: ["same", "delivered", "passed", "done", "complete", "kept", "ok"],
   warn: ["unverified", "needs-human", "awaiting-approval", "blocked", "asking", "interrupted", "stale", "paused"],
   bad: ["differs", "failed", "error", "rejected", "invalid", "refused"],
   busy: ["running", "starting", "thinking", "acting", "in-progress"],
