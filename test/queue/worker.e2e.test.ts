@@ -59,6 +59,7 @@ it("starts each task from those before it, in the project's environment, and nam
   });
   expect([code, p.read("lib/grades.py"), p.leftovers()]).toEqual([1, source, []]);
   expect(await p.queue.file("again", "changes.patch")).toHaveLength(0);
+  expect(JSON.parse(p.read(".xiyou/runs/task-first/result.json")).root).toBe(p.root);
 
   await p.run("apply", "second");
   expect(p.read("lib/grades.py")).toContain("[number for number");

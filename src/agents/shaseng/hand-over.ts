@@ -4,6 +4,7 @@ import type { Changes, GoalRecord } from "../../goal/types.ts";
 import { decodeSource } from "../../languages/source.ts";
 import type { Sources } from "../../languages/types.ts";
 import { sha256 } from "../../run/files.ts";
+import { originOf } from "../../run/workspace/origin.ts";
 import type { Agent } from "../agent.ts";
 import { tokensSpent } from "../models/tokens.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
@@ -53,7 +54,7 @@ export async function handOver(card: HandOverCard, agent: Agent): Promise<Announ
   const record: GoalRecord = {
     formatVersion: 1,
     ...card.outcome,
-    root: workspace.root,
+    root: originOf(workspace.root),
     workDir: work.path,
     tokens: tokensSpent(work.events),
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },

@@ -10,6 +10,7 @@ import type { Manifest } from "../../run/manifest.ts";
 import { defaults } from "../../run/options.ts";
 import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run/record.ts";
 import { count, someOf } from "../../run/words.ts";
+import { originOf } from "../../run/workspace/origin.ts";
 import type { Stage } from "../agent.ts";
 import { tokensSpent } from "../models/tokens.ts";
 import { attemptFolder, attemptsOf, type History, isDelivered } from "./history.ts";
@@ -52,7 +53,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stag
     summary: outage ? summariseOutage(outage, steps) : summarise(status, histories, steps, manifest),
     startedAt,
     seconds,
-    root,
+    root: originOf(root),
     workDir,
     mind: options.agentCommand ? "agent" : options.hasModel ? "model" : "embedded",
     tokens: tokensSpent(work.events),

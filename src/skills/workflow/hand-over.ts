@@ -6,6 +6,7 @@ import { tokensSpent } from "../../agents/models/tokens.ts";
 import { writeFile } from "../../agents/tools.ts";
 import { resultPath } from "../../run/runs.ts";
 import { count } from "../../run/words.ts";
+import { originOf } from "../../run/workspace/origin.ts";
 import type { SkillRecord } from "../types.ts";
 import { followedBy } from "./items.ts";
 import { phaseRecords } from "./ledger.ts";
@@ -30,7 +31,7 @@ export async function handOver(run: SkillRun): Promise<string> {
     summary: open ? `${tally} Phase ${open.name} is not: ${open.summary}` : tally,
     startedAt,
     seconds: Math.round(performance.now() - run.began) / 1000,
-    root,
+    root: originOf(root),
     workDir,
     mind: options.agentCommand ? "agent" : options.hasModel ? "model" : "embedded",
     tokens: tokensSpent(work.events),
