@@ -118,7 +118,7 @@ const globs: RegExp = /[*?{[]/;
 /** A path leads from the current folder, or else from the project's root. */
 function fromRoot(given: string, key: string, { place, status, depends_on }: Entry, site: Site): ProjectPath {
   if (key === "inputs" && /^https?:\/\//i.test(given)) return given;
-  const [, not = "", path = ""] = /^(!?)(.*)/s.exec(given.replaceAll("\\", "/")) ?? [];
+  const [, not = "", path = ""] = /^(!?)(.*)/s.exec(given.trim().replaceAll("\\", "/")) ?? [];
   const base = [site.cwd, site.root].find((folder) => existsSync(resolve(folder, path)));
   const inside = pathWithin(site.root, realPath(resolve(base ?? site.cwd, path)));
   if (inside === undefined) throw new UsageError(`${place}: ${key}: ${given} lies outside the project, ${site.root}.`);

@@ -67,7 +67,7 @@ describe("task files", () => {
   });
 
   it.each([
-    "workflow: refactor\noptions: {paths: [./src/grades.py], test_command: pytest}",
+    "workflow: refactor\noptions: {paths: [' ./src/grades.py '], test_command: pytest}",
     "workflow: refactor\npaths: src\\grades.py\ntest-command: pytest",
     "workflow: {name: refactor, paths: [src/grades.py], testCommand: pytest}",
     "workflow: {refactor: {path: src/grades.py, testCommand: pytest}}",
