@@ -27,9 +27,10 @@ export class TransitionLog {
 
   private async copySome(sql: Sql, file: number): Promise<number> {
     const last = this.lastNumber(file);
+    // The numbers have no gaps. Given a LIMIT instead of both bounds, PostgreSQL may read the whole table.
     const rows = await sql.query<TransitionRow>(
-      `SELECT * FROM queue_transitions WHERE seq > $1 ORDER BY seq LIMIT ${linesAtOnce}`,
-      [last],
+      "SELECT * FROM queue_transitions WHERE seq > $1 AND seq <= $2 ORDER BY seq",
+      [last, last + linesAtOnce],
     );
     const lines = rows.map((row) => `${JSON.stringify({ ...toTransition(row), queue: this.queueId, seq: row.seq })}\n`);
     appendFileSync(file, lines.join(""));
