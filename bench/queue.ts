@@ -20,6 +20,8 @@ if (![...sizes, Number(values.tasks)].every((size) => Number.isInteger(size) && 
 
 console.log(`Node ${process.version}, ${values.postgres ? "PostgreSQL" : "SQLite"}`);
 const server: Server | undefined = values.postgres ? await startPostgres() : undefined;
+for (const signal of ["SIGINT", "SIGTERM"])
+  if (server) process.once(signal, () => void server.stop().finally(() => process.exit(1)));
 try {
   await (values.kill ? drainUnderKills(Number(values.tasks), server) : measureOverhead(sizes, server));
 } finally {
