@@ -9,7 +9,9 @@ import { newTask } from "../../bench/queue/tasks.ts";
 import { openQueue } from "../../src/queue/index.ts";
 import type { Carried, Claim, Queue } from "../../src/queue/types.ts";
 import { endingOfError } from "../../src/queue/worker/ending.ts";
+import { EventLog } from "../../src/run/events.ts";
 import { loadManifest } from "../../src/run/manifest.ts";
+import { WorkFolder } from "../../src/run/work-folder.ts";
 import { queueContract } from "./contract.ts";
 import { ask, hasPostgres, password, startPostgres } from "./postgres-server.ts";
 import { survive } from "./survive.ts";
@@ -157,6 +159,9 @@ describe.skipIf(!hasPostgres)("the queue in PostgreSQL", () => {
       expect(JSON.parse(second.read(noteName)).folder).toBe(join(workDir, "code"));
       expect(second.read("code/a.py")).toBe(first.read("code/a.py"));
       expect(["late", "gone"].filter((name) => existsSync(join(workDir, `code/${name}.py`)))).toEqual([]);
+      // A fresh run accepts the folder as xiyou's own.
+      const work = new WorkFolder(workDir);
+      await work.claim([], new EventLog()).finally(() => work.close());
 
       await queue.finish(second.claim, { outcome: "delivered", reason: "So." });
       await queue.add([newTask("b")]);

@@ -1,4 +1,3 @@
-import { mkdir } from "node:fs/promises";
 import { relative } from "node:path";
 import pLimit from "p-limit";
 import { UsageError } from "../../run/errors.ts";
@@ -58,7 +57,6 @@ export async function carry(connection: Connection, claim: Claim, { root, workDi
 
     const others = files.filter(({ name }) => name !== relative(workDir, manifestPath(workDir)));
     await unpack(others, foldersOf(saved.id));
-    await mkdir(workDir, { recursive: true });
     const given = Object.entries(asked.options).filter(([, value]) => value !== undefined);
     const options = { ...saved.options, cwd: root, ...Object.fromEntries(given), workDir };
     await saveManifest({ ...saved, root, workDir, options, models: asked.models } as AnyManifest);

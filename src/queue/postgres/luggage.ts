@@ -1,7 +1,8 @@
-import { lstat, readFile, rm } from "node:fs/promises";
+import { lstat, mkdir, readFile, rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { filesUnder, partialSuffix, writeAtomically } from "../../run/files.ts";
 import { stateFolder } from "../../run/runs.ts";
+import { WorkFolder } from "../../run/work-folder.ts";
 import type { Session } from "./connection.ts";
 import { checkPaths, type Folders, leadsOut, toLocal, toPortable, Unfit } from "./portable.ts";
 
@@ -43,13 +44,24 @@ export async function unpack(files: StoredFile[], folders: Folders): Promise<voi
     if (holdsPaths(name)) checkPaths(data.toString(), "note");
   }
   await rm(folders.workDir, { recursive: true, force: true });
-  for (const { name, data } of files)
-    await writeAtomically(join(folders.workDir, name), holdsPaths(name) ? toLocal(data.toString(), folders) : data);
+  const work = new WorkFolder(folders.workDir);
+  await mkdir(work.state, { recursive: true });
+  const local = ({ name, data }: StoredFile): [string, string | Buffer] => [
+    join(work.path, name),
+    holdsPaths(name) ? toLocal(data.toString(), folders) : data,
+  ];
+  for (const file of files.filter(({ name }) => isState(name))) await writeAtomically(...local(file));
+  // These join the folder's ledger, or a later run would take a file whose paths changed for the user's own.
+  for (const file of files.filter(({ name }) => !isState(name))) await work.write(...local(file));
+}
+
+function isState(name: string): boolean {
+  return name.startsWith(`${stateFolder}/`);
 }
 
 /** xiyou's own JSON. The user's code and the tests travel byte for byte. */
 function holdsPaths(name: string): boolean {
-  return name === "result.json" || (name.startsWith(`${stateFolder}/`) && name.endsWith(".json"));
+  return name === "result.json" || (isState(name) && name.endsWith(".json"));
 }
 
 /** Other batches go on writing and removing files. */
