@@ -30,6 +30,11 @@ export function Run({ id, tab }: { id: string; tab?: string }): VNode {
   useEffect(() => {
     if (turn >= 0) loaded.reload();
   }, [turn, loaded.reload]);
+  // A run that waited for approval of its cost gets its lasting id only afterwards.
+  const lastingId = loaded.data?.id ?? id;
+  useEffect(() => {
+    if (lastingId !== id) location.replace(href("runs", lastingId));
+  }, [lastingId, id]);
   return (
     <Await loaded={loaded}>
       {(run) => (

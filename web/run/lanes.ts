@@ -1,3 +1,4 @@
+import { someOf } from "../../src/run/words.ts";
 import type { LiveEvent, RunState } from "../../src/web/api.ts";
 
 export interface Lane {
@@ -50,4 +51,12 @@ function stateOf(events: LiveEvent[], runState: RunState): Lane["state"] {
   if (runState === "finished") return "done";
   if (runState !== "running") return "paused";
   return last?.kind === "acting" ? "acting" : "thinking";
+}
+
+/** An event's line, short enough for a lane: the paths of a run's copies are long, and differ only at the end. */
+export function briefly({ text, event }: LiveEvent): string {
+  const name = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+  if (event?.type === "launch") return text.replace(event.program, () => name(event.program));
+  if (event?.type !== "tool") return text;
+  return `${event.tool.replaceAll("_", " ")} ${someOf(event.paths.map((path) => `\`${name(path)}\``))}`;
 }

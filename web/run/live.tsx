@@ -5,7 +5,7 @@ import type { LiveEvent, RunState } from "../../src/web/api.ts";
 import { Empty } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
 import { Prose } from "../ui/text.tsx";
-import { type Lane, lanesOf } from "./lanes.ts";
+import { briefly, type Lane, lanesOf } from "./lanes.ts";
 import type { Stream } from "./stream.ts";
 
 const shownEvents: number = 200;
@@ -14,6 +14,7 @@ const shownEvents: number = 200;
 export function Live({ stream, state }: { stream: Stream; state: RunState }): VNode {
   const { events, isLost } = stream;
   const progress = events.filter(({ kind }) => ["phase", "waiting", "done", "error"].includes(kind));
+  const lanes = lanesOf(events, state);
   return (
     <>
       {isLost && (
@@ -23,11 +24,11 @@ export function Live({ stream, state }: { stream: Stream; state: RunState }): VN
       )}
       {events.length === 0 && <Empty title={state === "running" ? "The run is starting" : "No activity to show"} />}
       <div class="lanes">
-        {lanesOf(events, state).map((lane) => (
+        {lanes.map((lane) => (
           <RoleLane key={lane.role} lane={lane} />
         ))}
       </div>
-      {progress.length > 0 && (
+      {lanes.length > 1 && (
         <div class="progress">
           <h2>Progress</h2>
           <Log label="Progress" events={progress} isSpoken />
@@ -86,13 +87,13 @@ function Log({ label, events, isSpoken }: { label: string; events: LiveEvent[]; 
         </button>
       )}
       <ol>
-        {events.slice(hidden).map(({ kind, time, text }, index) => (
-          <li key={hidden + index} data-kind={kind}>
+        {events.slice(hidden).map((event, index) => (
+          <li key={hidden + index} data-kind={event.kind}>
             <small>
-              <b>{kind}</b> <time dateTime={time}>{new Date(time).toLocaleTimeString("en-GB")}</time>
+              <b>{event.kind}</b> <time dateTime={event.time}>{new Date(event.time).toLocaleTimeString("en-GB")}</time>
             </small>
-            <span>
-              <Prose text={text} />
+            <span title={event.text}>
+              <Prose text={briefly(event)} />
             </span>
           </li>
         ))}

@@ -25,7 +25,10 @@ export function useStream(id: string): Stream {
       source.onopen = () => setStream((last) => ({ ...last, isLost: false }));
       source.onerror = () => setStream((last) => ({ ...last, isLost: true }));
       source.onmessage = ({ data }) => {
-        events.push(JSON.parse(data) as LiveEvent);
+        const live = JSON.parse(data) as LiveEvent;
+        // What the log has no line for is told again on each connection.
+        if (!live.event && live.text === events.at(-1)?.text) return;
+        events.push(live);
         timer ??= window.setTimeout(() => {
           timer = undefined;
           setStream((last) => ({ ...last, events: [...events] }));

@@ -1,5 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { clip, visible } from "../../reports/text.ts";
+
+const longestTitle: number = 200;
 
 interface Props {
   title: string;
@@ -17,7 +20,7 @@ export function Heading({ title, detail, children }: Props): VNode {
   return (
     <div class="heading spread">
       <div>
-        <h1>{title}</h1>
+        <h1>{visible(clip(title, longestTitle))}</h1>
         {detail && <p class="soft">{detail}</p>}
       </div>
       <div class="actions">{children}</div>

@@ -3,8 +3,8 @@ import type { Tone } from "../../reports/facts.ts";
 
 const statuses: Record<string, string[]> = {
   good: ["same", "delivered", "passed", "done", "complete", "kept", "ok"],
-  warn: ["unverified", "needs-human", "awaiting-approval", "blocked", "asking", "interrupted", "stale", "paused"],
-  bad: ["differs", "failed", "error", "rejected", "invalid", "refused"],
+  warn: ["unverified", "awaiting-approval", "blocked", "asking", "interrupted", "stale", "paused"],
+  bad: ["differs", "needs-human", "failed", "error", "rejected", "invalid", "refused"],
   busy: ["running", "starting", "thinking", "acting", "in-progress"],
 };
 
