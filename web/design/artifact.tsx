@@ -56,7 +56,9 @@ export function Artifact({ id, phase }: { id: string; phase: PhaseRecord }): VNo
 }
 
 function File({ id, path }: { id: string; path: string }): VNode {
-  const loaded = useLoaded<FileView>(`/api/runs/${encodeURIComponent(id)}/design/view?path=${encodeURIComponent(path)}`);
+  const loaded = useLoaded<FileView>(
+    `/api/runs/${encodeURIComponent(id)}/design/view?path=${encodeURIComponent(path)}`,
+  );
   return (
     <>
       <Await loaded={loaded}>

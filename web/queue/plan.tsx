@@ -3,7 +3,6 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { number } from "../../reports/text.ts";
 import type { Plan } from "../../src/plan/types.ts";
 import type { Flow, Priority } from "../../src/queue/types.ts";
-import { inDollars } from "../../src/run/words.ts";
 import { api, request } from "../client.ts";
 import { go } from "../route.ts";
 import { flows } from "../start/flows.ts";
@@ -74,7 +73,7 @@ function Proposal({ text, plan: first }: { text: string; plan: Plan }): VNode {
     risk: size.risk,
     "can be rolled back": size.canRollBack ? "yes" : "no",
     time: `${number(estimate.minutes)} min`,
-    cost: inDollars(estimate.dollars),
+    cost: `$${estimate.dollars.toFixed(2)}`,
   }).map(([label, value]) => ({ label, value }));
   const options = flows.map((one) =>
     one.value === plan.recommended ? { ...one, label: `${one.label} (recommended)` } : one,

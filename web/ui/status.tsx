@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import type { Tone } from "../../reports/facts.ts";
 
 const statuses: Record<string, string[]> = {
-  good: ["same", "delivered", "passed", "done", "complete", "kept", "ok"],
-  warn: ["unverified", "awaiting-approval", "blocked", "asking", "interrupted", "stale", "paused"],
-  bad: ["differs", "needs-human", "failed", "error", "rejected", "invalid", "refused"],
-  busy: ["running", "starting", "thinking", "acting", "in-progress"],
+  good: ["same", "delivered", "passed", "done", "complete"],
+  warn: ["unverified", "awaiting-approval", "blocked", "interrupted", "stale", "paused"],
+  bad: ["differs", "needs-human", "failed", "error"],
+  busy: ["running", "thinking", "acting"],
 };
 
 export function toneOf(status: string): string {
