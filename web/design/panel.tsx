@@ -86,7 +86,7 @@ function Revision({ phases, send }: { phases: PhaseRecord[]; send: Send }): VNod
           name="filter"
           label="Only items where"
           placeholder="domain=D2, priority=P0"
-          hint="Any column will do. All other items stay exactly as they are. Leave it empty to allow any change."
+          hint="Any field will do. All other items stay exactly as they are. Leave it empty to allow any change."
         />
       </Form>
     </div>

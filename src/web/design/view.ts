@@ -16,22 +16,29 @@ export function viewOf(name: string, bytes: Buffer): FileView {
 function dataBlocks(data: unknown): Block[] {
   const parts: [string, unknown][] = isRecord(data) ? Object.entries(data) : [["items", data]];
   const facts = parts.filter(([, value]) => !isTable(value) && spelt(value));
+  const line = facts.flatMap(([key, value]) => [{ code: key }, ` ${spelt(value)} `]);
   return [
-    ...facts.map(([key, value]): Block => ({ kind: "paragraph", text: [{ code: key }, ` ${spelt(value)}`] })),
-    ...parts.flatMap(([key, value]): Block[] => {
-      if (!isTable(value)) return [];
-      const head = [...new Set(value.flatMap(Object.keys))];
-      const rows = value.map((item) => head.map((field) => spelt(item[field])));
-      return [
-        { kind: "heading", text: `${key} (${value.length})` },
-        { kind: "table", head, rows },
-      ];
-    }),
+    ...(facts.length > 0 ? [{ kind: "paragraph", text: line } satisfies Block] : []),
+    ...parts.flatMap(([key, value]): Block[] =>
+      isTable(value) ? [{ kind: "heading", text: `${key} (${value.length})` }, ...itemBlocks(value)] : [],
+    ),
   ];
 }
 
+/** A table, unless the items hold tables of their own, as a case holds its steps. */
+function itemBlocks(items: Record<string, unknown>[]): Block[] {
+  if (items.some((item) => Object.values(item).some(isTable)))
+    return items.map(({ id, title, ...rest }) => ({
+      kind: "fold",
+      title: [{ code: spelt(id) }, ` ${spelt(title)}`],
+      open: items.length <= 3,
+      blocks: dataBlocks(rest),
+    }));
+  const head = [...new Set(items.flatMap(Object.keys))];
+  return [{ kind: "table", head, rows: items.map((item) => head.map((field) => spelt(item[field]))) }];
+}
+
 function spelt(value: unknown): string {
-  if (isTable(value)) return value.map((item, index) => `${index + 1}. ${spelt(item)}`).join("\n");
   if (Array.isArray(value)) return value.map(spelt).join(", ");
   if (!isRecord(value)) return String(value ?? "");
   return Object.entries(value)
