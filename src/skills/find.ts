@@ -38,6 +38,7 @@ export function skillNamed({ skills, refused }: SkillIndex, name: string): Skill
   const skill = skills.find((each) => each.name === wanted) ?? skills.find(({ folder }) => basename(folder) === name);
   if (skill) return skill;
   const barred = refused.find((each) => each.name === wanted || basename(each.folder) === name);
+  if (barred?.reason.startsWith(`The skill "${barred.name}"`)) throw new UsageError(barred.reason);
   if (barred) throw new UsageError(`The skill "${name}" does not load. ${barred.reason}`);
   const names = skills.map((each) => each.name);
   throw new UsageError(`No skill is called "${name}". Choose from: ${someOf(names, 20)}.`);

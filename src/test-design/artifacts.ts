@@ -93,6 +93,7 @@ const points = z.strictObject({
       }),
     )
     .default([]),
+  why_no_differences: text.optional().describe("Needed if there are several platforms and no differences"),
   skipped_layers: z.array(z.strictObject({ layer: z.enum(layers), reason: text })).default([]),
 });
 

@@ -48,6 +48,7 @@ it.each([
   ["points", (it) => (it.points[1].covers = []), /computed item M1/],
   ["points", (it) => (it.points[0].domain = "D9"), /TP1 .* D9/],
   ["points", (it) => delete it.differences[0].behaviour.Web, /PD1 .* Web/],
+  ["points", (it) => delete it.differences, /Web, iOS.* why_no_differences/],
   ["point-review", (it) => it.findings[0].about.push("TC1"), /PF1 .* TC1/],
   ["design", (it) => it.cases.pop(), /requirement R6.*\n.*point TP5/],
   ["design", (it) => it.cases[2].covers.pop(), /computed item M1/],

@@ -91,6 +91,10 @@ properties:
         - behaviour
         - points
       additionalProperties: false
+  why_no_differences:
+    description: Needed if there are several platforms and no differences
+    type: string
+    pattern: \S
   skipped_layers:
     default: []
     type: array

@@ -47,8 +47,14 @@ function layerFaults(artifacts: StepInput["artifacts"]): string[] {
 
 function platformFaults(artifacts: StepInput["artifacts"]): string[] {
   const { platforms } = artifactOf(artifacts, "requirements");
-  const { points, differences } = artifactOf(artifacts, "points");
+  const { points, differences, why_no_differences } = artifactOf(artifacts, "points");
+  const isUnexplained = platforms.length > 1 && differences.length === 0 && !why_no_differences;
   return [
+    ...(isUnexplained
+      ? [
+          `Say in differences how the platforms (${platforms.join(", ")}) differ, or give a reason in why_no_differences.`,
+        ]
+      : []),
     ...dangling(points, (point) => point.platforms, "platform", platforms),
     ...dangling(differences, (row) => Object.keys(row.behaviour), "platform", platforms),
     ...dangling(differences, (row) => row.points, "point", idsOf(points)),

@@ -50,9 +50,12 @@ export function platformTables({ requirements, points }: Pick<Design, "requireme
     ...platforms.map((platform) => (Object.hasOwn(behaviour, platform) && behaviour[platform]) || "—"),
     ids.join(", "),
   ]);
+  const reason = points.why_no_differences;
   return [
     { title: say.platformMatrix, head: [say.id, say.point, say.layer, ...columns], rows: matrix },
-    { title: say.differences, head: [say.id, say.aspect, ...platforms, say.points], rows: differences },
+    differences.length === 0 && reason
+      ? { title: say.differences, head: [say.whyNone], rows: [[reason]] }
+      : { title: say.differences, head: [say.id, say.aspect, ...platforms, say.points], rows: differences },
   ].filter(({ rows }) => rows.length > 0);
 }
 
