@@ -1,6 +1,7 @@
 import type { Section } from "../../reports/document.ts";
 import type { StepInput, StepOutput } from "../skills/types.ts";
 import { artifactOf } from "./artifacts.ts";
+import { labels } from "./render/labels.ts";
 import { markdown, tableSection } from "./render/markdown.ts";
 import { schedule } from "./schedule.ts";
 
@@ -46,7 +47,7 @@ export function renderPlan({ artifacts }: StepInput): StepOutput {
     ...section(words.order, words.orderHead, order),
     ...section(words.risks, words.riskHead, risks),
   ];
-  return { files: { "plan.md": markdown(`${words.plan}: ${title}`, sections) } };
+  return { files: { "plan.md": markdown(`${words.plan}${labels[language].colon}${title}`, sections) } };
 }
 
 function section(title: string, head: string[], rows: unknown[][]): Section[] {

@@ -23,13 +23,14 @@ export async function renderCases({ artifacts }: StepInput): Promise<StepOutput>
 export async function renderReview({ artifacts }: StepInput): Promise<StepOutput> {
   const design = designOf(artifacts);
   const { title, language } = design.requirements;
+  const say = labels[language];
   const matrix = traceability(design);
   const quality = qualityReport(design, artifactOf(artifacts, "review"));
   return {
     files: {
       "traceability.md": markdown(title, [tableSection(matrix)]),
       "traceability.xlsx": await spreadsheet([matrix]),
-      "quality-report.md": markdown(`${labels[language].qualityReport}: ${title}`, quality),
+      "quality-report.md": markdown(`${say.qualityReport}${say.colon}${title}`, quality),
     },
   };
 }

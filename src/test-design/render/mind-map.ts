@@ -17,7 +17,7 @@ export function caseTree({ requirements, models, points, cases }: Design): Topic
   const topic = (text: string, children: Topic[] = []): Topic => ({ text, children });
   const caseTopic = ({ id, priority, title, preconditions, steps }: Case): Topic =>
     topic(`${id} ${priority} ${title}`, [
-      ...preconditions.map((text) => topic(`${say.preconditions}: ${text}`)),
+      ...preconditions.map((text) => topic(`${say.preconditions}${say.colon}${text}`)),
       ...steps.map(({ action, expected }, index) => topic(`${index + 1}. ${action}`, [topic(expected)])),
     ]);
   const domains = grouped(cases, (item) => item.domain).map(([domain, own]) =>
