@@ -16,6 +16,14 @@ const patience = { atFirst: 3000, later: 15 * 60_000, longestPause: 2000 };
 /** The SQLSTATEs of a connection that broke, a server that stops or starts or is full, and a deadlock. */
 const passingStates: RegExp = /^(08...|57P0[1235]|53300|25P03|40P01)$/;
 
+const settings: string[] = [
+  `search_path = ${schema}`,
+  // A machine that freezes in a transaction must not keep its locks from the others.
+  "idle_in_transaction_session_timeout = '30s'",
+  // The queries go by key, but on tables too new to have statistics the planner would read them whole.
+  ...["enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit"].map((name) => `${name} = off`),
+];
+
 /** The server is out of reach for now. Whatever was not committed is undone. */
 class Outage extends Error {}
 
@@ -39,8 +47,7 @@ export class Connection {
       onConnect: (client) => {
         // The next query reports the loss. Without a listener it would end the process.
         client.on("error", () => undefined);
-        // A machine that freezes in a transaction must not keep its locks from the others.
-        return client.query(`SET search_path = ${schema}; SET idle_in_transaction_session_timeout = '30s'`);
+        return client.query(settings.map((setting) => `SET ${setting}`).join("; "));
       },
     });
     this.pool.on("error", () => undefined);
