@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { visible } from "../../reports/text.ts";
 import type { Task, Transition } from "../../src/queue/types.ts";
-import type { TaskDetail } from "../../src/web/api.ts";
+import type { RunSummary, TaskDetail } from "../../src/web/api.ts";
 import { api, useAction, useLoaded } from "../client.ts";
 import { href } from "../route.ts";
 import { Heading } from "../ui/heading.tsx";
@@ -29,6 +29,7 @@ export function TaskView({ id }: { id: string }): VNode {
               </>
             }
           >
+            {task.runs > 0 && <RunLink key={task.status} id={`task-${id}`} />}
             {files.map((name) => (
               <a key={name} class="button" href={api("tasks", id, "files", name)} download>
                 {name}
@@ -49,6 +50,17 @@ export function TaskView({ id }: { id: string }): VNode {
         </>
       )}
     </Await>
+  );
+}
+
+/** A task that another machine ran has no run here. */
+function RunLink({ id }: { id: string }): VNode | null {
+  const { data } = useLoaded<RunSummary>(api("runs", id));
+  if (!data) return null;
+  return (
+    <a class="button primary" href={href("runs", id)}>
+      Open its run
+    </a>
   );
 }
 
