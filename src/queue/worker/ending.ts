@@ -10,11 +10,17 @@ import type { AnyRecord } from "./request.ts";
 
 export class AwaitsApproval extends UsageError {}
 
-export async function endingOfRecord({ status, summary, workDir }: AnyRecord): Promise<Ending> {
+const nothingFails: string =
+  "No test fails yet, so nothing was built. Add a test that fails until the task is done, then retry it.";
+
+export async function endingOfRecord({ workflow, status, summary, workDir }: AnyRecord): Promise<Ending> {
   const artifacts = (await filesUnder(join(workDir, "artifacts"))).map((path) => relative(workDir, path));
   const names = ["changes.patch", "result.json", "xiyou-refactor-output.zip", ...artifacts];
   const present = names.filter((name) => existsSync(join(workDir, name)));
   const files = Object.fromEntries(present.map((name) => [name, readFileSync(join(workDir, name))]));
+  // A refactor may rightly find nothing to change. A goal that changed nothing was not reached.
+  if (status === "unchanged" && workflow === "develop") return { outcome: "needs-human", reason: nothingFails, files };
+  if (status === "unchanged" && workflow === "optimize") return { outcome: "needs-human", reason: summary, files };
   if (status === "delivered" || status === "unchanged")
     return { outcome: "delivered", reason: summary, files: { "changes.patch": new Uint8Array(), ...files } };
   return { outcome: "retry", reason: `${status}: ${summary}`, files };
