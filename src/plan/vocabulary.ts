@@ -23,13 +23,15 @@ export const threat: RegExp = words(
   (?:buffer|heap) overflow, use[- ]after[- ]free, clickjacking, hijack\\w*, spoof\\w*, tamper\\w*, forge(?:d|ry), zip slip
   prototype pollution, unsafe (?:eval|deseriali\\w+|pickle|yaml), saniti[sz]\\w+, unsaniti[sz]ed, unescaped, backdoor
   unauthori[sz]ed, unauthenticated, data (?:leak|breach)\\w*, (?:hard-?coded|leaked|exposed) (?:\\w+ )?(?:secret|password|key|token|credential)s?
-  parameteri[sz]\\w+ (?:\\w+ ){0,2}(?:sql|quer\\w+), prepared statements?, escape (?:\\w+ )?(?:html|input), (?:other|another) users?'s?, constant[- ]time
+  parameteri[sz]\\w+ (?:\\w+ ){0,2}(?:sql|quer\\w+), prepared statements?, escape (?:\\w+ )?(?:html|input), (?:other|another) (?:user|people|person|customer|tenant|account)s?'s?, constant[- ]time
+  (?:anyone|guests?|non-admins?|(?:ordinary|regular|normal|anonymous) users?) (?:can|are able to) (?:\\w+ ){1,3}admin\\w*
   bypass\\w* (?:\\w+ ){0,2}(?:auth\\w*|login|permissions?|checks?), auth\\w* bypass, impersonat\\w+, someone else's, outside (?:of )?the (?:\\w+ )?(?:folder|directory|root)
   (?:user input|user[- ](?:supplied|provided|controlled)).{0,50}(?:shell|sql|query|html|command|path|eval), shell ?= ?true, eval, os\\.system
   sql.{0,60}(?:concatenat\\w+|placeholders?|interpolat\\w+), (?:concatenat|interpolat)\\w+.{0,60}(?:sql|query)
   (?:secret|password|key|token|credential)s? (?:\\w+ ){0,3}(?:committed|leak\\w*|exposed|plain ?text), (?:leak|expos)\\w+ (?:\\w+ ){0,2}(?:secret|password|key|token|credential)s?`,
   `安全, 漏洞, 注入, 越权, 提权, 跨站, (?:路径|目录)(?:穿越|遍历), 攻击, 加固, 暴力破解, 未授权, 未经授权, 缓冲区溢出, 恶意, 劫持, 伪造, 篡改
   (?:数据|信息|密钥|密码|隐私|令牌)泄[露漏], 远程(?:代码|命令), 任意(?:文件|代码|命令), 参数化查询, 后门, 硬编码的?(?:密钥|密码), 其他用户的
+  (?:普通用户|游客|访客|任何人|匿名用户|非管理员)[^,。]{0,4}(?:能|可以)[^,。]{0,6}(?:管理|后台)
   (?:别|他)人的(?:订单|数据|账|信息|文件), 绕过, 冒充, 明文, (?:没有?|未)(?:经过?|做)?转义, sql.{0,12}拼接, 拼接.{0,6}(?:sql|命令), 防刷, 重放`,
 );
 

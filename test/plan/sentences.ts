@@ -103,6 +103,11 @@ Add search to the docs site
 删除重复代码
 更新订单模块以支持退货`,
   advanced: `
+Users can see other people's invoices by changing the id in the URL
+A tenant can list another tenant's projects
+Guests can open the admin panel
+普通用户能打开管理员后台
+游客也可以进入后台
 Small fix: SQL injection in the search query
 Fix the XSS in the comments form
 Add OAuth2 login
