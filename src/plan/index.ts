@@ -1,3 +1,4 @@
+import { isSourceFile } from "../languages/layout.ts";
 import type { Flow } from "../queue/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { number, someOf } from "../run/words.ts";
@@ -10,7 +11,7 @@ import { Project } from "./project.ts";
 import { recommend } from "./recommend.ts";
 import { sizeOf } from "./size.ts";
 import { jobFor, type Located, subtasksOf } from "./subtasks.ts";
-import type { Kind, Plan, Touched } from "./types.ts";
+import type { Job, Kind, Plan, Touched } from "./types.ts";
 
 const longestTask: number = 20_000;
 const heaviestFirst: Kind[] = ["feature", "optimize", "refactor", "fix", "batch", "tests", "cosmetic", "docs"];
@@ -38,13 +39,17 @@ export function planTask(text: string, root: string, chosen: { flow?: Flow } = {
   const [recommended, ...why] = recommend(task, kind, hazards, size);
   const flow = chosen.flow ?? recommended;
   const expected = estimate(size, flow);
+  const missing = missingFiles(task, project);
+  // An earlier task may yet make the file. If none does, the refactor fails by its name.
+  const isAwaited = kind === "refactor" && files.length === 0 && missing.length > 0 && missing.every(isSourceFile);
+  const job: Job = isAwaited ? { workflow: "refactor", options: { paths: missing } } : jobFor(task, kind, touched);
   return {
     task,
     kind,
     flow,
     recommended,
-    ...jobFor(task, kind, touched),
-    reasons: [...why, ...doubts(touched, missingFiles(task, project))],
+    ...job,
+    reasons: [...why, ...doubts(touched, missing)],
     files,
     size,
     subtasks: subtasksOf(demands, kind, touched),

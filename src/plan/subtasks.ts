@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isSourceFile } from "../languages/layout.ts";
 import { someOf } from "../run/words.ts";
 import type { Demand, Job, Kind, Subtask, Touched } from "./types.ts";
@@ -47,4 +48,10 @@ export function jobFor(goal: string, kind: Kind, touched: Touched[]): Job {
   const isFenced = paths.length > 0 && kind !== "feature" && touched.every(({ isGuess }) => !isGuess);
   const editable = (isFenced || (kind === "docs" && paths.length > 0)) && kind !== "tests" && paths;
   return { workflow: kind === "optimize" ? "optimize" : "develop", options: { goal, ...(editable && { editable }) } };
+}
+
+/** What a queued job may change. Work that is not fenced in may add files beside those that were found. */
+export function reachOf({ workflow, options }: Job, files: string[]): string[] {
+  if (workflow !== "develop" || options.editable) return files;
+  return [...new Set(files.map((file) => posix.dirname(file)))];
 }

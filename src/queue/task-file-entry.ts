@@ -55,7 +55,12 @@ const shape = {
   title: text.optional(),
   description: text.default(""),
   status: status.transform((given) => (given === "pending" ? undefined : given)).optional(),
-  priority: word({ P0: "0", P1: "1", P2: "2", P3: "3" }).optional(),
+  priority: word({
+    P0: "0 critical urgent highest blocker 紧急 最高",
+    P1: "1 high 高",
+    P2: "2 medium normal 中 普通",
+    P3: "3 low lowest 低 最低",
+  }).optional(),
   flow: word({ simple: "simplified 简化", full: "完整", advanced: "高级" }).optional(),
   depends_on: listOf(id, commas),
   subtasks: listOf(z.union([text, mapping], "give a title or a task")),

@@ -4,6 +4,7 @@ import type * as z from "zod";
 import type { ProjectPath } from "../languages/types.ts";
 import { approvalReasons } from "../plan/approval.ts";
 import { planTask } from "../plan/index.ts";
+import { reachOf } from "../plan/subtasks.ts";
 import type { Plan } from "../plan/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath } from "../run/files.ts";
@@ -52,7 +53,8 @@ export function workOf(entry: Entry, site: Site, family: { parent?: Entry; hasSu
   const { flow: ownFlow, ...options } = optionsOf(entry, workflow, site);
   const own = [options.paths, options.editable].flat().filter((path) => typeof path === "string");
   const found = own.length + listed.length > 0 || workflow === "skill" ? [] : planned().files;
-  const files = [...new Set([...own.flatMap(folderOf), ...listed, ...found])];
+  const mayWiden = workflow === "develop" && found.length > 0 && !family.parent?.files.length;
+  const files = [...new Set([...own.flatMap(folderOf), ...listed, ...(mayWiden ? reachOf(planned(), found) : found)])];
 
   if (!named && listed.length === 0)
     for (const [name, value] of Object.entries(planned().options)) options[name] ??= value;

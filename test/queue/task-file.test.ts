@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { planTask } from "../../src/plan/index.ts";
+import { taskFileOf } from "../../src/plan/task-file.ts";
 import { readTaskFiles, toNewTasks } from "../../src/queue/task-file.ts";
 import { withoutCredentials } from "../../src/queue/task-file-origin.ts";
 import { spreadRefactor } from "../../src/queue/task-file-spread.ts";
@@ -36,6 +38,30 @@ describe("task files", () => {
         depends_on: [],
         approval: [],
       },
+    ]);
+  });
+
+  it("reads priorities in words", async () => {
+    const words = ["Urgent", "high", "medium", "LOW", "高"];
+    const tasks = await read(words.map((word, id) => `- {task_id: ${id}, title: a, priority: ${word}}`).join("\n"));
+    expect(tasks.map((task) => task.priority)).toEqual(["P0", "P1", "P2", "P3", "P1"]);
+  });
+
+  it("lets a planned feature add files, unless its author lists them", async () => {
+    const title = "Add letter grades to src/grades.py";
+    const entries = [
+      { task_id: "open", title },
+      taskFileOf(planTask(title, root)),
+      { task_id: "listed", title, files: ["src/grades.py"] },
+      { task_id: "fix", title: "Fix the crash in src/grades.py" },
+    ];
+    const tasks = await toNewTasks(entries, root);
+    expect(tasks.map((task) => task.files)).toEqual([["src"], ["src"], ["src/grades.py"], ["src/grades.py"]]);
+  });
+
+  it("keeps the refactor of a missing file a refactor", async () => {
+    expect(await read("task_id: a\ntitle: Refactor src/later.py")).toMatchObject([
+      { workflow: "refactor", options: { paths: ["src/later.py"] } },
     ]);
   });
 
