@@ -67,6 +67,39 @@ it("starts each task from those before it, in the project's environment, and nam
   expect(p.read("lib/grades.py")).toBe(source);
 });
 
+it("runs a task on joined patches only if their tests still pass", async () => {
+  const check = (name: string) => `const assert = require("node:assert");
+const { test } = require("node:test");
+test("is on", () => assert.equal(require("../${name}.js").on(), 1));
+test("has room", () => assert.ok(require("../a.js").on() + require("../b.js").on() < 2));
+`;
+  const names = ["a", "b", "c"];
+  const files = names.flatMap((name) => [
+    [`${name}.js`, "exports.on = () => 0;\n"],
+    [`test/${name}.test.js`, check(name)],
+  ]);
+  const features = names.map((name) => {
+    const options = { goal: `switch-${name}`, testCommand: `node --test test/${name}.test.js` };
+    return newTask(name, { workflow: "develop", flow: "simple", files: [`${name}.js`], time_limit: 100_000, options });
+  });
+  const p = await queued({ "package.json": "{}", ...Object.fromEntries(files) }, [
+    ...features,
+    refactoring("clash", "c.js", { depends_on: ["a", "b"] }),
+    refactoring("fit", "nowhere.js", { depends_on: ["a", "c"] }),
+  ]);
+  p.write("agent.sh", 'name=$(grep -o "switch-." | head -1 | cut -c8)\necho "exports.on = () => 1;" > "$name.js"\n');
+  const { json } = await p.run(...once, "--agent-command", `sh '${join(p.root, "agent.sh")}'`);
+  expect(json.tasks.slice(0, 3).filter((task: Task) => task.status !== "delivered")).toEqual([]);
+  expect(await p.queue.get("clash")).toMatchObject({
+    status: "needs-human",
+    reason: expect.stringMatching(/do not work together.*has room/),
+  });
+  // It got past the join, to its own missing file.
+  const { reason } = await p.queue.get("fit");
+  expect(reason).toContain("nowhere.js does not exist");
+  expect(reason).toContain(`leads from ${p.root}.`);
+});
+
 it("finds the project's packages", async () => {
   const loop = `const { limit } = require("limits");
 const { step } = require("sibling");

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { loadManifest } from "../../run/manifest.ts";
 import { removeScratch, scratchPath } from "../../run/scratch.ts";
 import type { Claim, Ending, Queue } from "../types.ts";
+import { branchesOf } from "./branches.ts";
 import { removeAbandoned } from "./copy.ts";
 import { endingOfError } from "./ending.ts";
 import { taskFolder } from "./folder.ts";
@@ -61,8 +62,9 @@ async function work(claim: Claim, shift: Shift, signal: AbortSignal): Promise<En
     return { outcome: "delivered", reason, files: { "changes.patch": new Uint8Array() } };
   }
   const deliveries = await deliveriesOf(queue, await queue.ancestors(id));
+  const branches = await branchesOf(queue, deliveries);
   const isCostApproved = runs > 1 && (await wasCostApproved(queue, id));
-  const job = { claim, root, url: url || process.env.XIYOU_QUEUE_URL, settings, deliveries, isCostApproved };
+  const job = { claim, root, url: url || process.env.XIYOU_QUEUE_URL, settings, deliveries, branches, isCostApproved };
   const ending = await runner.run(job, signal, (event) => shift.onEvent?.(id, event));
   if (runner.hasDied && (await removeAbandoned(root, id))) {
     const manifest = await loadManifest(taskFolder(root, id)).catch(() => undefined);

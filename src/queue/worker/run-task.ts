@@ -15,6 +15,7 @@ import type { Carried, Ending, Queue } from "../types.ts";
 import { withCopy } from "./copy.ts";
 import { AwaitsApproval, endingOfError, endingOfRecord } from "./ending.ts";
 import { taskFolder } from "./folder.ts";
+import { checkJoin } from "./join.ts";
 import { type AnyRecord, requestOf } from "./request.ts";
 import type { Job } from "./types.ts";
 
@@ -30,9 +31,12 @@ export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEven
   };
   const hooks: RunHooks = { ...given, ...models, approve };
   const workDir = realPath(taskFolder(job.root, task.task_id));
+  let copy: string | undefined;
   try {
     return await withCopy(job, hooks.signal, async (cwd) => {
+      copy = cwd;
       const workers = { ...settings, cwd, workDir };
+      await checkJoin(job, workers, hooks.signal);
       const hired = await hire(workers, hooks, new EventLog());
       const isLowered = !hired && task.flow !== "simple" && task.workflow !== "skill";
       const note = isLowered
@@ -51,7 +55,9 @@ export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEven
       return { ...ending, reason: `${ending.reason} ${note}`.trim() };
     });
   } catch (error) {
-    return endingOfError(error);
+    const ending = endingOfError(error);
+    // The copy is gone by now, and its reader knows only the project.
+    return copy ? { ...ending, reason: ending.reason.replaceAll(copy, () => job.root) } : ending;
   }
 }
 

@@ -2,6 +2,7 @@ import type { RunEvent } from "../../run/events.ts";
 import type { ModelOptions, RefactorOptions } from "../../run/options.ts";
 import type { grants } from "../../run/schemas.ts";
 import type { Claim, Ending, Task } from "../types.ts";
+import type { Branch } from "./branches.ts";
 import type { Delivery } from "./patches.ts";
 
 /** What a task can never choose: the minds, and the width of the sandbox. */
@@ -45,6 +46,7 @@ export interface Job extends Pick<DrainOptions, "root" | "url"> {
   settings: WorkerSettings;
   /** What the task starts from, in order. */
   deliveries: Delivery[];
+  branches: Branch[];
   isCostApproved: boolean;
 }
 
