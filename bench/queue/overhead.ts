@@ -33,6 +33,7 @@ export async function measureOverhead(sizes: number[], server: Server | undefine
       const { add, first, mean } = await inScratch(server, (scratch) => timeCalls(scratch, tasks, files));
       const share = `${((100 * (add + mean)) / refactorMs).toFixed(2)}%`;
       rows.push([name, number(size), ...[add, mean, first].map((ms) => `${ms.toFixed(2)} ms`), share]);
+      console.error(rows.at(-1)?.join(", "));
     }
   }
   printTable(["Shape", "Waiting", "Add, each", "Claim to delivery", "First one", "Of a refactor"], rows);
