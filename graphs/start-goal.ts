@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Agent } from "../src/agents/agent.ts";
+import { editableFiles } from "../src/agents/wukong/goal/bounds.ts";
 import { changed, savedAgreement } from "../src/goal/agreement.ts";
-import { editableFiles } from "../src/goal/bounds.ts";
 import {
   checkAnswers,
   differences,
@@ -21,7 +21,6 @@ import { readConfig, withConfig } from "../src/run/config.ts";
 import { NeedsMind, UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { realPath } from "../src/run/files.ts";
-import { resumeCommand } from "../src/run/find-run.ts";
 import { changedFiles, type GoalManifest, saveManifest } from "../src/run/manifest.ts";
 import type { RunHooks } from "../src/run/options.ts";
 import { runsFolder } from "../src/run/runs.ts";
@@ -29,6 +28,7 @@ import { someOf } from "../src/run/words.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot, hashFiles, listFiles } from "../src/run/workspace/index.ts";
 import { hire, holdAgain, holdOpen } from "./hold-open.ts";
+import { resumeCommand } from "./resume-command.ts";
 import type { Closable } from "./visit.ts";
 
 export type OpenGoal = GoalRun & Closable;

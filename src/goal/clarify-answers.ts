@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { globsFromRoot } from "../agents/wukong/goal/bounds.ts";
 import { UsageError } from "../run/errors.ts";
 import type { GoalManifest } from "../run/manifest.ts";
 import { nearest } from "../run/nearest.ts";
-import { globsFromRoot } from "./bounds.ts";
 import { type Answers, isTerm, readTerm, readTerms } from "./clarify-terms.ts";
 import type { DevelopOptions, GoalOptions, OptimizeOptions } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { posix, relative } from "node:path";
 import { interrupt } from "@langchain/langgraph";
-import { globsFromRoot } from "./bounds.ts";
+import { globsFromRoot } from "../agents/wukong/goal/bounds.ts";
 import { readTerm, type TermName, type Terms } from "./clarify-terms.ts";
 import type { GoalRun } from "./run.ts";
 import type { Question } from "./types.ts";

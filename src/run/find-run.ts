@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { shellCommand } from "../../reports/text.ts";
 import { UsageError } from "./errors.ts";
 import { readJson } from "./files.ts";
-import { type AnyManifest, resumable } from "./manifest.ts";
+import { resumable } from "./manifest.ts";
 import type { RunRecord } from "./record.ts";
 import { isTaskFolder, listRuns, manifestPath, namedRun, resultPath, runsFolder } from "./runs.ts";
 import { findRoot } from "./workspace/index.ts";
@@ -38,8 +37,4 @@ export async function findRun({ run, cwd }: RunChoice, command: "apply" | "resum
 export async function finalRecord(folder: string): Promise<RunRecord | undefined> {
   const record = existsSync(resultPath(folder)) ? await readJson<RunRecord>(resultPath(folder)) : undefined;
   return record?.status === "error" ? undefined : record;
-}
-
-export function resumeCommand({ id, options }: AnyManifest): string {
-  return shellCommand(["xiyou", "resume", options.workDir ?? id]);
 }

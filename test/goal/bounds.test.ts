@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { editableFiles, globsFromRoot, isEditable } from "../../src/goal/bounds.ts";
+import { editableFiles, globsFromRoot, isEditable } from "../../src/agents/wukong/goal/bounds.ts";
 import { fileAnswers } from "../../src/goal/clarify-answers.ts";
 import { readTerms } from "../../src/goal/clarify-terms.ts";
 

@@ -6,7 +6,7 @@ import { Agent } from "../../src/agents/agent.ts";
 import { CapReached, ModelError } from "../../src/agents/models/errors.ts";
 import { attemptGoal, auditChanges } from "../../src/agents/tangseng/pursue.ts";
 import { readNote, writeNote } from "../../src/agents/tools.ts";
-import { applyChanges, versionOf } from "../../src/goal/changes.ts";
+import { applyChanges, versionOf } from "../../src/agents/wukong/goal/changes.ts";
 import { fence, Scripted } from "../models/scripted.ts";
 import { key, staged } from "../models/stage.ts";
 

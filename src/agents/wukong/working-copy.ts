@@ -3,7 +3,6 @@ import { rmSync } from "node:fs";
 import { cp, lstat, readFile, readlink } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
-import { applyChanges } from "../../goal/changes.ts";
 import type { Changes } from "../../goal/types.ts";
 import { decodeSource } from "../../languages/source.ts";
 import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
@@ -12,6 +11,7 @@ import { filesUnder, sha256, writeAtomically } from "../../run/files.ts";
 import { withoutKeys } from "../../run/keys.ts";
 import { copyEntries } from "../../run/workspace/snapshot.ts";
 import { envWithoutRepository } from "./agent-process.ts";
+import { applyChanges } from "./goal/changes.ts";
 
 /** Caches, and what agents keep of their own sessions. None of it is ever taken from the copy. */
 const litter: RegExp =

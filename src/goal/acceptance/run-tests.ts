@@ -1,3 +1,4 @@
+import { textsOf } from "../../agents/wukong/goal/changes.ts";
 import { firstPatienceSeconds } from "../../judge/baseline.ts";
 import { openBench, type SealedRun } from "../../judge/bench.ts";
 import { listSnapshot } from "../../judge/copy.ts";
@@ -5,7 +6,6 @@ import { gist } from "../../judge/results.ts";
 import { isSourceFile } from "../../languages/layout.ts";
 import type { JobContext, ProjectPath, Workspace } from "../../languages/types.ts";
 import { count, someOf } from "../../run/words.ts";
-import { textsOf } from "../changes.ts";
 import type { Changes, TestRun } from "../types.ts";
 import { faultOfEnvironment } from "./broken.ts";
 import { measuringFiles, projectTests, readerOf } from "./measuring-files.ts";

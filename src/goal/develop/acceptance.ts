@@ -1,12 +1,12 @@
 import { bajie } from "../../agents/bajie/index.ts";
 import { canWriteTests } from "../../agents/bajie/propose-tests.ts";
 import { readNote, useTool, writeNote } from "../../agents/tools.ts";
+import { editableFiles } from "../../agents/wukong/goal/bounds.ts";
 import { gist } from "../../judge/results.ts";
 import { UsageError } from "../../run/errors.ts";
 import { measuringFiles, projectTests, runBaseline } from "../acceptance/index.ts";
 import { saveAgreement, watchFiles } from "../agreement.ts";
 import { saveOutput } from "../attempt.ts";
-import { editableFiles } from "../bounds.ts";
 import { clarify } from "../clarify.ts";
 import type { Changes, DevelopTerms, TestRun } from "../types.ts";
 import type { DevelopRun, DevelopState, Review, Update } from "./types.ts";

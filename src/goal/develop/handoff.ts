@@ -1,10 +1,10 @@
 import { shaseng } from "../../agents/shaseng/index.ts";
 import { readNote, readNotes, writeNote } from "../../agents/tools.ts";
+import { editableFiles } from "../../agents/wukong/goal/bounds.ts";
+import { versionOf } from "../../agents/wukong/goal/changes.ts";
 import { count } from "../../run/words.ts";
 import { rerunCommand } from "../acceptance/index.ts";
 import { mindOf, saveOutput } from "../attempt.ts";
-import { editableFiles } from "../bounds.ts";
-import { versionOf } from "../changes.ts";
 import { type Clock, inSeconds } from "../clock.ts";
 import type { TestRun } from "../types.ts";
 import { codeIn, openTests, passingIds, type Terms, termsOf } from "./terms.ts";

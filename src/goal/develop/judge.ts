@@ -1,8 +1,8 @@
 import { CapReached } from "../../agents/models/errors.ts";
 import { readNote, writeNote } from "../../agents/tools.ts";
+import { versionOf } from "../../agents/wukong/goal/changes.ts";
 import type { Pursuit } from "../../agents/wukong/goal/types.ts";
 import { closeAttempt } from "../attempt.ts";
-import { versionOf } from "../changes.ts";
 import type { Clock } from "../clock.ts";
 import { type Assessment, assess } from "./assess.ts";
 import { allPass, deadlineOf, givingUp, outOfTime } from "./endings.ts";

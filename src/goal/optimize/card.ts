@@ -1,7 +1,7 @@
 import { readNote } from "../../agents/tools.ts";
+import { isEditable } from "../../agents/wukong/goal/bounds.ts";
 import type { PursueCard } from "../../agents/wukong/goal/types.ts";
 import { defaults } from "../../run/options.ts";
-import { isEditable } from "../bounds.ts";
 import { benchmarkFiles } from "../ruler/index.ts";
 import type { Agreement, OptimizeTerms } from "../types.ts";
 import { shown } from "./scores.ts";

@@ -1,11 +1,11 @@
 import { useTool, writeNote } from "../../agents/tools.ts";
+import { editableFiles, isEditable } from "../../agents/wukong/goal/bounds.ts";
+import { versionOf } from "../../agents/wukong/goal/changes.ts";
 import { UsageError } from "../../run/errors.ts";
 import { count, someOf } from "../../run/words.ts";
 import { expectedOf, measuringFiles, projectTests, runBaseline } from "../acceptance/index.ts";
 import { saveAgreement, savedAgreement, watchFiles } from "../agreement.ts";
 import { saveOutput } from "../attempt.ts";
-import { editableFiles, isEditable } from "../bounds.ts";
-import { versionOf } from "../changes.ts";
 import { clarifyEditable, clarifyTerm } from "../clarify.ts";
 import type { Clock } from "../clock.ts";
 import { benchmarkFiles } from "../ruler/index.ts";

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Finished, Launch } from "../../../sandbox/types.ts";
+import { applyChanges } from "../../agents/wukong/goal/changes.ts";
 import { copySnapshot, listSnapshot } from "../../judge/copy.ts";
 import { nodeReadPaths } from "../../languages/javascript/resolve/read-paths.ts";
 import { testEnvironment as nodeEnvironment } from "../../languages/javascript/testing/launch.ts";
@@ -13,7 +14,6 @@ import { asset } from "../../run/assets.ts";
 import { hashFiles } from "../../run/workspace/index.ts";
 import { linkPackages } from "../../run/workspace/node-packages.ts";
 import { removeFolder } from "../../run/workspace/remove-folder.ts";
-import { applyChanges } from "../changes.ts";
 import type { Changes } from "../types.ts";
 import { readTestimony, type Testimony } from "./testimony.ts";
 

@@ -1,6 +1,5 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { editableBy, isEditable } from "../../../goal/bounds.ts";
 import type { Bounds, Changes } from "../../../goal/types.ts";
 import { ELISION } from "../../../languages/questions.ts";
 import { encodeSource } from "../../../languages/source.ts";
@@ -10,6 +9,7 @@ import { UsageError } from "../../../run/errors.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
 import { blocksIn } from "../model/answer.ts";
 import { isLitterPath, withLineEndsOf } from "../working-copy.ts";
+import { editableBy, isEditable } from "./bounds.ts";
 import { mostFileBytes, trespassOf } from "./trespass.ts";
 import { plainText, type Version } from "./version.ts";
 

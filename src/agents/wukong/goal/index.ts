@@ -1,9 +1,9 @@
-import { filesBetween } from "../../../goal/changes.ts";
 import type { Changes } from "../../../goal/types.ts";
 import { someOf } from "../../../run/words.ts";
 import type { Agent } from "../../agent.ts";
 import type { Announcement } from "../../subagent.ts";
 import { readNote, writeNote } from "../../tools.ts";
+import { filesBetween } from "./changes.ts";
 import type { PursueCard, Pursuit, PursuitPaths } from "./types.ts";
 
 /** One attempt at a goal. It is `failed` if void, and `nothing` if it leaves the base as it was. */

@@ -1,9 +1,9 @@
-import { editableBy, isEditable } from "../../../goal/bounds.ts";
-import { filesBetween } from "../../../goal/changes.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
 import { someOf } from "../../../run/words.ts";
 import { bothEnds, fenced } from "../../models/prompt.ts";
+import { editableBy, isEditable } from "./bounds.ts";
 import { briefOf } from "./brief.ts";
+import { filesBetween } from "./changes.ts";
 import type { PursueCard, Pursuit } from "./types.ts";
 import type { Version } from "./version.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isEditable } from "../../../goal/bounds.ts";
 import type { Bounds } from "../../../goal/types.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
+import { isEditable } from "./bounds.ts";
 
 export const mostFileBytes: number = 1024 * 1024;
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { encodeSource } from "../languages/source.ts";
-import type { ProjectPath, Sources } from "../languages/types.ts";
-import { UsageError } from "../run/errors.ts";
-import { pathWithin, realPath, sha256 } from "../run/files.ts";
-import type { Changes } from "./types.ts";
+import type { Changes } from "../../../goal/types.ts";
+import { encodeSource } from "../../../languages/source.ts";
+import type { ProjectPath, Sources } from "../../../languages/types.ts";
+import { UsageError } from "../../../run/errors.ts";
+import { pathWithin, realPath, sha256 } from "../../../run/files.ts";
 
 /** Turns a copy of the original into that version. A file keeps its mode and its BOM, and no link is written through. */
 export function applyChanges(folder: string, changes: Changes): void {

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import picomatch from "picomatch";
-import { isSecretFile } from "../../sandbox/secrets.ts";
-import type { ProjectPath } from "../languages/types.ts";
-import { UsageError } from "../run/errors.ts";
-import { pathWithin, realPath } from "../run/files.ts";
-import { listFiles } from "../run/workspace/index.ts";
-import type { Bounds } from "./types.ts";
+import { isSecretFile } from "../../../../sandbox/secrets.ts";
+import type { Bounds } from "../../../goal/types.ts";
+import type { ProjectPath } from "../../../languages/types.ts";
+import { UsageError } from "../../../run/errors.ts";
+import { pathWithin, realPath } from "../../../run/files.ts";
+import { listFiles } from "../../../run/workspace/index.ts";
 
 type Reach = Pick<Bounds, "editable" | "locked">;
 
