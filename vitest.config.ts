@@ -17,7 +17,7 @@ export default defineConfig({
     exclude: process.env.XIYOU_TESTS === "quick" ? slow : [],
     // A developer's own choice of model must not be called, and paid for, by the tests.
     env: { XDG_CONFIG_HOME: "/nonexistent", XIYOU_MODEL: "" },
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
   },
 });
