@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { cachePath } from "../run/cache-path.ts";
 import { pathWithin, readJson, realPath, sha256, writeAtomically } from "../run/files.ts";
 import type { RunRecord } from "../run/record.ts";
 import { environmentOf, stampOf } from "./environment.ts";
@@ -25,7 +25,7 @@ const mostEntries: number = 200;
 /** Kept in the user's own cache folder, which neither a commit nor code in the sandbox can write. */
 export async function openCache(survey: Survey): Promise<Cache> {
   const { options, repository } = survey;
-  const folder = realPath(join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "xiyou", "gate"));
+  const folder = realPath(cachePath("gate"));
   const canBePlanted = pathWithin(repository.root, folder) !== undefined || options.sandbox === false;
   // What the network answers is in no key.
   if (options.cache === false || options.allowNetwork || canBePlanted) return { save: async () => {} };

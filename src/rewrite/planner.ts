@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Language, Style } from "../languages/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
@@ -6,6 +5,7 @@ import { remembered } from "../languages/syntax/remember.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, some, textOf } from "../languages/syntax/walk.ts";
+import { sha256 } from "../run/files.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { applies, type Bench, type Improvement, improve } from "./improve.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
@@ -158,7 +158,7 @@ function site(source: Source, { language, style }: Job, prefix: string, file?: S
 function idDispenser({ file, excluded }: RewriteRequest): Bench["claim"] {
   const [barred, taken] = [new Set(excluded), new Map<string, number>()];
   return (rule, scope, anchor) => {
-    const key = `${file}:${scope}:${rule}:${createHash("sha256").update(anchor).digest("hex").slice(0, 6)}`;
+    const key = `${file}:${scope}:${rule}:${sha256(anchor).slice(0, 6)}`;
     const count = taken.get(key) ?? 0;
     const id = count === 0 ? key : `${key}-${count + 1}`;
     if (barred.has(id)) return undefined;

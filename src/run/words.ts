@@ -17,3 +17,8 @@ export function someOf(items: string[], most: number = 3): string {
 export function inDollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
 }
+
+/** The pattern that matches exactly this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

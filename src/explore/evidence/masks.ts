@@ -1,4 +1,5 @@
 import type { Mask, Played } from "../../languages/probing/specimen.ts";
+import { escapeRegExp } from "../../run/words.ts";
 
 const VARIES = "<varies>";
 /** The saved tests split text in the same way. */
@@ -22,7 +23,7 @@ export function agreesUnder(mask: Mask | undefined, before: string | undefined, 
   if (before === after || mask === "all") return true;
   if (!mask || before === undefined || after === undefined) return false;
   if (mask === "order") return sortedWords(before) === sortedWords(after);
-  const pieces = mask.like.split(VARIES).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pieces = mask.like.split(VARIES).map(escapeRegExp);
   return new RegExp(`^${pieces.join(".*?")}$`, "s").test(after);
 }
 

@@ -1,4 +1,5 @@
 import { lineFinder } from "../../languages/syntax/lines.ts";
+import { escapeRegExp } from "../../run/words.ts";
 import type { Sighting } from "./change.ts";
 
 const shapes: [kind: string, pattern: RegExp][] = [
@@ -28,7 +29,7 @@ export function secretsIn(text: string, original: string): Sighting[] {
 export function sensitiveWordsIn(text: string, words: string[]): Sighting[] {
   const lineOf = lineFinder(text);
   return words.filter(Boolean).flatMap((word) => {
-    const pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+    const pattern = new RegExp(escapeRegExp(word), "giu");
     return [...text.matchAll(pattern)].map(({ index }) => ({
       key: word,
       line: lineOf(index),

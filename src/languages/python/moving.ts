@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { escapeRegExp } from "../../run/words.ts";
 import { lineage } from "../../run/workspace/paths.ts";
 import { BRIDGE, type Files, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
@@ -53,7 +54,7 @@ export const pythonMoving: MovingRules = {
     const takes = (text: string): boolean => {
       const aliases = [
         stem,
-        ...[...text.matchAll(new RegExp(`\\b${escaped(stem)} as (\\w+)`, "g"))].map(([, alias]) => alias ?? ""),
+        ...[...text.matchAll(new RegExp(`\\b${escapeRegExp(stem)} as (\\w+)`, "g"))].map(([, alias]) => alias ?? ""),
       ];
       const fromIt = importStatements(text).filter(
         ({ module }) => module.split(".").at(-1) === stem || (module === "" && file.endsWith("__init__.py")),
@@ -61,7 +62,7 @@ export const pythonMoving: MovingRules = {
       return (
         fromIt.some(({ names }) => names.includes(name)) ||
         (fromIt.length > 0 && /import[ \t]*\*/.test(text)) ||
-        new RegExp(`\\b(${aliases.map(escaped).join("|")})(\\.|, *["'])${name}\\b`).test(text)
+        new RegExp(`\\b(${aliases.map(escapeRegExp).join("|")})(\\.|, *["'])${name}\\b`).test(text)
       );
     };
     return usersOf(file, project).some((user) => takes(project.text(user))) || isSpelt(file, project, `[.:]${name}`);
@@ -86,7 +87,7 @@ export function pathOf(file: ProjectPath): string {
 }
 
 export function isEntryPoint(file: ProjectPath, project: Files): boolean {
-  const name = escaped(dottedName(pathOf(file), project));
+  const name = escapeRegExp(dottedName(pathOf(file), project));
   return new RegExp(`=\\s*["']?${name}:\\w`).test(manifestsAbove(file, project));
 }
 
@@ -113,7 +114,7 @@ function usersOf(file: ProjectPath, project: NewVersion): ProjectPath[] {
 
 /** In a string or an entry point, as `import_module("shop.rates")` or `shop.cli:main` have it. */
 function isSpelt(file: ProjectPath, project: NewVersion, member: string): boolean {
-  const name = escaped(dottedName(pathOf(file), project));
+  const name = escapeRegExp(dottedName(pathOf(file), project));
   const inManifest = new RegExp(`[\\s"'=]${name}${member || ":"}\\b`);
   const inCode = new RegExp(
     member || name.includes(".") ? `["']${name}${member}["'.:]` : `(import_module|__import__)\\(["']${name}["']`,
@@ -127,8 +128,4 @@ function manifestsAbove(file: ProjectPath, project: Files): string {
   return lineage(posix.dirname(file))
     .flatMap((folder) => MANIFESTS.map((name) => project.text(posix.join(folder, name))))
     .join("\n");
-}
-
-function escaped(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ProjectPath } from "../../languages/types.ts";
+import { sha256 } from "../files.ts";
 
 export type Hashes = Record<ProjectPath, string>;
 
@@ -13,7 +13,7 @@ export function hashFiles(root: string, files: ProjectPath[]): Hashes {
 function hashFile(path: string): string {
   try {
     // Reading a pipe that was put in a file's place would never end.
-    return statSync(path).isFile() ? createHash("sha256").update(readFileSync(path)).digest("hex") : "missing";
+    return statSync(path).isFile() ? sha256(readFileSync(path)) : "missing";
   } catch {
     return "missing";
   }

@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UsageError } from "../../run/errors.ts";
+import { isWithin } from "../../run/workspace/paths.ts";
 import { unpack } from "./archives.ts";
-import { leaves } from "./links.ts";
 import type { Hit } from "./text.ts";
 
 /** A file's text, or what is wrong with the file. */
@@ -62,7 +62,7 @@ function* symbolicLink(place: Place): Generator<Entry> {
   const written = readlinkSync(place.path);
   const target = existsSync(place.path) ? realpathSync.native(place.path) : resolve(dirname(place.path), written);
   // A repository's own files are not scanned, so they count as outside.
-  if (leaves(place.skill, target) || relative(place.skill, target).split(sep).includes(".git"))
+  if (!isWithin(place.skill, target) || relative(place.skill, target).split(sep).includes(".git"))
     yield refused(place, "leaves-folder", `A symbolic link leads out of the skill, to ${written}`);
 }
 

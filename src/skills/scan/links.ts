@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
+import { isWithin } from "../../run/workspace/paths.ts";
 import type { Entry } from "./entries.ts";
 import { type Hit, isProse, lineCounter, withoutCode } from "./text.ts";
 
@@ -20,7 +21,7 @@ export function leavingLinks({ file, path, skill, text }: Entry): Hit[] {
     const isLocal = onThisMachine.test(address);
     if (!isLocal && /^(\/|[a-z][\w+.-]*:)/i.test(address)) return [];
     const target = resolve(dirname(path), address);
-    if (!isLocal && !leaves(skill, target)) return [];
+    if (!isLocal && isWithin(skill, target)) return [];
     const blocks = isLocal || !(isNeighboursPage(skill, target) || repositoryNotice.test(address));
     const message = `A link leads out of the skill: ${written}`;
     return [{ kind: "leaves-folder", line, blocks, message }];
@@ -30,11 +31,6 @@ export function leavingLinks({ file, path, skill, text }: Entry): Hit[] {
 function found(text: string, pattern: RegExp): { written: string; line: number }[] {
   const lineAt = lineCounter(text);
   return [...text.matchAll(pattern)].map(({ 1: written = "", index }) => ({ written, line: lineAt(index) }));
-}
-
-export function leaves(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] === ".." || isAbsolute(way);
 }
 
 export function addressesIn(text: string): string[] {

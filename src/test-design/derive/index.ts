@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../run/files.ts";
 import type { ComputedItem, Language, Model } from "../artifacts.ts";
 import { boundaryValues } from "./boundaries.ts";
 import { decisionFaults } from "./decisions.ts";
@@ -71,7 +71,7 @@ function entries(model: Model, say: Words): Entry[] {
 
 /** By content, so that an id outlives edits to its neighbours, and a case cannot go on covering a thing that changed. */
 function keyOf(kind: string, content: unknown): string {
-  return `${kind}-${createHash("sha256").update(JSON.stringify(content)).digest("hex").slice(0, 8)}`;
+  return `${kind}-${sha256(JSON.stringify(content)).slice(0, 8)}`;
 }
 
 function sorted(assignment: Assignment): string[] {

@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Settings } from "../../../../sandbox/probes/javascript/journal/record.ts";
 import { asset } from "../../../run/assets.ts";
+import { escapeRegExp } from "../../../run/words.ts";
 import { readJournal } from "../../journal.ts";
 import type { RunRequest, TestRun } from "../../test-runner.ts";
 import type { JobContext } from "../../types.ts";
@@ -107,8 +108,7 @@ function patternFor({ runner, files }: Launch, { only = [], skip }: RunRequest):
     if (files.length > 0 && !files.includes(file)) return [];
     return (runner === "node:test" ? titles.slice(-1) : titles).join(" ");
   });
-  const anyOf = (titles: string[]): string =>
-    titles.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const anyOf = (titles: string[]): string => titles.map(escapeRegExp).join("|");
   if (skipped.length + only.length === 0) return undefined;
   return `^(?! ?(${anyOf(skipped)})$) ?(${anyOf(only) || "[^]*"})$`;
 }

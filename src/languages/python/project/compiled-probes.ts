@@ -13,9 +13,9 @@ import {
 import { basename, dirname, join } from "node:path";
 import type { Sandbox } from "../../../../sandbox/types.ts";
 import { asset } from "../../../run/assets.ts";
+import { cachePath } from "../../../run/cache-path.ts";
 import { sha256 } from "../../../run/files.ts";
 import type { PythonToolchain } from "../../types.ts";
-import { cachePath } from "./remember.ts";
 import { runScript } from "./run-script.ts";
 
 const packages: string[] = ["xiyou_probe", "xiyou_runner", "xiyou_support"];

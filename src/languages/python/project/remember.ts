@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
+import { cachePath } from "../../../run/cache-path.ts";
+import { sha256 } from "../../../run/files.ts";
 
 interface Entry<T> {
   value: T;
@@ -10,7 +10,7 @@ interface Entry<T> {
 
 /** An answer kept in the user's cache folder, for as long as the paths that decide it stay untouched. */
 export async function remember<T>(key: unknown, decidedBy: (value: T) => string[], ask: () => Promise<T>): Promise<T> {
-  const name = createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 32);
+  const name = sha256(JSON.stringify(key)).slice(0, 32);
   const path = cachePath("python", `${name}.json`);
   try {
     const entry = JSON.parse(readFileSync(path, "utf8")) as Entry<T>;
@@ -27,10 +27,6 @@ export async function remember<T>(key: unknown, decidedBy: (value: T) => string[
     // A read-only home costs only time.
   }
   return value;
-}
-
-export function cachePath(...parts: string[]): string {
-  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "xiyou", ...parts);
 }
 
 function stamp(paths: string[]): string {
