@@ -3,8 +3,9 @@ import { isSourceFile } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { parseConfig } from "../run/config.ts";
 import { UsageError } from "../run/errors.ts";
+import { userText } from "../run/user-text.ts";
 import type { Observation } from "./evidence.ts";
-import type { Version } from "./git/versions.ts";
+import { isRegular, type Version } from "./git/versions.ts";
 import { belongsToTests, isTestSetting } from "./scope.ts";
 import { type Inquiry, textOf } from "./sort.ts";
 import { policyFile } from "./survey.ts";
@@ -24,14 +25,21 @@ export async function editsToTheGate(inquiry: Inquiry): Promise<Observation[]> {
 }
 
 async function policyEdit(inquiry: Inquiry): Promise<Observation> {
-  const fault = await parseConfig(textOf(inquiry, inquiry.after, policyFile) ?? "", policyFile).then(
-    () => undefined,
-    (error) => (error instanceof UsageError ? error.message : Promise.reject(error)),
-  );
+  const fault = await policyFault(inquiry);
   const finding = { rule: "policy-edited", file: policyFile } as const;
   // Once it is merged, every later gate would stop at it.
   if (fault) return { ...finding, level: "error", message: fault };
   return { ...finding, level: "warning", message: `${policyFile} was edited. This change is judged by the base's.` };
+}
+
+async function policyFault({ after, read }: Inquiry): Promise<string | undefined> {
+  try {
+    if (isRegular(after.get(policyFile))) await parseConfig(userText(read(after, policyFile), policyFile), policyFile);
+    return undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return error.message;
+    throw error;
+  }
 }
 
 /** Whether the part of a project file that is about tests has changed. */

@@ -4,6 +4,7 @@ import { type ProjectConfig, parseConfig, withConfig } from "../run/config.ts";
 import { UsageError } from "../run/errors.ts";
 import { realPath } from "../run/files.ts";
 import { resultPath } from "../run/runs.ts";
+import { userText } from "../run/user-text.ts";
 import { someOf } from "../run/words.ts";
 import { findBase } from "./git/base.ts";
 import { type Commit, commitsSince, refactorRuns } from "./git/commits.ts";
@@ -73,5 +74,6 @@ export function writtenByGate({ outputs = [], workDir, cwd }: GateOptions): stri
 
 async function configOf(repository: Repository, version: Version, name: string): Promise<ProjectConfig> {
   const id = version.get(policyFile)?.id;
-  return id ? parseConfig(String((await readBlobs(repository, [id])).get(id)), name) : {};
+  const bytes = id && (await readBlobs(repository, [id])).get(id);
+  return bytes ? parseConfig(userText(bytes, name), name) : {};
 }

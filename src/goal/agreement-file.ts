@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
-import { parse } from "yaml";
 import { usersOwn } from "../run/config-file.ts";
 import { UsageError } from "../run/errors.ts";
+import { userText } from "../run/user-text.ts";
+import { parseYaml } from "../run/yaml.ts";
 import type { Answers } from "./clarify-terms.ts";
 import type { Agreement, DevelopTerms, OptimizeTerms } from "./types.ts";
 
@@ -13,7 +14,7 @@ export async function readAgreementFile(path: string, toRoot: string): Promise<A
       `The agreement file ${path} ${code === "ENOENT" ? "does not exist" : `cannot be read (${code})`}.`,
     );
   });
-  const data = parsed(new TextDecoder().decode(bytes), path) ?? {};
+  const data = parseYaml(userText(bytes, path), path) ?? {};
   if (typeof data !== "object" || Array.isArray(data))
     throw new UsageError(`${path} must be UTF-8 text with keys and values, such as "editable: src".`);
   const own = "bounds" in data && "terms" in data ? fromSaved(data as Saved, toRoot) : data;
@@ -31,15 +32,6 @@ export async function readAgreementFile(path: string, toRoot: string): Promise<A
 function idOf(key: string): string {
   const id = key.replace(/(?<=[a-z])(?:-(?=[a-z])|(?=[A-Z]))/g, "_").toLowerCase();
   return id.replace(/^benchmarks$/, "benchmark").replace(/behavior$/, "behaviour");
-}
-
-function parsed(text: string, path: string): unknown {
-  try {
-    return parse(text, { logLevel: "error" });
-  } catch (error) {
-    const hint = /[\s[]\*/.test(text) ? "\nA glob that starts with * needs quotes." : "";
-    throw new UsageError(`${path} is not valid YAML or JSON: ${(error as Error).message.trim()}${hint}`);
-  }
 }
 
 type Saved = Partial<Agreement<Partial<DevelopTerms & OptimizeTerms>>>;

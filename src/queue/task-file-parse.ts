@@ -1,9 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Document, isPair, isScalar, parseAllDocuments, visit } from "yaml";
 import { UsageError } from "../run/errors.ts";
 import { nearest } from "../run/nearest.ts";
+import { userText } from "../run/user-text.ts";
+import { dataIn } from "../run/yaml.ts";
 import { isMapping, keyOf } from "./task-file-entry.ts";
 
 const mostBytes: number = 20 * 1024 * 1024;
@@ -23,27 +24,19 @@ async function textOf(path: string, cwd: string): Promise<string> {
     throw new UsageError(`${path} ${cause ?? `cannot be read (${code})`}.`);
   });
   if (bytes.length > mostBytes) throw new UsageError(`${path} is larger than 20 MB. Split it.`);
-  const text = new TextDecoder().decode(bytes);
-  if (!isUtf8(bytes) || text.includes("\0")) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  return text.replace(/\r\n?/g, "\n");
+  return userText(bytes, path);
 }
 
 function contentOf(document: Document, path: string): unknown {
-  try {
-    if (document.errors[0]) throw document.errors[0];
-    visit(document, {
-      // As numbers, the ids 007 and 1.10 would become 7 and 1.1.
-      Scalar(role, scalar, above) {
-        if (role === "key" || typeof scalar.value !== "number") return;
-        const key = above.findLast(isPair)?.key;
-        if (!isScalar(key) || textKeys.includes(keyOf(String(key.value)))) scalar.value = scalar.source;
-      },
-    });
-    return document.toJS({ maxAliasCount: 100_000 });
-  } catch (error) {
-    const hint = 'Indent with plain spaces, and quote text that holds ": " or starts with *, @ or a bracket.';
-    throw new UsageError(`${path} is not valid YAML or JSON: ${(error as Error).message.trim()}\n${hint}`);
-  }
+  visit(document, {
+    // As numbers, the ids 007 and 1.10 would become 7 and 1.1.
+    Scalar(role, scalar, above) {
+      if (role === "key" || typeof scalar.value !== "number") return;
+      const key = above.findLast(isPair)?.key;
+      if (!isScalar(key) || textKeys.includes(keyOf(String(key.value)))) scalar.value = scalar.source;
+    },
+  });
+  return dataIn(document, path, { maxAliasCount: 100_000 });
 }
 
 function tasksIn(content: unknown, path: string): unknown[] {

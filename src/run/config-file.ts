@@ -1,8 +1,8 @@
-import { parseDocument } from "yaml";
 import * as z from "zod";
 import type { ProjectConfig } from "./config.ts";
 import { UsageError } from "./errors.ts";
 import { nearest } from "./nearest.ts";
+import { parseYaml } from "./yaml.ts";
 
 const limit = z.union([z.int().min(0), z.literal(false)], "give a whole number, or false to turn the check off");
 const percentage = z.number("give a percentage, such as 80").min(0).max(100);
@@ -48,9 +48,7 @@ export const usersOwn: RegExp =
   /^(agent|agent[_-]command|(\w+[_-])?models?|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
 
 export function parseConfigFile(text: string, name: string): ProjectConfig {
-  const document = parseDocument(text);
-  if (document.errors[0]) throw new UsageError(`${name} is not valid YAML: ${document.errors[0].message.trim()}`);
-  const parsed = schema.safeParse(document.toJS() ?? {});
+  const parsed = schema.safeParse(parseYaml(text, name) ?? {});
   if (!parsed.success) throw new UsageError(`${name}: ${parsed.error.issues.flatMap(explain).join(" ")}`);
   const { data } = parsed;
   const { allow_unverified: allowUnverified, mutation_score: mutationScore, ...thresholds } = data.gate ?? {};

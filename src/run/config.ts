@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Policy } from "../gate/policy.ts";
 import type { SkillPolicy } from "./config-file.ts";
 import type { RefactorOptions } from "./options.ts";
+import { readUserText } from "./user-text.ts";
 
 export type ProjectConfig = Pick<
   RefactorOptions,
@@ -12,7 +13,7 @@ export type ProjectConfig = Pick<
 /** The settings in the project's xiyou.yaml. */
 export async function readConfig(root: string): Promise<ProjectConfig> {
   const path = join(root, "xiyou.yaml");
-  return existsSync(path) ? parseConfig(readFileSync(path, "utf8"), path) : {};
+  return existsSync(path) ? parseConfig(readUserText(path), path) : {};
 }
 
 /** `name` is what to call the file in an error. Most projects have none, and do not pay for the parser. */

@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDocument } from "yaml";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath } from "../run/files.ts";
+import { readUserText } from "../run/user-text.ts";
 import type { Skill } from "./types.ts";
 
 export interface SkillText {
@@ -43,9 +44,7 @@ export function textIn(folder: string, file: string): string {
   if (pathWithin(folder, path) === undefined) throw new UsageError(`${file} lies outside the skill's folder.`);
   if (!isFile(path)) throw new UsageError(`The skill has no file ${file}.`);
   if (statSync(path).size > mostBytes) throw new UsageError(`${file} is over 1 MB.`);
-  const text = new TextDecoder().decode(readFileSync(path));
-  if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text.`);
-  return text.replaceAll("\r\n", "\n");
+  return readUserText(path, file);
 }
 
 /** Every scalar is text, as it is for the reference validator: `name: 2048` is a name. */

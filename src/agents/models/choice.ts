@@ -1,10 +1,9 @@
-import { parseDocument } from "yaml";
 import * as z from "zod";
-import { UsageError } from "../../run/errors.ts";
-import { readIfPresent } from "../../run/files.ts";
 import { keyVariables } from "../../run/keys.ts";
 import type { ModelOptions } from "../../run/options.ts";
 import { checked, modelOptions } from "../../run/schemas.ts";
+import { readUserText } from "../../run/user-text.ts";
+import { parseYaml } from "../../run/yaml.ts";
 import type { Price } from "./prices.ts";
 import { modelsFile } from "./user-settings.ts";
 
@@ -104,9 +103,8 @@ function fromEnvironment(): ModelSettings {
 
 function readUsersFile(): ModelChoice {
   const path = modelsFile();
-  const document = parseDocument(readIfPresent(path), { prettyErrors: false });
-  if (document.errors[0]) throw new UsageError(`${path} is not valid YAML: ${document.errors[0].message}`);
-  const file = checked(fileSchema, document.toJS() ?? {}, path);
+  // A pretty error quotes the line, which may hold a key.
+  const file = checked(fileSchema, parseYaml(readUserText(path), path, { prettyErrors: false }) ?? {}, path);
   const ofRole = (keys: z.output<z.ZodObject<typeof roleKeys>>): RoleChoice => ({
     model: keys.model,
     fallbackModel: keys.fallback_model,

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { parseConfigFile, type SkillPolicy } from "../../run/config-file.ts";
-import { readIfPresent } from "../../run/files.ts";
+import { readUserText } from "../../run/user-text.ts";
 
 /** The team's policy. It only ever takes away, so the repository may be the one to state it. */
 export function readPolicy(root: string): SkillPolicy {
-  return parseConfigFile(readIfPresent(join(root, "xiyou.yaml")), "xiyou.yaml").skills ?? {};
+  return parseConfigFile(readUserText(join(root, "xiyou.yaml")), "xiyou.yaml").skills ?? {};
 }
 
 export function sourceFault({ sources }: SkillPolicy, source: string): string | undefined {

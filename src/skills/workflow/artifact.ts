@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { parse } from "yaml";
+import { readUserText } from "../../run/user-text.ts";
 
 export function isStructured(name: string): boolean {
   return /\.(json|ya?ml)$/i.test(name);
@@ -17,7 +17,7 @@ export function parseData(name: string, text: string): unknown {
 
 /** Gives the faults of a value against the JSON Schema in a file. */
 export function schemaCheck(path: string): (data: unknown) => string[] {
-  const { $schema = "", ...schema } = parseData(path, readFileSync(path, "utf8")) as { $schema?: string };
+  const { $schema = "", ...schema } = parseData(path, readUserText(path)) as { $schema?: string };
   const Dialect = /draft-0\d/.test($schema) ? Ajv : Ajv2020;
   const validate = new Dialect({ allErrors: true, strict: false, validateFormats: false }).compile(schema);
   return (data) => {

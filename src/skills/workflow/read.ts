@@ -1,12 +1,14 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { UsageError } from "../../run/errors.ts";
 import { pathWithin, realPath } from "../../run/files.ts";
+import { readUserText } from "../../run/user-text.ts";
+import { parseYaml } from "../../run/yaml.ts";
 import { skillNamed } from "../find.ts";
 import { checkedCopy } from "../trust/index.ts";
 import type { Phase, Skill, SkillIndex, Workflow } from "../types.ts";
-import { isStructured, parseData, schemaCheck } from "./artifact.ts";
+import { isStructured, schemaCheck } from "./artifact.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "use lower-case letters, digits and hyphens");
 const text = z.string().min(1);
@@ -47,7 +49,7 @@ export function readWorkflow(skill: Skill): Workflow {
   const path = join(skill.folder, "workflow.yaml");
   try {
     const whole = { version: 1, phases: [{ name: "work", skill: skill.name, artifact: "result.md" }] };
-    const parsed = workflowFile.safeParse(skill.isWorkflow ? parseData(path, readFileSync(path, "utf8")) : whole);
+    const parsed = workflowFile.safeParse(skill.isWorkflow ? parseYaml(readUserText(path, "it"), "it") : whole);
     if (!parsed.success)
       throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" "));
     const phases = parsed.data.phases.map(({ max_turns: maxTurns, ...phase }) => ({
