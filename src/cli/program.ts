@@ -38,15 +38,7 @@ const commands: ((program: Command) => Command)[] = [
 ];
 
 export async function runProgram(args: string[]): Promise<void> {
-  const { version, description } = about();
-  const program = new Command("xiyou")
-    .description(description)
-    .version(version)
-    .exitOverride()
-    .configureOutput({ outputError: () => {} })
-    .addHelpText("after", "\nExample:\n  xiyou refactor src/utils.py");
-  for (const add of commands) add(program).option("--json", "print one JSON object on stdout");
-
+  const program = buildProgram();
   // A reader that leaves early, as `head` does, must not end the run.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   try {
@@ -55,4 +47,16 @@ export async function runProgram(args: string[]): Promise<void> {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     printError(error, args.includes("--json"));
   }
+}
+
+export function buildProgram(): Command {
+  const { version, description } = about();
+  const program = new Command("xiyou")
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText("after", "\nExample:\n  xiyou refactor src/utils.py");
+  for (const add of commands) add(program).option("--json", "print one JSON object on stdout");
+  return program;
 }
