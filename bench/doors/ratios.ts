@@ -103,6 +103,8 @@ function pytest(): Ratio {
 }
 
 function rerun(): Ratio {
+  // An untimed gate of another project, so that the first run does not also pay for compiling xiyou.
+  inTemporaryFolder((cwd) => xiyou(["gate", ...(features.gate?.setUp(cwd, 1).args ?? [])], cwd));
   return inTemporaryFolder((cwd) => {
     // The gate keeps results by content, so the first run needs a project that it has not seen.
     writeFileSync(join(cwd, "pyproject.toml"), `# ${cwd}\n`);
