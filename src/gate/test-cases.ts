@@ -1,6 +1,6 @@
 import { lineFinder } from "../languages/syntax/lines.ts";
-import type { Node, Range, Source } from "../languages/syntax/tree.ts";
-import { findAll, functionsIn } from "../languages/syntax/walk.ts";
+import type { Range, Source } from "../languages/syntax/tree.ts";
+import { contains, findAll, functionsIn } from "../languages/syntax/walk.ts";
 import { languageOf } from "../languages/syntax-of.ts";
 import type { ProjectPath } from "../languages/types.ts";
 
@@ -54,7 +54,7 @@ function pythonTests({ root }: Source, bare: string): Found[] {
   return functionsIn(root)
     .filter(({ node }) => node.name.name.startsWith("test"))
     .map(({ scope, node }) => {
-      const owner = findAll(root, "class").findLast((each) => holds(each, node));
+      const owner = findAll(root, "class").findLast((each) => contains(each, node));
       const head = owner
         ? bare.slice(owner.start, owner.body.statements.find(({ kind }) => kind === "function")?.start)
         : "";
@@ -72,17 +72,13 @@ function scriptTests({ root }: Source, bare: string): Found[] {
     .filter(({ isGroup }) => !isGroup)
     .map(({ node, title }) => {
       const groups = declared
-        .filter((each) => each.isGroup && holds(each.node, node))
+        .filter((each) => each.isGroup && contains(each.node, node))
         .sort((a, b) => a.node.start - b.node.start);
-      const isLeftOut = focused.length > 0 && !focused.some((each) => holds(each.node, node));
+      const isLeftOut = focused.length > 0 && !focused.some((each) => contains(each.node, node));
       const name = [...groups.map((group) => group.title), title].join(" > ");
       const around = [...groups.map(({ head }) => head), isLeftOut ? "skip" : ""].join(" ");
       return { start: node.start, end: node.end, name, title, around };
     });
-}
-
-function holds(outer: Node, inner: Node): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 /** With spaces in place of these ranges, so that every offset stays. */

@@ -41,7 +41,6 @@ interface FieldProps {
   label: string;
   hint?: ComponentChildren;
   placeholder?: string;
-  defaultValue?: string;
   required?: boolean;
   /** Makes it a box of several lines. */
   rows?: number;

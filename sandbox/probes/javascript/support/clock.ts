@@ -18,7 +18,6 @@ interface Timer {
 /** A clock that moves only when it is told to, with the timers that wait on it. */
 class Clock {
   now: number = START;
-  perRead = 0;
   private timers = new Map<number, Timer>();
   private lastId = 0;
 
@@ -36,7 +35,6 @@ class Clock {
 
   reset(now: number): void {
     this.now = now;
-    this.perRead = 0;
     this.lastId = 0;
     this.timers.clear();
   }
@@ -47,7 +45,6 @@ class Clock {
 
   read(): number {
     journal.asked.add("clock");
-    this.now += this.perRead;
     return this.now;
   }
 

@@ -167,10 +167,6 @@ export class World {
     chance.seed(seed);
   }
 
-  tickOnEachRead(): void {
-    clock.perRead = 1000;
-  }
-
   /** Lets time pass, and the timers that fall due run. */
   async pass(milliseconds: number): Promise<void> {
     const until = clock.now + Math.abs(milliseconds);
