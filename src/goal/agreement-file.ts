@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { usersOwn } from "../run/config-file.ts";
 import { UsageError } from "../run/errors.ts";
+import { refuseNewer } from "../run/formats.ts";
 import { userText } from "../run/user-text.ts";
 import { parseYaml } from "../run/yaml.ts";
 import type { Answers } from "./clarify-terms.ts";
@@ -17,7 +18,9 @@ export async function readAgreementFile(path: string, toRoot: string): Promise<A
   const data = parseYaml(userText(bytes, path), path) ?? {};
   if (typeof data !== "object" || Array.isArray(data))
     throw new UsageError(`${path} must be UTF-8 text with keys and values, such as "editable: src".`);
-  const own = "bounds" in data && "terms" in data ? fromSaved(data as Saved, toRoot) : data;
+  const { version, formatVersion, ...content } = data as Record<string, unknown>;
+  refuseNewer(path, formatVersion ?? version);
+  const own = "bounds" in content && "terms" in content ? fromSaved(content as Saved, toRoot) : content;
   const entries = Object.entries(own).map(([key, value]): [string, unknown] => [idOf(key), value]);
   const [grant] = entries.find(([id]) => usersOwn.test(id)) ?? [];
   if (grant)

@@ -4,6 +4,7 @@ import { join, relative, resolve } from "node:path";
 import type { GoalRecord } from "../goal/types.ts";
 import { UsageError } from "./errors.ts";
 import { pathWithin, readJson, realPath, sha256, writeAtomically } from "./files.ts";
+import { refuseNewerRun } from "./formats.ts";
 import type { RunRecord } from "./record.ts";
 import { resultPath } from "./runs.ts";
 import { count, someOf } from "./words.ts";
@@ -62,6 +63,7 @@ export async function applyRun(workDir: string): Promise<Applied> {
 }
 
 async function readRecord(workDir: string): Promise<Delivery> {
+  refuseNewerRun(workDir);
   const path = resultPath(workDir);
   if (!existsSync(path)) throw new UsageError(`The run in ${workDir} has not finished. Finish it with: xiyou resume`);
   const record = await readJson<Delivery>(path).catch(() => undefined);

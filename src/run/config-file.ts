@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ProjectConfig } from "./config.ts";
 import { UsageError } from "./errors.ts";
+import { refuseNewer } from "./formats.ts";
 import { nearest } from "./nearest.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -48,7 +49,9 @@ export const usersOwn: RegExp =
   /^(agent|agent[_-]command|(\w+[_-])?models?|base[_-]url|env|allow[_-](read|network)|(no[_-])?sandbox|python)$/;
 
 export function parseConfigFile(text: string, name: string): ProjectConfig {
-  const parsed = schema.safeParse(parseYaml(text, name) ?? {});
+  const content = parseYaml(text, name) ?? {};
+  refuseNewer(name, Object(content).version);
+  const parsed = schema.safeParse(content);
   if (!parsed.success) throw new UsageError(`${name}: ${parsed.error.issues.flatMap(explain).join(" ")}`);
   const { data } = parsed;
   const { allow_unverified: allowUnverified, mutation_score: mutationScore, ...thresholds } = data.gate ?? {};

@@ -6,5 +6,8 @@ export class UsageError extends Error {
 /** The work needs a model or an outside agent, and none was given. */
 export class NeedsMind extends UsageError {}
 
+/** A newer xiyou wrote it, so it is neither read nor replaced. */
+export class NewerFormat extends UsageError {}
+
 /** The queue's server stayed out of reach. That says nothing of the task at hand. */
 export class QueueOutage extends UsageError {}

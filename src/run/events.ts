@@ -42,7 +42,8 @@ export class EventLog {
   constructor(private readonly listener?: Listener) {}
 
   emit(event: RunEvent): void {
-    this.unsaved += `${JSON.stringify({ time: new Date().toISOString(), ...event })}\n`;
+    const format = event.type === "start" || event.type === "resume" ? { formatVersion: 1 } : {};
+    this.unsaved += `${JSON.stringify({ time: new Date().toISOString(), ...event, ...format })}\n`;
     if (this.path) this.saveTo(this.path);
     this.listener?.(event);
   }

@@ -6,6 +6,7 @@ import type { ProjectPath } from "../languages/types.ts";
 import type { SkillRunOptions } from "../skills/types.ts";
 import { UsageError } from "./errors.ts";
 import { readJson, writeAtomically } from "./files.ts";
+import { refuseNewerRun } from "./formats.ts";
 import type { RefactorOptions } from "./options.ts";
 import { manifestPath } from "./runs.ts";
 import { hashFiles } from "./workspace/index.ts";
@@ -59,6 +60,7 @@ export function saveManifest(manifest: AnyManifest): Promise<void> {
 }
 
 export async function loadManifest(workDir: string): Promise<AnyManifest> {
+  refuseNewerRun(workDir);
   const path = manifestPath(workDir);
   const manifest = existsSync(path) ? await readJson<AnyManifest & { inode: number }>(path) : undefined;
   if (manifest?.formatVersion !== 1 || !resumable.includes(manifest.workflow)) {

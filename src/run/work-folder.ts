@@ -15,6 +15,7 @@ import Database from "libsql";
 import { UsageError } from "./errors.ts";
 import type { EventLog } from "./events.ts";
 import { filesUnder, partialSuffix, pathWithin, readIfPresent, readJson, sha256, writeAtomically } from "./files.ts";
+import { refuseNewerRun } from "./formats.ts";
 import { manifestPath, stateFolder } from "./runs.ts";
 import { removeScratch, scratchPath } from "./scratch.ts";
 import { someOf } from "./words.ts";
@@ -83,6 +84,7 @@ export class WorkFolder {
   /** Takes the lock. SQLite's is the system's own, which a killed process cannot leave behind. */
   open(): void {
     if (this.lock) return;
+    refuseNewerRun(this.path);
     mkdirSync(this.home, { recursive: true });
     // The wait is for `isLocked`, which holds it for an instant.
     const lock = new Database(join(this.home, "lock"), { timeout: 200 });

@@ -5,6 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { streamSSE } from "hono/streaming";
 import * as z from "zod";
 import { filesUnder } from "../run/files.ts";
+import { refuseNewerRun } from "../run/formats.ts";
 import type { RunDetail } from "./api.ts";
 import { bodyOf } from "./body.ts";
 import type { WebContext } from "./context.ts";
@@ -30,6 +31,7 @@ export function runRoutes(web: WebContext, runs: Runs, jobs: Jobs): Hono {
   app.get("/:id", async (c) => {
     const run = await runs.summary(c.req.param("id"));
     const folder = runs.find(run.id);
+    if (folder) refuseNewerRun(folder);
     const files = folder ? await filesOf(folder) : [];
     const record = folder ? await jsonIn<RunDetail["record"]>(folder, "result.json") : undefined;
     return c.json({

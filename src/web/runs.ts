@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { HTTPException } from "hono/http-exception";
 import type { RunEvent } from "../run/events.ts";
+import { refuseNewerRun } from "../run/formats.ts";
 import type { AnyManifest } from "../run/manifest.ts";
 import { isTaskFolder, runsFolder, stateFolder } from "../run/runs.ts";
 import { someOf } from "../run/words.ts";
@@ -85,6 +86,12 @@ export class Runs {
     const known = this.known.get(folder);
     if (known?.version === version) return known.facts;
 
+    try {
+      refuseNewerRun(folder);
+    } catch (error) {
+      const [failure, startedAt] = [(error as Error).message, statSync(folder).mtime.toISOString()];
+      return { workflow: "unknown", title: "", summary: "", startedAt, failure, canResume: false };
+    }
     const [manifest, record] = [await this.manifest(folder), await jsonIn<RunDetail["record"]>(folder, "result.json")];
     const events = (await readLog(folder)).map(({ event }) => event);
     const last = events.at(-1);

@@ -175,5 +175,7 @@ it("designs from a Chinese .docx with a chat model, and hands its lessons to the
 
   const second = await design("二");
   expect(second.cards.map((card) => card.includes(rule))).toEqual(Array(8).fill(true));
-  expect(read(".xiyou/memory/design-tests.jsonl")).toBe(`${JSON.stringify({ miss: "漏测并发。", rule })}\n`);
+  expect(read(".xiyou/memory/design-tests.jsonl")).toBe(
+    `{"memoryVersion":1}\n${JSON.stringify({ miss: "漏测并发。", rule })}\n`,
+  );
 });

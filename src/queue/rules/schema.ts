@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { UsageError } from "../../run/errors.ts";
+import { refuseNewer } from "../../run/formats.ts";
 import type { Store } from "../store.ts";
 
 /** The statements that lead to each version. A released entry never changes: a change is one more entry. */
@@ -33,7 +33,7 @@ export function migrate(store: Store): Promise<string> {
     await sql.query("CREATE TABLE IF NOT EXISTS queue_about (id TEXT NOT NULL, version INTEGER NOT NULL)");
     const [about] = await sql.query<{ id: string; version: number }>("SELECT id, version FROM queue_about");
     const { id, version } = about ?? { id: randomBytes(6).toString("hex"), version: 0 };
-    if (version > steps.length) throw new UsageError("A newer xiyou has written this queue. Upgrade to use it.");
+    refuseNewer("The queue's database", version, steps.length);
     if (version === steps.length) return id;
     for (const statement of steps.slice(version).flat()) await sql.query(statement);
     await sql.query("DELETE FROM queue_about");

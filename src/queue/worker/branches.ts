@@ -1,5 +1,6 @@
 import type { Acceptance } from "../../goal/acceptance/index.ts";
 import type { GoalRecord } from "../../goal/types.ts";
+import { refuseNewer } from "../../run/formats.ts";
 import type { Queue } from "../types.ts";
 import type { Delivery } from "./patches.ts";
 
@@ -19,6 +20,7 @@ export async function branchesOf(queue: Queue, deliveries: Delivery[]): Promise<
   const branches = [...tips].reverse().map(async (id): Promise<Branch> => {
     const bytes = await queue.file(id, "result.json");
     const record = bytes ? (JSON.parse(Buffer.from(bytes).toString()) as GoalRecord) : undefined;
+    refuseNewer(`The result.json of task ${id}`, record?.formatVersion);
     if (record?.workflow !== "develop") return { id, passed: [] };
     const { testCommand, testFiles } = record.agreement.terms;
     const passed = record.final.tests.filter(({ outcome }) => outcome === "passed").map((test) => test.id);

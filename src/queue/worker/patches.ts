@@ -6,6 +6,7 @@ import type { GoalRecord } from "../../goal/types.ts";
 import type { ProjectPath } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { pathWithin, realPath, sha256, writeAtomically } from "../../run/files.ts";
+import { refuseNewer } from "../../run/formats.ts";
 import { someOf } from "../../run/words.ts";
 import type { Queue, Task } from "../types.ts";
 
@@ -30,7 +31,8 @@ export async function deliveriesOf(queue: Queue, tasks: Task[]): Promise<Deliver
     const bytes = await queue.file(id, "changes.patch");
     if (!bytes?.length) return [];
     const record = await queue.file(id, "result.json");
-    const files = record ? (JSON.parse(Buffer.from(record).toString()) as GoalRecord).files : [];
+    const { formatVersion, files = [] }: Partial<GoalRecord> = record ? JSON.parse(Buffer.from(record).toString()) : {};
+    refuseNewer(`The result.json of task ${id}`, formatVersion);
     return parsePatch(Buffer.from(bytes).toString("latin1")).map((patch): Delivery => {
       const file = (patch.isDelete ? patch.oldFileName : patch.newFileName)?.slice("a/".length) ?? "";
       const { originalHash, resultHash } = files.find(({ path }) => path === file) ?? {};

@@ -3,7 +3,7 @@ import { hire } from "../../../graphs/hold-open.ts";
 import { resume } from "../../../graphs/start.ts";
 import { ModelError } from "../../agents/models/errors.ts";
 import { OpenQuestion } from "../../goal/clarify-open.ts";
-import { QueueOutage, UsageError } from "../../run/errors.ts";
+import { NewerFormat, QueueOutage, UsageError } from "../../run/errors.ts";
 import { EventLog } from "../../run/events.ts";
 import { realPath } from "../../run/files.ts";
 import { finalRecord } from "../../run/find-run.ts";
@@ -63,7 +63,9 @@ export async function runTask(job: Job, given: Pick<RunHooks, "signal" | "onEven
 
 function resumeIfFit(cwd: string, workDir: string, hooks: RunHooks): Promise<AnyRecord | undefined> {
   return resume({ cwd, folder: workDir }, hooks).catch((error: unknown) => {
-    const wouldRecur = [ModelError, OpenQuestion, QueueOutage, AwaitsApproval].some((kind) => error instanceof kind);
+    const wouldRecur = [ModelError, NewerFormat, OpenQuestion, QueueOutage, AwaitsApproval].some(
+      (kind) => error instanceof kind,
+    );
     if (!(error instanceof UsageError) || wouldRecur || hooks.signal?.aborted) throw error;
     hooks.onEvent?.({ type: "notice", message: `Starting afresh: ${error.message}` });
     return undefined;

@@ -11,7 +11,7 @@ import { type LockEntry, readLock } from "./lock.ts";
 import { sourceFault } from "./policy.ts";
 import { placeOf, type Scope, scopeOf, shelves } from "./scope.ts";
 import { parseSource, type Source } from "./source.ts";
-import { checkRecordPlace } from "./user-record.ts";
+import { checkRecord, checkRecordPlace } from "./user-record.ts";
 import { blocked, findingsOf, inScratch, newEntry, type Outcome, pin, type Vetted, vet } from "./vet.ts";
 
 export interface AddOptions {
@@ -46,6 +46,7 @@ export async function addSkills(root: string, from: string, options: AddOptions 
     if (byPlace.has(place)) throw new UsageError(`Two skills are called "${skill.name}". Choose one with --path.`);
     const earlier = pinned[place]?.source === source.label ? pinned[place] : undefined;
     checkPlace(join(scope.base, place), skill, scope, earlier, options);
+    checkRecord(realPath(join(scope.base, place)));
     byPlace.set(place, skill);
   }
   const entries: Record<string, LockEntry> = {};

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { UsageError } from "../../run/errors.ts";
 import { readIfPresent, sha256, writeAtomically } from "../../run/files.ts";
+import { refuseNewer } from "../../run/formats.ts";
 
 const entrySchema = z.object({
   name: z.string(),
@@ -43,9 +44,12 @@ export function readLock(file: string): Lock {
     .replaceAll("\r\n", "\n");
   if (lastRead?.text === text) return lastRead.lock;
   try {
-    lastRead = { text, lock: { skills: lockSchema.parse(JSON.parse(text)).skills, digest: sha256(text) } };
+    const saved = JSON.parse(text);
+    refuseNewer(`The lock file ${file}`, saved?.version);
+    lastRead = { text, lock: { skills: lockSchema.parse(saved).skills, digest: sha256(text) } };
     return lastRead.lock;
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
     const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : "it is not JSON";
     throw new UsageError(`The lock file ${file} cannot be read (${cause}). Mend it, or delete it and approve again.`);

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { readIfPresent, realPath, sha256, writeAtomically } from "../../run/files.ts";
+import { refuseNewer, versionIn } from "../../run/formats.ts";
 import { isWithin } from "../../run/workspace/paths.ts";
 import { type Scope, settingsFolder } from "./scope.ts";
 
@@ -11,12 +12,12 @@ export const lockVariable: string = "XIYOU_SKILLS_LOCK_SHA256";
 
 /** Whether this user approved these contents in this place. A repository can write a lock file, but not this record. */
 export function isTrusted(scope: Scope, folder: string, hash: string): boolean {
-  return !isInProject(scope) && readIfPresent(recordFile(folder)) === `${hash} ${folder}\n`;
+  return !isInProject(scope) && readIfPresent(recordFile(folder)) === recordOf(folder, hash);
 }
 
 export async function trust(scope: Scope, folder: string, hash: string): Promise<void> {
   checkRecordPlace(scope);
-  await writeAtomically(recordFile(folder), `${hash} ${folder}\n`);
+  await writeAtomically(recordFile(folder), recordOf(folder, hash));
 }
 
 export async function distrust(folder: string): Promise<void> {
@@ -29,8 +30,19 @@ export function checkRecordPlace(scope: Scope): void {
   }
 }
 
+/** Refuses a record that a newer xiyou wrote, as every use of it does. */
+export function checkRecord(folder: string): void {
+  recordFile(folder);
+}
+
 function recordFile(folder: string): string {
-  return join(settingsFolder(), "trusted-skills", sha256(folder));
+  const file = join(settingsFolder(), "trusted-skills", sha256(folder));
+  refuseNewer(`The approval ${file}`, versionIn(file, "version"));
+  return file;
+}
+
+function recordOf(folder: string, hash: string): string {
+  return `${JSON.stringify({ version: 1, folder, hash })}\n`;
 }
 
 function isInProject({ base, isUser }: Scope): boolean {

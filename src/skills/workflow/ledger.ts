@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../run/errors.ts";
 import { partialSuffix } from "../../run/files.ts";
+import { refuseNewer } from "../../run/formats.ts";
 import { stateFolder } from "../../run/runs.ts";
 import type { Filter, Phase, PhaseRecord } from "../types.ts";
 
@@ -38,14 +39,16 @@ export function ledgerPath(workDir: string): string {
 
 export function loadLedger(workDir: string): Ledger {
   if (!existsSync(ledgerPath(workDir))) throw new UsageError(`${workDir} holds no run of a skill.`);
-  return JSON.parse(readFileSync(ledgerPath(workDir), "utf8"));
+  const { formatVersion, ...ledger } = JSON.parse(readFileSync(ledgerPath(workDir), "utf8"));
+  refuseNewer(ledgerPath(workDir), formatVersion);
+  return ledger;
 }
 
 /** Not asynchronous: phases that end together must not overtake each other. */
 export function saveLedger(workDir: string, ledger: Ledger): void {
   settle(ledger);
   const path = ledgerPath(workDir);
-  writeFileSync(path + partialSuffix, JSON.stringify(ledger));
+  writeFileSync(path + partialSuffix, JSON.stringify({ formatVersion: 1, ...ledger }));
   renameSync(path + partialSuffix, path);
 }
 

@@ -1,0 +1,3 @@
+version: 1
+editable: postage.py
+may_add: false

@@ -1,0 +1,1 @@
+console.log(JSON.stringify({ files: { "total.json": "{\"total\":12}" }, remember: [{ tip: 2 }] }));

@@ -1,0 +1,5 @@
+version: 1
+phases:
+  - name: total
+    artifact: total.json
+    prepare: [{ run: [node, scripts/total.cjs] }]
