@@ -46,6 +46,16 @@ const lateReviver: Plugin = {
   },
 };
 
+/** Zod would set up its messages in some sixty languages at every start. */
+const englishZod: Plugin = {
+  name: "english-zod",
+  setup(build): void {
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
 /** Bundles the product into dist/. Only packages that carry binaries or wasm stay outside. */
 export async function bundle(): Promise<void> {
   const [product, help, library, served, clients] = await Promise.all([
@@ -129,7 +139,7 @@ async function compileScript(plugin: Plugin): Promise<Compiled & { name: string 
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
-    plugins: [plugin, lateReviver],
+    plugins: [plugin, lateReviver, englishZod],
   });
   const name = `xiyou-${createHash("sha256").update(text).digest("hex").slice(0, 16)}.cjs`;
   return { name, text: asAscii(text), inputs };
