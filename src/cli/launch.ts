@@ -21,9 +21,10 @@ const command: string = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "";
 const cache: string = join(folder, [name, process.version, process.arch, command].join("_"));
 
 // A search makes much short-lived garbage, and the formatter runs too briefly to repay optimising it.
-process
-  .getBuiltinModule("node:v8")
-  .setFlagsFromString("--semi-space-growth-factor=8 --no-wasm-tier-up --no-wasm-dynamic-tiering");
+const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+setFlagsFromString("--semi-space-growth-factor=8 --no-wasm-tier-up --no-wasm-dynamic-tiering");
+// Optimising functions that are merely warm takes a core from the probes. The flag's name depends on V8's version.
+if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=1500000");
 
 const cachedData: Buffer | undefined = attempt(() => fs.readFileSync(cache));
 const script = new Script(fs.readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
