@@ -32,11 +32,11 @@ const limitSeconds: number = 120;
 const secondsSince = (began: number): number => (performance.now() - began) / 1000;
 
 async function commandLine(job: Job, { cwd, node }: Place): Promise<Answer> {
-  return answerOf([...node, cli, job.name, ...job.args, ...(job.name === "plan" ? [] : flagsOf(job)), "--json"], cwd);
+  return answerOf([...node, cli, job.name, ...job.args, ...flagsOf(job), "--json"], cwd);
 }
 
 async function library({ name, options, agent }: Job, { cwd, node }: Place): Promise<Answer> {
-  const given = JSON.stringify({ ...options, python, agentCommand: agent });
+  const given = JSON.stringify({ ...options, ...(runsPython(name) && { python }), agentCommand: agent });
   const calls: Record<string, string> = {
     plan: `planTask(${JSON.stringify(options.text)}, process.cwd())`,
     "design-tests": `runSkill({ name: "design-tests", ...${given} })`,
@@ -115,8 +115,12 @@ async function worker(job: Job, { cwd, node }: Place): Promise<Answer> {
   return { status, seconds };
 }
 
-function flagsOf({ agent }: Job): string[] {
-  return ["--python", python, ...(agent ? ["--agent-command", agent] : [])];
+function runsPython(name: string): boolean {
+  return name !== "plan" && name !== "design-tests";
+}
+
+function flagsOf({ name, agent }: Job): string[] {
+  return [...(runsPython(name) ? ["--python", python] : []), ...(agent ? ["--agent-command", agent] : [])];
 }
 
 function answerOf(command: string[], cwd: string): Answer {
