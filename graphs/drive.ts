@@ -1,5 +1,5 @@
 import { type BaseCheckpointSaver, type CompiledStateGraph, INTERRUPT, isInterrupted } from "@langchain/langgraph";
-import { openCheckpoints } from "../src/run/checkpoints.ts";
+import { withCheckpoints } from "../src/run/checkpoints.ts";
 import type { RunHooks } from "../src/run/options.ts";
 import type { Driven } from "./start.ts";
 import { Visit } from "./visit.ts";
@@ -18,9 +18,7 @@ export async function runToTheEnd(
   reply: (question: never) => Promise<object | null>,
 ): Promise<string> {
   const { id, workflow, workDir } = run.manifest;
-  const own = given ? undefined : openCheckpoints(run.master.stage.work.state);
-  const checkpointer = (given ?? own) as BaseCheckpointSaver;
-  try {
+  const finish = async (checkpointer: BaseCheckpointSaver): Promise<string> => {
     const graph = builder.compile({ checkpointer, name: workflow }) as CompiledStateGraph<object, object, string>;
     // A shared checkpoint takes the notes with it, so the next step must not change them meanwhile.
     const durability = given && ("sync" as const);
@@ -29,7 +27,6 @@ export async function runToTheEnd(
     let state: unknown = await graph.invoke(isBegun ? null : { runId: id, folder: workDir }, config);
     while (isInterrupted(state)) state = await graph.invoke(await reply(state[INTERRUPT][0]?.value as never), config);
     return (state as { record: string }).record;
-  } finally {
-    own?.db.close();
-  }
+  };
+  return given ? finish(given) : withCheckpoints(run.master.stage.work.state, finish);
 }

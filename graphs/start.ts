@@ -6,6 +6,7 @@ import type { DevelopOptions, DevelopRecord, GoalRecord, OptimizeOptions, Optimi
 import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
 import { finalRecord, findRun, type RunChoice } from "../src/run/find-run.ts";
+import { firstCause } from "../src/run/machine-faults.ts";
 import { type AnyManifest, loadManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks, RunOptions, StepQuestion } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
@@ -121,7 +122,8 @@ async function drive<Result>(
       import("./drive.ts"),
     ]);
     return await readJson<Result>(await runToTheEnd(builder, run, hooks, reply));
-  } catch (error) {
+  } catch (thrown) {
+    const error = firstCause(thrown);
     const command = resumeCommand(run.manifest);
     if (error instanceof ModelError) error.message += `\nFinish the run with: ${command}`;
     if (!hooks.signal?.aborted) throw error;

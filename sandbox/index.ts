@@ -40,6 +40,8 @@ export async function openSandbox({ widening, disabled, hidden, backend }: Sandb
   for (const candidate of candidates(backend ?? process.env.XIYOU_SANDBOX)) {
     const { holds, detail, fix } = await inspect(candidate);
     if (holds) return createSandbox(candidate, widening, hidden);
+    if (/^(ENOSPC|EDQUOT)/.test(detail))
+      throw new UsageError("The temporary folder's disk is full. Free some space, or set TMPDIR to another folder.");
     faults.push(`  ${candidate.name}: ${detail}. ${fix}`);
   }
   const lastResort = "To run code that you trust without one, pass --no-sandbox.";

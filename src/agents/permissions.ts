@@ -1,3 +1,4 @@
+import { isAbsolute, join } from "node:path";
 import picomatch from "picomatch";
 import type { Purpose } from "../../sandbox/types.ts";
 import type { RoleName } from "../run/events.ts";
@@ -40,11 +41,20 @@ export function refusalOf(access: Access, lineage: Role[], places: Places): stri
   const actor = lineage.at(-1);
   const action = `${{ read: "read", write: "write", exec: "run", calls: "call" }[real.kind]} ${real.target}`;
   if (!actor) return `Nobody may ${action}.`;
+  if (isPath && climbsOutOfLink(access.target))
+    return `${actor.name} may not use ${access.target}, which has ".." after a link. Name the file without "..".`;
   if (!allows(actor.own, real, places)) {
     return `${actor.name} may not ${action}. Allowed: ${actor.own[real.kind].join(", ") || "nothing"}.`;
   }
   const lacking = lineage.find((role) => !allows(role.own, real, places) && !allows(role.delegates, real, places));
   return lacking && `${actor.name} may not ${action}, because ${lacking.name}, who spawned it, may not.`;
+}
+
+/** The system takes `link/..` for the folder above the link's target, and `path.resolve` for the one that holds the link. */
+function climbsOutOfLink(path: string): boolean {
+  const names = path.split("/");
+  if (!names.includes("..")) return false;
+  return names.reduce((folder, name) => realPath(join(folder, name)), isAbsolute(path) ? "/" : ".") !== realPath(path);
 }
 
 function allows(rights: Rights, { kind, target }: Access, places: Places): boolean {

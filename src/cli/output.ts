@@ -2,6 +2,7 @@ import { CommanderError } from "commander";
 import { inertInLogs } from "../../reports/text.ts";
 import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
+import { explainMachineFault, firstCause } from "../run/machine-faults.ts";
 import type { Status } from "../run/record.ts";
 
 export interface OutputFlags {
@@ -27,7 +28,8 @@ export function printResult(result: { status: Status }, text: string, flags: Out
 }
 
 /** A user's mistake is one message. Only a fault of ours keeps its stack. */
-export function printError(error: unknown, json: boolean): void {
+export function printError(thrown: unknown, json: boolean): void {
+  const error = firstCause(thrown);
   const expected = explain(error);
   const summary = expected ?? `xiyou failed: ${error instanceof Error ? error.message : String(error)}`;
   const stack = !expected && error instanceof Error ? `\n${error.stack}` : "";
@@ -48,7 +50,5 @@ function explain(error: unknown): string | undefined {
     if (error.code === "commander.help") return "Name a command, as in: xiyou refactor src/utils.py";
     return `${error.message.replace(/^error: /, "")}\nSee xiyou --help.`;
   }
-  const code = (error as NodeJS.ErrnoException | undefined)?.code ?? "";
-  const isTheMachine = ["EACCES", "EPERM", "EROFS", "ENOSPC", "EDQUOT", "ENOTDIR", "ENAMETOOLONG"].includes(code);
-  return isTheMachine ? (error as Error).message : undefined;
+  return explainMachineFault(error);
 }

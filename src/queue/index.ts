@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, appendFileSync, constants, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../run/errors.ts";
 import { TransitionLog } from "./log.ts";
@@ -19,6 +19,8 @@ export async function openQueue({ root, url = process.env.XIYOU_QUEUE_URL }: Que
     throw new UsageError("The queue's URL must start with postgres://. Leave it out to keep the queue in the project.");
   const folder = join(root, ".xiyou");
   mkdirSync(folder, { recursive: true });
+  // SQLite would only say that it cannot open the file.
+  accessSync(folder, constants.W_OK);
   hideFromGit(folder);
   const store = await openStore(folder, url);
   try {

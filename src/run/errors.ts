@@ -9,5 +9,12 @@ export class NeedsMind extends UsageError {}
 /** A newer xiyou wrote it, so it is neither read nor replaced. */
 export class NewerFormat extends UsageError {}
 
+/** A file that xiyou keeps for a run is no longer as it was saved. */
+export class DamagedFile extends UsageError {
+  constructor(path: string) {
+    super(`${path} is damaged or missing. Remove that run's folder, and start a new run.`);
+  }
+}
+
 /** The queue's server stayed out of reach. That says nothing of the task at hand. */
 export class QueueOutage extends UsageError {}

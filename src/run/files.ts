@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { chmod, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { DamagedFile } from "./errors.ts";
 import { isWithin } from "./workspace/paths.ts";
 
 /** A reader sees the old file or the new one, never half of either. */
@@ -21,8 +22,14 @@ export async function writeAtomically(path: string, data: string | Uint8Array, m
 /** Marks what a write that was killed leaves behind. */
 export const partialSuffix: string = ".xiyou-partial";
 
+/** Reads a file that a run saved. */
 export async function readJson<T>(path: string): Promise<T> {
-  return JSON.parse(await readFile(path, "utf8")) as T;
+  try {
+    return JSON.parse(await readFile(path, "utf8")) as T;
+  } catch (error) {
+    const isLost = error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw isLost ? new DamagedFile(path) : error;
+  }
 }
 
 /** The text of a file, near enough to scan whatever its encoding; empty if it cannot be read. */

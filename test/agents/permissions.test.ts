@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { openSandbox } from "../../sandbox/index.ts";
 import { Agent, Refusal } from "../../src/agents/agent.ts";
@@ -41,6 +42,25 @@ describe("the matrices", () => {
     ["shaseng", "write", "work/tests/test_a.py", false],
   ] as const)("%s, %s %s: %s", ([role, kind, path, allowed]) => {
     expect(refusalOf({ kind, target: at(path) }, [master, loadRole(role)], places) === undefined).toBe(allowed);
+  });
+
+  it("lets no spelling of a path lead out of a matrix", () => {
+    for (const folder of ["work/tests/sub", "work/tests-more", "work/code/sub"]) mkdirSync(at(folder));
+    symlinkSync("../..", at("work/tests/sub/up"));
+    symlinkSync("../tests/sub", at("work/code/back"));
+    const name = fc.constantFrom("..", "..", ".", "", "link", "sub", "up", "back", "tests", "tests-more", "code");
+    const lineage = [master, loadRole("bajie")];
+    const folders = fc
+      .sample(fc.array(name, { maxLength: 5 }), { seed: 11, numRuns: 3000 })
+      .map((names) => at(`work/tests/${names.join("/")}`))
+      .filter((folder) => existsSync(folder));
+    const allowed = folders.filter(
+      (folder) => !refusalOf({ kind: "write", target: `${folder}/t.py` }, lineage, places),
+    );
+
+    // The system itself says where each one leads.
+    expect(allowed.filter((folder) => !`${realpathSync.native(folder)}/`.startsWith(at("work/tests/")))).toEqual([]);
+    expect(Math.min(allowed.length, folders.length - allowed.length)).toBeGreaterThan(100);
   });
 
   it("lets the master hand on what he may not do himself", () => {

@@ -1,9 +1,12 @@
 import { statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { checkSyntax } from "../../languages/across.ts";
 import { withoutProbe } from "../../languages/adapter.ts";
 import { isSourceFile, layoutOf } from "../../languages/layout.ts";
 import { readSource } from "../../languages/source.ts";
+import { TooDeep } from "../../languages/syntax/nesting.ts";
+import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { NeedsMind, UsageError } from "../../run/errors.ts";
 import type { EventLog } from "../../run/events.ts";
@@ -105,11 +108,18 @@ export async function unreadableFiles(context: JobContext, files: ProjectPath[])
     try {
       if (statSync(join(context.workspace.original, file)).size > mostBytes)
         faults[file] = `${file} is larger than 2 MB`;
-      else sources[file] = readSource(context.workspace, file);
+      else {
+        const text = readSource(context.workspace, file);
+        // Parsing refuses what is nested too deeply.
+        languageOf(file)?.parse(text);
+        sources[file] = text;
+      }
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      faults[file] = error.message;
+      faults[file] = error instanceof TooDeep ? `${file}: ${error.message}` : error.message;
     }
+    // The parser's native trees are freed only when the event loop turns.
+    await setImmediate();
   }
   for (const { file, line, cause } of await checkSyntax(context, sources))
     faults[file] = `${file}, line ${line}: ${cause}`;

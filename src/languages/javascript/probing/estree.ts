@@ -1,4 +1,5 @@
 import { parseSync } from "oxc-parser";
+import { checkBrackets } from "../../syntax/nesting.ts";
 
 /** A node of an ESTree, with TypeScript's additions. Its fields vary by `type`, and are read through the helpers below. */
 export interface Es {
@@ -41,6 +42,7 @@ export const TYPE_FIELDS: ReadonlySet<string> = new Set([
 ]);
 
 export function parse(file: string, text: string): Parsed {
+  checkBrackets(text);
   const lang = /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "jsx";
   const { program, comments, errors } = parseSync(file, text, {
     lang,

@@ -1,11 +1,16 @@
 import { parseSync } from "oxc-parser";
+import { checkBrackets, linkedTree } from "../../syntax/nesting.ts";
 import type { Block, Range, Source } from "../../syntax/tree.ts";
-import { walk } from "../../syntax/walk.ts";
 import { type Es, list } from "../probing/estree.ts";
 import { Lowering } from "./statements.ts";
 
 /** Parses a module, or whole statements cut from one. The file's ending chooses the dialect. */
 export function parse(file: string, text: string): Source {
+  checkBrackets(text);
+  return linkedTree(() => lower(file, text));
+}
+
+function lower(file: string, text: string): Source {
   const lang = /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "jsx";
   const parsed = parseSync(file, text, { lang, preserveParens: true, sourceType: "unambiguous" });
   const comments = parsed.comments.map(({ start, end }) => ({ start, end }));
@@ -13,9 +18,6 @@ export function parse(file: string, text: string): Source {
   const statements = lowering.statements(list(parsed.program as unknown as Es, "body"));
   const header = { start: 0, end: 0 };
   const root: Block = { kind: "block", start: 0, end: text.length, header, statements, children: statements };
-  walk(root, (node) => {
-    for (const child of node.children) child.parent = node;
-  });
   const errors: Range[] = parsed.errors
     // CommonJS allows it, and a piece may come from a wrapper's body.
     .filter(({ message }) => !/'return' statement can only be used/.test(message))

@@ -1,16 +1,16 @@
+import { linkedTree } from "../../syntax/nesting.ts";
 import type { Block, Case, Expression, Handler, If, Jump, Node, Source, Statement } from "../../syntax/tree.ts";
-import { walk } from "../../syntax/walk.ts";
 import { type Concrete, parseConcrete } from "./concrete.ts";
 import { between, expression, firstIdentifier, name, parameters, pattern } from "./expressions.ts";
 
 /** Parses a module. */
 export function parse(text: string): Source {
-  return lower(text, "");
+  return linkedTree(() => lower(text, ""));
 }
 
 /** Parses whole lines cut from a module, however deeply they are indented. */
 export function parsePiece(text: string): Source {
-  return lower(text, /^[ \t]/.test(text) ? "if 1:\n" : "");
+  return linkedTree(() => lower(text, /^[ \t]/.test(text) ? "if 1:\n" : ""));
 }
 
 function lower(text: string, prefix: string): Source {
@@ -20,9 +20,6 @@ function lower(text: string, prefix: string): Source {
   const statements = holder.children.map((node) => statement(text, node));
   const header = { start: 0, end: 0 };
   const root: Block = { kind: "block", start: 0, end: text.length, header, statements, children: statements };
-  walk(root, (node) => {
-    for (const child of node.children) child.parent = node;
-  });
   return { ...found, root };
 }
 
