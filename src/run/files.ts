@@ -27,9 +27,21 @@ export async function readJson<T>(path: string): Promise<T> {
   try {
     return JSON.parse(await readFile(path, "utf8")) as T;
   } catch (error) {
-    const isLost = error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw isLost ? new DamagedFile(path) : error;
+    throw asDamage(path, error);
   }
+}
+
+export function readJsonSync<T>(path: string): T {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) as T;
+  } catch (error) {
+    throw asDamage(path, error);
+  }
+}
+
+function asDamage(path: string, error: unknown): unknown {
+  const isLost = error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === "ENOENT";
+  return isLost ? new DamagedFile(path) : error;
 }
 
 /** The text of a file, near enough to scan whatever its encoding; empty if it cannot be read. */

@@ -15,7 +15,9 @@ describe.concurrent("a fault", () => {
       cp "$H/good" grades.py`;
     const flags = agent(script, { good: `${flatGrade}\n\n${flatEvens}` });
     const { child, ended } = start(["refactor", "grades.py", "--work-dir", "out", ...quick, ...flags]);
-    await vi.waitUntil(() => has("../waiting"), { timeout: 90_000, interval: 50 });
+    // Bajie's lesson is then among the notes, however fast the machine is.
+    const hasLearnt = () => /"announcement".*"task":"learn"/.test(read("out/events.jsonl"));
+    await vi.waitUntil(() => has("../waiting") && hasLearnt(), { timeout: 90_000, interval: 50 });
     child.kill("SIGKILL");
     await ended;
 

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Action, Catalog, SavedStep, SavedValue, Scenario, Step, Value } from "../../languages/probing/inputs.ts";
-import { writeAtomically } from "../../run/files.ts";
+import { readJsonSync, writeAtomically } from "../../run/files.ts";
 import type { Tools } from "../inputs/draft.ts";
 import { Draft } from "../inputs/draft.ts";
 import { adopted } from "../inputs/fit.ts";
@@ -21,7 +21,7 @@ export async function saveLesson(path: string, scenarios: Scenario[], earlier: S
 }
 
 export function loadLesson(path: string | undefined): SavedStep[][] {
-  return path && existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as SavedStep[][]) : [];
+  return path && existsSync(path) ? readJsonSync<SavedStep[][]>(path) : [];
 }
 
 /** Saved or recorded calls as scenarios. Each ends at the first step that the catalog does not know. */

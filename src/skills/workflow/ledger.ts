@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../run/errors.ts";
-import { partialSuffix } from "../../run/files.ts";
+import { partialSuffix, readJsonSync } from "../../run/files.ts";
 import { refuseNewer } from "../../run/formats.ts";
 import { stateFolder } from "../../run/runs.ts";
 import type { Filter, Phase, PhaseRecord } from "../types.ts";
@@ -39,7 +39,7 @@ export function ledgerPath(workDir: string): string {
 
 export function loadLedger(workDir: string): Ledger {
   if (!existsSync(ledgerPath(workDir))) throw new UsageError(`${workDir} holds no run of a skill.`);
-  const { formatVersion, ...ledger } = JSON.parse(readFileSync(ledgerPath(workDir), "utf8"));
+  const { formatVersion, ...ledger } = readJsonSync<Ledger & { formatVersion?: number }>(ledgerPath(workDir));
   refuseNewer(ledgerPath(workDir), formatVersion);
   return ledger;
 }
