@@ -4,7 +4,7 @@ import { visible } from "../../reports/text.ts";
 import type { PhaseRecord } from "../../src/skills/types.ts";
 import type { Topic } from "../../src/test-design/render/mind-map.ts";
 import type { FileView } from "../../src/web/design/api.ts";
-import { runFile, useLoaded } from "../client.ts";
+import { api, runFile, useLoaded } from "../client.ts";
 import { Blocks } from "../result/blocks.tsx";
 import { Await } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
@@ -56,9 +56,7 @@ export function Artifact({ id, phase }: { id: string; phase: PhaseRecord }): VNo
 }
 
 function File({ id, path }: { id: string; path: string }): VNode {
-  const loaded = useLoaded<FileView>(
-    `/api/runs/${encodeURIComponent(id)}/design/view?path=${encodeURIComponent(path)}`,
-  );
+  const loaded = useLoaded<FileView>(`${api("runs", id, "design", "view")}?path=${encodeURIComponent(path)}`);
   return (
     <>
       <Await loaded={loaded}>

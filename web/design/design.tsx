@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Design, Tab } from "../../src/web/design/api.ts";
-import { useLoaded } from "../client.ts";
+import { api, useLoaded } from "../client.ts";
 import { href } from "../route.ts";
 import { Heading } from "../ui/heading.tsx";
 import { Await } from "../ui/states.tsx";
@@ -10,7 +10,7 @@ import "./design.css";
 
 /** A skill's run, such as a test design, with a tab for each group of phases. */
 export function DesignView({ id, tab }: { id: string; tab?: string }): VNode {
-  const loaded = useLoaded<Design>(`/api/runs/${encodeURIComponent(id)}/design`, 1000);
+  const loaded = useLoaded<Design>(api("runs", id, "design"), 1000);
   return (
     <Await loaded={loaded}>
       {({ skill, goal, isBusy, tabs }) => {

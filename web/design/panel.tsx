@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PhaseRecord } from "../../src/skills/types.ts";
 import type { Tab } from "../../src/web/design/api.ts";
-import { request, useAction } from "../client.ts";
+import { api, request, useAction } from "../client.ts";
 import { Choices, Field, Form } from "../ui/form.tsx";
 import { Problem } from "../ui/states.tsx";
 import { Artifact } from "./artifact.tsx";
@@ -18,7 +18,7 @@ type Send = (action: string, body?: object) => Promise<unknown>;
 
 export function Panel({ id, tab, isBusy, reload }: Props): VNode {
   const send: Send = (action, body) =>
-    request(`/api/runs/${encodeURIComponent(id)}/design/${action}`, { tab: tab.name, ...body }).then(reload);
+    request(api("runs", id, "design", action), { tab: tab.name, ...body }).then(reload);
   const made = tab.phases.filter(({ versions }) => versions.length > 0);
   return (
     <section id="phase-panel" role="tabpanel" aria-labelledby={`tab-${tab.name}`}>

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../reports/facts.ts";
 import { visible } from "../../../reports/text.ts";
 import type { Case } from "../artifacts.ts";
 import { labels } from "./labels.ts";
@@ -20,10 +21,10 @@ export function caseTree({ requirements, models, points, cases }: Design): Topic
       ...preconditions.map((text) => topic(`${say.preconditions}${say.colon}${text}`)),
       ...steps.map(({ action, expected }, index) => topic(`${index + 1}. ${action}`, [topic(expected)])),
     ]);
-  const domains = grouped(cases, (item) => item.domain).map(([domain, own]) =>
+  const domains = [...groupBy(cases, (item) => item.domain)].map(([domain, own]) =>
     topic(
       models.domains.find(({ id }) => id === domain)?.name ?? domain,
-      grouped(own, (item) => item.points[0] ?? "").map(([point, some]) =>
+      [...groupBy(own, (item) => item.points[0] ?? "")].map(([point, some]) =>
         topic(`${point} ${points.points.find(({ id }) => id === point)?.title ?? ""}`, some.map(caseTopic)),
       ),
     ),
@@ -58,8 +59,4 @@ export function freeMind(root: Topic): string {
     return `${open}>\n${children.map((child) => node(child, `${indent}  `)).join("")}${indent}</node>\n`;
   };
   return `<map version="1.0.1">\n${node(root, "")}</map>\n`;
-}
-
-function grouped(cases: Case[], keyOf: (item: Case) => string): [string, Case[]][] {
-  return [...new Set(cases.map(keyOf))].map((key) => [key, cases.filter((item) => keyOf(item) === key)]);
 }
