@@ -10,7 +10,7 @@ export function applyCommand(program: Command): Command {
   const command = program
     .command("apply")
     .description("write a run's or a task's verified changes to the sources")
-    .argument("[run]", "its id or work folder, or a task's id (default: the newest run that changed code)")
+    .argument("[run]", "its id or work folder, or a task's id (default: the newest refactor, develop or optimize)")
     .option("--work-dir <dir>", "the run's work folder")
     .option("--revert", "take a task's changes out again");
   return withQueueFlag(command).action(async (run: string | undefined, flags: Flags) => {

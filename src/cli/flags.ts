@@ -1,6 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { durationAdvice, millisecondsIn } from "../run/duration.ts";
 
+/** The heading in `--help` of the flags that have none of their own. */
+const ungrouped: string = "Options:";
+
 /** The flags that every kind of run takes. They fill `RunOptions`. */
 export function withRunFlags(command: Command): Command {
   command
@@ -15,17 +18,19 @@ export function withRunFlags(command: Command): Command {
 /** The flags that widen the sandbox. */
 export function withSandboxFlags(command: Command): Command {
   return command
+    .optionsGroup("Sandbox:")
     .option("--env <name>", "let this environment variable into the sandbox (repeatable)", repeated)
     .option("--allow-read <path>", "let the sandbox read this path (repeatable)", repeated)
     .option("--allow-network", "let the sandbox use the network")
-    .option("--no-sandbox", "run the project's code unconfined; the report records it");
+    .option("--no-sandbox", "run the project's code unconfined; the report records it")
+    .optionsGroup(ungrouped);
 }
 
-/** The flags of `verify` and `pin`. They fill `ExamineOptions`. */
-export function withExamineFlags(command: Command): Command {
+/** The flags of `verify`, `pin` and `gate`. They fill `ExamineOptions`. */
+export function withExamineFlags(command: Command, usualBudget: string = "10s"): Command {
   return withRunFlags(
     command
-      .option("--budget <time>", "the longest search, per file (default: 10s)", duration)
+      .option("--budget <time>", `the longest search for inputs, per file (default: ${usualBudget})`, duration)
       .option("--strength", "seed faults into the code, and report how many the saved tests catch"),
   );
 }
@@ -33,29 +38,35 @@ export function withExamineFlags(command: Command): Command {
 /** The flags that choose models. They fill `ModelOptions`. */
 export function withModelFlags(command: Command): Command {
   return command
+    .optionsGroup("Model:")
     .option("--model <provider:name>", "send code to this openai, anthropic or ollama model (default: none)")
     .option("--base-url <url>", "that model's server, such as any OpenAI-compatible one")
     .option("--fallback-model <provider:name>", "the model to ask when that one cannot answer")
-    .option("--top-model <provider:name>", "the model of the advanced flow (default: the provider's top tier)")
+    .option("--top-model <provider:name>", "the model for the advanced flow (default: the provider's top tier)")
     .option("--model-timeout <time>", "the longest wait for one answer (default: 4m)", duration)
     .option("--max-tokens <n>", "stop before the run's tokens pass this", wholeNumber)
     .option("--max-cost <dollars>", "stop before the run's cost passes this", dollars)
-    .option("--approve-cost <dollars>", "ask first if the estimate is over this (default: 100)", dollars);
+    .option("--approve-cost <dollars>", "ask first if the estimated cost is over this (default: 100)", dollars)
+    .optionsGroup(ungrouped);
 }
 
 /** The flags that put an outside agent in Wukong's place. */
 export function withAgentFlags(command: Command): Command {
   return command
-    .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
-    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
+    .optionsGroup("Outside agent:")
+    .option("--agent-command <cmd>", "a coding agent to do the work; it runs outside the sandbox, with your rights")
+    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration)
+    .optionsGroup(ungrouped);
 }
 
 /** The flags that answer Clarify. They fill `Replies`. */
 export function withClarifyFlags(command: Command): Command {
   return command
-    .option("--agreement <file>", "a YAML or JSON file that answers Clarify's questions")
+    .optionsGroup("Opening questions:")
+    .option("--agreement <file>", "a YAML or JSON file of answers")
     .option("--answer <id=text>", "answer one question (repeatable)", answer)
-    .option("-y, --yes", "accept every proposal that Clarify would ask about");
+    .option("-y, --yes", "take the proposed answer to every other question")
+    .optionsGroup(ungrouped);
 }
 
 function answer(text: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -70,7 +81,7 @@ export function anyNumber(text: string): number {
 }
 
 export function flowFlag(): Option {
-  const description = "full adds a reviewer and an auditor, and advanced the top models (default: simple)";
+  const description = "full adds a reviewer and an auditor; advanced also uses --top-model (default: simple)";
   return new Option("--flow <name>", description).choices(["simple", "full", "advanced"]);
 }
 

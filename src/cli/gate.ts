@@ -18,11 +18,11 @@ interface GateFlags extends GateOptions, OutputFlags {
 export function gateCommand(program: Command): Command {
   const command = program
     .command("gate")
-    .description("check that all that changed since a branch behaves as it did")
+    .description("check that a branch, or what is staged, keeps the old behaviour")
     .argument("[paths...]", "check only the changed files under these")
     .option("--base <ref>", "the branch or commit to compare with, from its merge base with HEAD")
     .option("--staged", "check the index and not the working tree (--base is then HEAD by default)")
-    .option("--accept <name>", "this function is meant to behave differently (repeatable)", repeated)
+    .option("--accept <name>", "this function, class or file is meant to behave differently (repeatable)", repeated)
     .option("--refactor-only", 'check only the commits whose subject starts with "refactor:"')
     .option("--shard <i/n>", "check only the i-th of n shares of the changed files", shard)
     .option("--no-cache", "neither use nor keep an earlier result")
@@ -30,7 +30,7 @@ export function gateCommand(program: Command): Command {
     .option("--junit <file>", "also write them as JUnit XML")
     .option("--markdown <file>", "also write them as Markdown, for a step summary")
     .option("--annotations", "also print them as GitHub annotations");
-  return withExamineFlags(command).action(runGate);
+  return withExamineFlags(command, "3s to 10s, by the number of files").action(runGate);
 }
 
 async function runGate(paths: string[], flags: GateFlags): Promise<void> {

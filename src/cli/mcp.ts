@@ -1,16 +1,14 @@
 import type { Command } from "commander";
 import type { ServerOptions } from "../mcp/types.ts";
-import { duration, flowFlag, repeated, withModelFlags, withRunFlags } from "./flags.ts";
+import { flowFlag, repeated, withAgentFlags, withModelFlags, withRunFlags } from "./flags.ts";
 import type { OutputFlags } from "./output.ts";
 
 export function mcpCommand(program: Command): Command {
   const command = program
     .command("mcp")
     .description("serve verify, gate, pin and refactor to another agent, over stdio")
-    .option("--root <dir>", "a folder that the tools may work in (repeatable; default: this project)", repeated)
-    .option("--agent-command <cmd>", "an outside agent that rewrites in Wukong's place")
-    .option("--agent-timeout <time>", "the longest that one attempt of that agent may take (default: 30m)", duration);
-  return withRunFlags(withModelFlags(command).addOption(flowFlag())).action(
+    .option("--root <dir>", "a folder that the tools may work in (repeatable; default: this project)", repeated);
+  return withRunFlags(withModelFlags(withAgentFlags(command)).addOption(flowFlag())).action(
     async ({ json: _, ...options }: ServerOptions & OutputFlags) => {
       const { serve } = await import("../mcp/server.ts");
       await serve({ ...options, cwd: process.cwd() });

@@ -14,7 +14,7 @@ export function planCommand(program: Command): Command {
   const flow = flowFlag();
   flow.description = "use this flow in place of the recommended one";
   return withQueueFlag(program.command("plan"))
-    .description("size a task, recommend a flow, and queue it once you agree")
+    .description("estimate a task's size and risk, and queue it once you agree")
     .argument("<task...>", "what to do, in English or Chinese")
     .addOption(flow)
     .option("-y, --yes", "queue it without asking")

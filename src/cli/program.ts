@@ -37,6 +37,15 @@ const commands: ((program: Command) => Command)[] = [
   serveCommand,
 ];
 
+const examples: string = `
+Examples:
+  xiyou refactor src/utils.py   make a tested patch and a report
+  xiyou apply                   write that patch to your sources
+  xiyou verify old.py new.py    check a change that you made
+  xiyou refactor --help         list a command's options
+
+Exit codes: 0 success, 1 a difference or a failed check, 2 could not run, 3 unverified`;
+
 export async function runProgram(args: string[]): Promise<void> {
   const program = buildProgram();
   // A reader that leaves early, as `head` does, must not end the run.
@@ -56,7 +65,7 @@ export function buildProgram(): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
-    .addHelpText("after", "\nExample:\n  xiyou refactor src/utils.py");
+    .addHelpText("after", examples);
   for (const add of commands) add(program).option("--json", "print one JSON object on stdout");
   return program;
 }

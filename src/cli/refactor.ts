@@ -23,8 +23,8 @@ export function refactorCommand(program: Command): Command {
     .argument("[paths...]", "files or folders")
     .option("--rules <rules>", 'rules, families or goals such as "remove duplication", separated by commas', commaList)
     .option("--list-rules", "explain each rule, with a before and after")
-    .option("--only <function>", "change only this function or Class.method (repeatable)", repeated)
-    .option("--interactive", "take or leave each step")
+    .option("--only <function>", "change only this function, class or Class.method (repeatable)", repeated)
+    .option("--interactive", "show each change, and ask whether to take it")
     .option("--queue", "add a task for each module to the queue, for workers to run")
     .option("--max-retries <n>", "attempts after the first (default: 3)", wholeNumber)
     .option("--budget <time>", "the longest search for a difference, per file (default: 4s to 10s, by size)", duration);

@@ -14,7 +14,7 @@ export function runCommand(skills: Command): Command {
     .description("run a skill's workflow, phase by phase")
     .argument("[name]", "the skill")
     .argument("[input...]", "documents to work from: files or URLs")
-    .option("--goal <text>", "what you want; with no name, the master picks the skill");
+    .option("--goal <text>", "what you want; with no name, the model or agent picks the skill");
   return asSkillRun(command, () => {
     const [name, ...inputs] = command.args;
     // A skill's name has no dot or slash, so with a goal it can still be told from a document.
@@ -33,7 +33,7 @@ export function asSkillRun(command: Command, subject: () => Pick<SkillRunOptions
     .option("--revise <phase>", "revise this phase or group as --instruction says")
     .option("--filter <field=value>", "the only items that the revision may change (repeatable)", filter)
     .option("--instruction <text>", "what to change")
-    .option("--max-retries <n>", "how often an agent is sent back (default: 3)", wholeNumber);
+    .option("--max-retries <n>", "attempts after the first, for each phase (default: 3)", wholeNumber);
   return withSandboxFlags(withModelFlags(withAgentFlags(command))).action(async () => {
     const [models, { json, ...options }] = splitModels(command.optsWithGlobals<Flags>());
     const { runSkill } = await import("../../../graphs/start.ts");
