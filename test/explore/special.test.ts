@@ -22,6 +22,39 @@ describe.concurrent("special values in a changed condition", { timeout: 60_000 }
     expect(counterexample?.call).toMatch(call);
   });
 
+  const guard = ["n > 0", "not n <= 0"];
+  it.each([
+    ["a float", "def f(n: float):\n  return 1 if n > 0 else 2", guard, /f\(float\("nan"\)\)/],
+    [
+      "a position that a helper reads",
+      "def _ok(n):\n  return n > 0\ndef f(rows: list[tuple[str, int, float]]):\n  return [a for a, _, c in rows if _ok(c)]",
+      guard,
+      /nan/,
+    ],
+    [
+      "what a constructor stores",
+      "class A:\n  def __init__(self, rate: float):\n    self._n = rate\n  def f(self):\n    return max(0.5, self._n)",
+      ["0.5, self._n", "self._n, 0.5"],
+      /nan/,
+    ],
+    ["a numeral", "def f(text: str):\n  n = float(text)\n  return n > 0", guard, /nan/],
+  ])("finds %s in Python", async (_, before, change, call) => {
+    expect((await attacked(before, change, briefly)).counterexample?.call).toMatch(call);
+  });
+
+  it.each([
+    ["an int", "def f(n: int):\n  return 1 if n > 0 else 2", guard],
+    ["a float that the docs bound", 'def f(n: float):\n  "n is finite, never NaN."\n  return n > 0', guard],
+    ["a number that nothing calls a float", "def f(n):\n  return n / 2 if n > 0 else 2", guard],
+    [
+      "a float that the original cannot round",
+      "def f(n: float):\n  return 0 if n <= 0 else round(n)",
+      ["0 if n <= 0 else round(n)", "round(n) if n > 0 else 0"],
+    ],
+  ])("does not take %s for NaN in Python", async (_, before, change) => {
+    expect((await attacked(before, change, briefly)).verdict).toBe("same");
+  });
+
   it("passes a condition that is turned soundly", async () => {
     const change = [turned[0] ?? "", "!(n > 0) ? s : s.slice(1)"];
     expect((await attacked(options, change, { file: "m.js", ...briefly })).verdict).toBe("same");

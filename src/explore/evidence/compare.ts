@@ -62,6 +62,11 @@ export function compare(
   return { agreed: scenario.length };
 }
 
+/** An original that fails in `int(x)` or `round(x)` for NaN or infinity was not written for them. */
+export function chokesOnOddNumber({ before }: { before: Played }): boolean {
+  return before.steps.some(({ seen, own }) => !own && /\b(nan|inf|infinity)\b/i.test(seen.message ?? ""));
+}
+
 /** Whether the candidate refused a value that no caller may be expected to pass. */
 function isWrongGuess(scenario: Scenario, original: Report, candidate: Report): boolean {
   const asksMore = !original.seen.raises && DEMANDS.test(candidate.seen.message ?? "");

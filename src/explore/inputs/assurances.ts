@@ -28,6 +28,8 @@ function honoured(value: Value, assurance: Assurance): Value {
     if (!isNumeric(value) || amount > 0 || (amount === 0 && assurance === "non-negative")) return value;
     return { ...value, atom: kind === "decimal" ? String(-amount || 1) : -amount || 1 };
   }
+  if (assurance === "finite" && kind === "code" && /nan|inf/i.test(String(value.atom)))
+    return { ...value, kind: "float", atom: 1 };
   if (!items || (kind !== "list" && kind !== "stream")) return value;
   if (assurance === "sorted") return { ...value, items: sortedWhicheverWay(items) };
   if (assurance !== "distinct") return value;

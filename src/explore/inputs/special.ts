@@ -1,4 +1,5 @@
 import type { Catalog, Parameter, Scenario, Shape, Value } from "../../languages/probing/inputs.ts";
+import { itemsOf } from "../../languages/probing/special-values.ts";
 import { Draft, type Tools } from "./draft.ts";
 import { edited, replaced } from "./values.ts";
 
@@ -40,10 +41,8 @@ export function withSpecialValues(scenario: Scenario, { names, valuesOf }: Speci
     });
     const unnamed = items.filter((item) => !fields.some((field) => field.name === keyOf(item))).map(contentOf);
     const inItems = unnamed
-      .slice(0, FIRST_ITEMS)
-      .flatMap((item) =>
-        forPlace(name.replace(/(\[\])?$/, "[]"), item.shape, item, depth).map((value) => replaced(items, item, value)),
-      );
+      .slice(0, form?.positions?.length ?? FIRST_ITEMS)
+      .flatMap((item) => forPlace(itemsOf(name), item.shape, item, depth).map((value) => replaced(items, item, value)));
     return [...inFields, ...inItems];
   };
 

@@ -2,6 +2,7 @@ import { wordsIn } from "../../languages/moving.ts";
 import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Action, SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
+import { chokesOnOddNumber } from "../evidence/compare.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import { doubtsIn, witnessOf } from "../evidence/witness.ts";
 import { Composer } from "../inputs/compose.ts";
@@ -152,7 +153,8 @@ export class Search {
         this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");
         return;
       }
-      await this.digest(await tryAll(this.specimen, fresh.splice(0, LARGEST_BATCH / 2)));
+      const trials = await tryAll(this.specimen, fresh.splice(0, LARGEST_BATCH / 2));
+      await this.digest(trials.filter((trial) => !chokesOnOddNumber(trial)));
       signal?.throwIfAborted();
     }
   }

@@ -60,7 +60,7 @@ export interface Link {
 }
 
 /** What the docs promise of an argument. An input that breaks a promise is no evidence. */
-export type Assurance = "positive" | "non-negative" | "non-empty" | "sorted" | "distinct";
+export type Assurance = "positive" | "non-negative" | "finite" | "non-empty" | "sorted" | "distinct";
 
 /** All that a caller could pass in one place. */
 export interface Shape {

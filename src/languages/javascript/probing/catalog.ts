@@ -5,7 +5,7 @@ import { Classes } from "../../probing/usage/classes.ts";
 import { inferUses } from "../../probing/usage/index.ts";
 import { only } from "../../probing/usage/parameters.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
-import { readByChangedConditions } from "./changed-conditions.ts";
+import { specialIn } from "./changed-conditions.ts";
 import { inDialect } from "./dialect.ts";
 import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
 import { inheritsDifferently, literalsOf, looksUpDifferently, oddNumbersOf, searchesDifferently } from "./facts.ts";
@@ -15,7 +15,6 @@ import { typeTestOf } from "./lower-tests.ts";
 import { functionOf, parameterReader } from "./parameters.ts";
 import { patternOf } from "./patterns.ts";
 import { JavaScriptShapes } from "./shapes.ts";
-import { specialValuesOf } from "./special-values.ts";
 import { quoted } from "./spelling.ts";
 import { Types } from "./types.ts";
 
@@ -169,7 +168,7 @@ export function catalogOf({ members, original, candidate, imported, declarations
       .flatMap(({ comments }) => comments)
       .flatMap(({ value }) => [...value.matchAll(/(?<!\w)(["'`])(.{1,80}?)\1(?!\w)/g)].map((match) => match[2] ?? "")),
     anyNumbers: searchesDifferently(versions) ? [{ kind: "code", atom: "NaN" }] : [],
-    special: { names: readByChangedConditions(versions), valuesOf: specialValuesOf },
+    special: specialIn(versions),
     oddNumbers: oddNumbersOf(versions.map((version) => version.text).join("\n")),
     actionsOn(type) {
       const [head = "", ...rest] = type.split(" ");

@@ -1,31 +1,24 @@
+import type { Catalog } from "../../probing/inputs.ts";
+import { itemsOf, specialValues } from "../../probing/special-values.ts";
 import { bare, child, childrenOf, descendants, type Es, isFunction, keyOf, list, type Parsed } from "./estree.ts";
 
 const COMPARES: RegExp = /^([<>]=?|[!=]==?)$/;
+const ODD_NUMBERS: string[] = ["NaN", "-0", "Infinity", "-Infinity"];
 
-/**
- * The variables and fields whose values may end up in a condition that the versions do not share. `rows[]` stands for
- * the items of `rows`. It goes by names alone, and so finds too many rather than too few.
- */
-export function readByChangedConditions([before, after]: Parsed[]): Set<string> {
-  if (!before || !after) return new Set();
-  const surplus = new Map<string, { count: number; node: Es }>();
-  const versions = [before, after].map(({ program, text }, index) => {
-    const nodes = descendants(program);
-    for (const [role, node] of nodes.flatMap(conditionsOf)) {
-      const key = role + text.slice(node.start, node.end).replace(/\s/g, "").replaceAll("'", '"');
-      surplus.set(key, { count: (surplus.get(key)?.count ?? 0) + (index === 0 ? 1 : -1), node });
-    }
-    return nodes;
+/** The special values to try in what the changed conditions of a JavaScript module read. */
+export function specialIn(versions: Parsed[]): Catalog["special"] {
+  if (versions.length < 2) return undefined;
+  const nodes = versions.map(({ program }) => descendants(program));
+  const spelling = (version: number, { start, end }: Es): string =>
+    (versions[version]?.text ?? "").slice(start, end).replace(/\s/g, "").replaceAll("'", '"');
+  return specialValues<Es>({
+    conditionsIn: (version) =>
+      (nodes[version] ?? []).flatMap(conditionsOf).map(([role, node]) => [role + spelling(version, node), node]),
+    flowsIn: (version) => flowsIn(nodes[version] ?? []),
+    readsOf,
+    oddNumbersOf: ({ kind }) =>
+      kind === "int" || kind === "float" ? ODD_NUMBERS.map((atom) => ({ kind: "code", atom })) : [],
   });
-  const names = new Set([...surplus.values()].flatMap(({ count, node }) => (count === 0 ? [] : readsOf(node))));
-  const flows = names.size > 0 ? versions.flatMap(flowsIn) : [];
-  for (const name of names) {
-    const suffix = name.endsWith("[]") ? "[]" : "";
-    for (const [target, source] of flows)
-      if (target + suffix === name)
-        for (const read of readsOf(source)) names.add(read.endsWith("[]") ? read : read + suffix);
-  }
-  return names;
 }
 
 /** Each with how it is asked: `a || b` and `a ?? b` ask different things of `a`. */
@@ -56,11 +49,10 @@ function readsOf(wrapped: Es | undefined): string[] {
     return [child(node, "callee", "object"), ...list(node, "arguments")].flatMap(readsOf);
   if (node.type !== "MemberExpression") return childrenOf(node).flatMap(([, inner]) => readsOf(inner));
   const [key, owners] = [keyOf(node), readsOf(child(node, "object"))];
-  if (key === undefined) return owners.map((owner) => (owner.endsWith("[]") ? owner : `${owner}[]`));
+  if (key === undefined) return owners.map(itemsOf);
   return key === "length" || key === "size" ? owners : [key];
 }
 
-/** Each name, with an expression that it takes its value from. */
 function flowsIn(nodes: Es[]): [target: string, source: Es][] {
   const functions = new Map(
     nodes.flatMap((node): [string | undefined, Es][] => {

@@ -5,6 +5,7 @@ import { guessFromTypeName } from "./uses.ts";
 const ASSURANCES: [RegExp, Assurance][] = [
   [/non-?negative|(not|never)( be)? negative|>= ?0\b|zero or more/i, "non-negative"],
   [/(?<!non-?)\bpositive\b(?! or)|> ?0\b|>= ?1\b|at least (1|one)\b|greater than (0|zero)/i, "positive"],
+  [/(?<!non-?|not )\bfinite\b|(not|never)( be)? NaN|\b(between|from) -?[\d.]+ (and|to) -?\d/i, "finite"],
   [/non-?empty|(not|never)( be)? empty/i, "non-empty"],
   [/(?<!un|not |not be )\bsorted\b|\bascending\b|in order of|chronological|(oldest|earliest) first/i, "sorted"],
   [/\b(unique|distinct|no duplicates|strictly)\b/i, "distinct"],

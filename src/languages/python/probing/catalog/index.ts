@@ -8,6 +8,7 @@ import type { Member, Survey } from "../../../probing/usage/survey.ts";
 import { descendants, dottedName, isMainGuard, type Py } from "../../../probing/usage/tree.ts";
 import type { Guess } from "../../../probing/usage/uses.ts";
 import { isOpenToCallers } from "../used-elsewhere.ts";
+import { specialIn } from "./changed-conditions.ts";
 import { checksOf } from "./checks.ts";
 import {
   attributesOf,
@@ -94,6 +95,7 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
     literals,
     samples: samplesOf(original, text),
     oddNumbers: oddNumbersOf(text),
+    special: specialIn(trees),
     actionsOn(type) {
       const line = /^function:(\d+)$/.exec(type)?.[1];
       if (line === undefined) return protocolActions(type, shapes);
