@@ -1,5 +1,6 @@
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Pin, Specimen } from "../../languages/probing/specimen.ts";
+import { MOST_MS_TO_SHRINK } from "../evidence/shrink.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import { type Simplification, simpler } from "../inputs/simpler.ts";
 import type { Entry } from "./corpus.ts";
@@ -13,7 +14,8 @@ export async function pinsOf(specimen: Specimen, search: Search, polish: number)
   if (search.witnesses.size === 0) await makeSmaller(specimen, search, polish);
   const scenarios = [...specimen.catalog.checks, ...cover(search)];
   const played = await tryAll(specimen, scenarios, { apart: true, detailed: true });
-  const trials = await withMasks(specimen, played, REPEATS);
+  const finished = played.filter(({ before }) => !before.ended);
+  const trials = await withMasks(specimen, finished, REPEATS);
   for (const trial of trials) search.noteMasks(trial);
   const pins = trials
     .filter(({ agreed }) => agreed > 0)
@@ -28,17 +30,19 @@ export async function pinsOf(specimen: Specimen, search: Search, polish: number)
 
 /** The corpus keeps the smallest way to each place, so offering it simpler scenarios is all that it takes. */
 async function makeSmaller(specimen: Specimen, search: Search, rounds: number): Promise<void> {
+  const until = performance.now() + MOST_MS_TO_SHRINK;
   if (rounds > 0)
-    for (const trial of await tryAll(specimen, cover(search).flatMap(singleCalls))) search.focus.credit(trial);
+    for (const trial of await tryAll(specimen, cover(search).flatMap(singleCalls), { until }))
+      search.focus.credit(trial);
   const untried = new Map<Scenario, Simplification[]>();
-  for (let round = 0; round < rounds; round++) {
+  for (let round = 0; round < rounds && performance.now() < until; round++) {
     const batch = cover(search).flatMap((scenario) => {
       const options = untried.get(scenario) ?? simpler(scenario);
       untried.set(scenario, options);
       return options.splice(0, TRIES_PER_ROUND).map(({ make }) => make());
     });
     if (batch.length === 0) return;
-    for (const trial of await tryAll(specimen, batch)) search.focus.credit(trial);
+    for (const trial of await tryAll(specimen, batch, { until })) search.focus.credit(trial);
   }
 }
 

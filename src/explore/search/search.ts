@@ -36,6 +36,9 @@ const MOST_UNREPEATABLE = 5;
 const MOST_WITNESSES = 30;
 const MOST_SPECIAL = 1500;
 const LEAST_MS_FOR_SPECIAL = 5000;
+/** Past the budget: for the batches that are under way, and for confirming the differences that they showed. */
+const MS_TO_FINISH = 2000;
+const MS_TO_CONFIRM = 30_000;
 
 /** Looks for a scenario on which the versions part. With one version, it looks for all that the original can do. */
 export class Search {
@@ -60,6 +63,8 @@ export class Search {
   private readonly settled = new Set<string>();
   private unrepeatable = 0;
   private extensions = 0;
+  private hasExamined = false;
+  private deadline = Number.POSITIVE_INFINITY;
 
   constructor(
     private readonly specimen: Specimen,
@@ -98,7 +103,7 @@ export class Search {
   }
 
   private async roam(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
-    let deadline = performance.now() + budgetMs;
+    this.deadline = performance.now() + budgetMs;
     await this.check();
     const { catalog } = this.specimen;
     const waiting = revive(lesson, catalog, this.tools);
@@ -107,7 +112,9 @@ export class Search {
     const launch = (): Promise<Trial[]> => {
       this.focus.review();
       size = Math.min(size * 1.5, LARGEST_BATCH);
-      const trials = tryAll(this.specimen, waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.batch(size));
+      const scenarios = waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.batch(size);
+      const until = Math.max(this.deadline, performance.now()) + MS_TO_FINISH;
+      const trials = tryAll(this.specimen, scenarios, { until });
       // It may be left behind once a witness is found.
       trials.catch(() => undefined);
       return trials;
@@ -115,7 +122,7 @@ export class Search {
     if (this.isOver) return;
     // One batch is made while the one before it runs, so that neither side waits.
     for (let running = launch(); ; ) {
-      const isLast = (this.patience.isSpent && waiting.length === 0) || performance.now() > deadline;
+      const isLast = (this.patience.isSpent && waiting.length === 0) || performance.now() > this.deadline;
       const next = isLast ? undefined : launch();
       await this.digest(await running);
       signal?.throwIfAborted();
@@ -129,7 +136,7 @@ export class Search {
         hasRealCalls = true;
         const began = performance.now();
         waiting.push(...revive(await this.specimen.realCalls(), catalog, this.tools));
-        deadline += performance.now() - began;
+        this.deadline += performance.now() - began;
       }
       running = next;
     }
@@ -139,7 +146,7 @@ export class Search {
   private async trySpecialValues(limitMs: number, signal?: AbortSignal): Promise<void> {
     const { special } = this.specimen.catalog;
     if (!special?.names.size) return;
-    const deadline = performance.now() + limitMs;
+    this.deadline = performance.now() + limitMs;
     // In turns, so that every way through the change has its share of a list that is cut short.
     const waiting = this.focus
       .waysThroughTheChange()
@@ -149,7 +156,7 @@ export class Search {
     const fresh: Scenario[] = [];
     for (const scenario of waiting) if (fresh.length < MOST_SPECIAL && this.claim(scenario)) fresh.push(scenario);
     while (fresh.length > 0 && !this.isOver) {
-      if (performance.now() > deadline) {
+      if (performance.now() > this.deadline) {
         this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");
         return;
       }
@@ -228,7 +235,8 @@ export class Search {
     return options.pop()?.make();
   }
 
-  private async digest(played: Trial[]): Promise<void> {
+  private async digest(sent: Trial[]): Promise<void> {
+    const played = sent.filter(({ before, after }) => before.ended !== "invalid" && after?.ended !== "invalid");
     const trials = this.request.knowsCallers ? await this.withinCallers(played) : played;
     const { experience } = this.tools;
     this.inputsTried += trials.length;
@@ -334,7 +342,10 @@ export class Search {
     const { difference, scenario } = suspect;
     const label = scenario[difference?.step ?? 0]?.action.label;
     if (difference?.aspect === "reach") this.doubts.add(`In ${label}, only the candidate ${difference.after}.`);
+    else if (this.hasExamined && performance.now() > this.deadline + MS_TO_CONFIRM)
+      this.doubts.add(`Time ran out before a difference in ${label} could be confirmed. Raise --budget.`);
     else {
+      this.hasExamined = true;
       const witness = await witnessOf(this.specimen, suspect);
       if (witness) this.keep(witness);
       else if (difference?.aspect !== "termination" && ++this.unrepeatable === MOST_UNREPEATABLE) {

@@ -56,6 +56,8 @@ export interface Manner {
   detailed?: boolean;
   /** With hash tables in another order. */
   reordered?: boolean;
+  /** A time by `performance.now()`. Scenarios that have not begun by then end as "invalid". */
+  until?: number;
 }
 
 export interface Played {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import json
 import os
+import select
 import signal
 import sys
 import tempfile
@@ -15,6 +16,8 @@ from .session import Session
 
 # Code that is handed a small number as a file name opens that descriptor, so ours are kept out of its way.
 FIRST_DESCRIPTOR = 233
+# A fork's own timers end a wait much sooner, unless the code under test has taken over their signals.
+STALLED_SECONDS = 20
 
 
 def _set_aside(descriptor: int) -> int:
@@ -52,10 +55,23 @@ class Fork:
         self._results.truncate()
         self._requests.write(request)
         self._requests.flush()
-        finished = os.read(self._done, 1)
+        stalled = self._stalls()
+        finished = not stalled and os.read(self._done, 1)
         self._results.seek(0)
         answers = self._results.read().split(b"\n")[:-1]
-        return answers if finished else [*answers, json.dumps({"steps": [], "ended": self.end()}).encode()]
+        if finished:
+            return answers
+        ending = self.end()
+        return [*answers, json.dumps({"steps": [], "ended": "slow" if stalled else ending}).encode()]
+
+    def _stalls(self) -> bool:
+        """Waits for the fork to finish or die, for as long as its answers keep coming."""
+        written = 0
+        while not select.select([self._done], [], [], STALLED_SECONDS)[0]:
+            before, written = written, os.fstat(self._results.fileno()).st_size
+            if written == before:
+                return True
+        return False
 
     def end(self) -> str:
         self.alive = False

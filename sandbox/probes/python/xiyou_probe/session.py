@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
+from time import time as real_time
 from typing import Any
 
 from xiyou_support.describe import View
@@ -87,16 +88,19 @@ class Session:
             self._load(fresh=True)
         most_turns, seconds = PATIENT if request["patient"] else (request["turns"], HASTY_SECONDS)
         self._timers.start(seconds)
+        until = min(real_time() + LONGEST_BATCH_SECONDS, request["until"] or float("inf"))
         for scenario in request["scenarios"]:
-            # The search looks at its budget only between batches, so slow scenarios must not add up without end.
-            if self._timers.batch_seconds > LONGEST_BATCH_SECONDS and not request["patient"]:
+            if real_time() > until and not request["patient"]:
                 yield {"steps": [], "ended": "invalid"}
                 continue
             steps = self._player.play(self._module, scenario, most_turns, detailed=request["detailed"])
             self._timers.next_step()
             trace.most_turns = 10**9
             is_last = scenario is request["scenarios"][-1]
-            yield {"steps": steps, "stateful": (is_last or not request["keepState"]) and self._start_over()}
+            played = {"steps": steps, "stateful": (is_last or not request["keepState"]) and self._start_over()}
+            # A finaliser that waits swallows the stop, and would hang the saved test.
+            is_stuck = trace.stopped_for == "slow" and "cut" not in steps[-1]
+            yield {**played, "steps": [], "ended": "slow"} if is_stuck else played
         self._timers.stop()
 
     def _start_over(self) -> bool:

@@ -17,13 +17,11 @@ class Timers:
     def __init__(self) -> None:
         self._seconds = 0.0
         self._ticks = self._wall_ticks = 0
-        self.batch_seconds = 0.0
         signal.signal(signal.SIGVTALRM, self._on_tick)
         signal.signal(signal.SIGALRM, self._on_wall_tick)
 
     def start(self, seconds: float) -> None:
         self._seconds = seconds
-        self.batch_seconds = 0.0
         self.next_step()
         signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
         signal.setitimer(signal.ITIMER_REAL, WALL_TICK_SECONDS, WALL_TICK_SECONDS)
@@ -43,7 +41,6 @@ class Timers:
 
     def _on_wall_tick(self, *_: object) -> None:
         self._wall_ticks += 1
-        self.batch_seconds += WALL_TICK_SECONDS
         self._stop_if(self._wall_ticks - (2 + 4 * self._seconds) / WALL_TICK_SECONDS)
 
     def _stop_if(self, overdue: float) -> None:

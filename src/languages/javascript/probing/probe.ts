@@ -40,9 +40,10 @@ export class JavaScriptProbe {
   }
 
   play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
-    const { turns = this.turns, patient = false, detailed = false, apart = false } = manner;
+    const { turns = this.turns, patient = false, detailed = false, apart = false, until = Infinity } = manner;
     const request: PlayRequest = { scripts, detailed, apart, turns: patient ? PATIENT_TURNS : turns };
     const played = this.queue.then(async () => {
+      if (performance.now() > until) return scripts.map((): Played => ({ steps: [], ended: "invalid" }));
       const answer = scripts.length > 0 ? await this.ask<Played[]>(request, MILLISECONDS.forABatch) : [];
       if (answer || !this.request) return answer ?? [];
       this.context.signal?.throwIfAborted();

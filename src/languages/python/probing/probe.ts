@@ -10,6 +10,8 @@ import type { Target } from "./target.ts";
 
 const USUAL_TURNS = 5000;
 const IMPORT_SECONDS = 60;
+/** For the rest of a batch, once a scenario has killed its process. Each of the others may do so too. */
+const MS_AFTER_A_CRASH = 5000;
 
 /** Attributes that only one version has as such. */
 export interface AttributeView {
@@ -41,6 +43,7 @@ export class PythonProbe {
 
   async play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
     const played: Played[] = [];
+    let { until = Number.POSITIVE_INFINITY } = manner;
     // A scenario that kills its process cuts the answer short.
     while (played.length < scripts.length) {
       const { turns = this.turns, patient = false, detailed = false, reordered: reorder = false } = manner;
@@ -53,6 +56,7 @@ export class PythonProbe {
         detailed,
         reorder,
         keepState,
+        until: Number.isFinite(until) ? (Date.now() + until - performance.now()) / 1000 : null,
         ...this.view,
       };
       played.push(
@@ -60,6 +64,7 @@ export class PythonProbe {
           `${manner.apart || reorder ? "apart" : "warm"} ${JSON.stringify(request)}`,
         )),
       );
+      until = Math.min(until, performance.now() + MS_AFTER_A_CRASH);
     }
     return played.slice(0, scripts.length);
   }
