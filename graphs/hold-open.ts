@@ -1,12 +1,12 @@
 import type { Agent } from "../src/agents/agent.ts";
 import type { Hired } from "../src/agents/models/hire.ts";
-import { mayNameModel } from "../src/agents/models/user-settings.ts";
 import { type SessionRequest, withSession } from "../src/agents/session.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
 import { type AnyManifest, saveManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks } from "../src/run/options.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
+import { mayNameModel } from "../src/run/user-settings.ts";
 import { WorkFolder } from "../src/run/work-folder.ts";
 import type { Closable } from "./visit.ts";
 

@@ -1,7 +1,7 @@
 import { END, START, StateGraph } from "@langchain/langgraph";
-import { handOver } from "../src/skills/workflow/hand-over.ts";
-import { runPhase } from "../src/skills/workflow/phase.ts";
-import type { SkillRun } from "../src/skills/workflow/run.ts";
+import { handOver } from "../src/phases/hand-over.ts";
+import { runPhase } from "../src/phases/phase.ts";
+import type { SkillRun } from "../src/phases/run.ts";
 import { GoalState } from "./goal-step.ts";
 import { Visit } from "./visit.ts";
 

@@ -2,6 +2,22 @@ import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { shellCommand } from "../reports/text.ts";
+import { pickSkill } from "../src/agents/disciple/pick.ts";
+import { readInputs, saveInputs } from "../src/phases/inputs.ts";
+import {
+  entriesCalled,
+  entriesFor,
+  type Ledger,
+  ledgerPath,
+  loadLedger,
+  saveLedger,
+  settle,
+} from "../src/phases/ledger.ts";
+import { recall } from "../src/phases/memory.ts";
+import { checkRequest, placeOrders } from "../src/phases/orders.ts";
+import { needsMind, workflowCalled } from "../src/phases/read.ts";
+import { outsideAgent, type SkillRun } from "../src/phases/run.ts";
+import { isBehind, isEdited, publish } from "../src/phases/versions.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { NeedsMind, UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
@@ -13,23 +29,7 @@ import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
 import { originOf } from "../src/run/workspace/origin.ts";
 import { findSkills } from "../src/skills/find.ts";
-import { pickSkill } from "../src/skills/pick.ts";
 import type { SkillRunOptions, Workflow } from "../src/skills/types.ts";
-import { readInputs, saveInputs } from "../src/skills/workflow/inputs.ts";
-import {
-  entriesCalled,
-  entriesFor,
-  type Ledger,
-  ledgerPath,
-  loadLedger,
-  saveLedger,
-  settle,
-} from "../src/skills/workflow/ledger.ts";
-import { recall } from "../src/skills/workflow/memory.ts";
-import { checkRequest, placeOrders } from "../src/skills/workflow/orders.ts";
-import { needsMind, workflowCalled } from "../src/skills/workflow/read.ts";
-import { outsideAgent, type SkillRun } from "../src/skills/workflow/run.ts";
-import { isBehind, isEdited, publish } from "../src/skills/workflow/versions.ts";
 import { hire, holdOpen } from "./hold-open.ts";
 import type { Closable } from "./visit.ts";
 

@@ -3,6 +3,7 @@ import type { Agent } from "../src/agents/agent.ts";
 import { ModelError } from "../src/agents/models/errors.ts";
 import type { Replies } from "../src/goal/clarify-answers.ts";
 import type { DevelopOptions, DevelopRecord, GoalRecord, OptimizeOptions, OptimizeRecord } from "../src/goal/types.ts";
+import type { SkillRun } from "../src/phases/run.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { readJson } from "../src/run/files.ts";
 import { finalRecord, findRun, type RunChoice } from "../src/run/find-run.ts";
@@ -12,7 +13,6 @@ import type { RefactorOptions, RunHooks, RunOptions, StepQuestion } from "../src
 import type { RunRecord } from "../src/run/record.ts";
 import { removeScratch, scratchPath } from "../src/run/scratch.ts";
 import type { SkillRecord, SkillRunOptions } from "../src/skills/types.ts";
-import type { SkillRun } from "../src/skills/workflow/run.ts";
 import type { Builder } from "./drive.ts";
 import { beginRun, reopenRun } from "./open-run.ts";
 import { resumeCommand } from "./resume-command.ts";
@@ -59,7 +59,7 @@ export async function completePhase(
   { phase, ...asked }: RunOptions & { workDir: string; phase: string },
   hooks: RunHooks = {},
 ): Promise<SkillRecord> {
-  const { skill } = (await import("../src/skills/workflow/ledger.ts")).loadLedger(resolve(asked.cwd, asked.workDir));
+  const { skill } = (await import("../src/phases/ledger.ts")).loadLedger(resolve(asked.cwd, asked.workDir));
   return driveSkill({ ...asked, name: skill }, hooks, { byHand: phase });
 }
 

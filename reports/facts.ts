@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Counterexample, Coverage, Gap, Tally } from "../src/explore/types.ts";
 import type { GoalRecord } from "../src/goal/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
+import { groupBy, sum } from "../src/run/collections.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
 import { change, count, number, ranges, share, shellCommand } from "./text.ts";
 
@@ -164,18 +165,4 @@ export function applyCommand(workDir: string): string {
 export function copyCommand(workDir: string, root: string): string {
   const into = join(root, "tests", "pinned");
   return `${shellCommand(["mkdir", "-p", into])} && ${shellCommand(["cp", "-R", `${join(workDir, "tests")}/.`, into])}`;
-}
-
-export function sum<T>(items: T[], value: (item: T) => number): number {
-  return items.reduce((total, item) => total + value(item), 0);
-}
-
-export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(key(item));
-    if (group) group.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return groups;
 }

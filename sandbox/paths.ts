@@ -1,21 +1,15 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { realPathIfPresent } from "../src/run/workspace/paths.ts";
 
-/** Whether `path` is `folder` or lies beneath it. Both are absolute and normalised. */
-export function isWithin(path: string, folder: string): boolean {
+/** `isWithin` for real paths, which need no normalising: each launch asks this of every pair of its rules. */
+export function covers(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 }
 
 /** The real paths of those that exist, each once. */
 export function realPaths(paths: string[]): string[] {
-  const real = paths.flatMap((path) => {
-    try {
-      return existsSync(path) ? [realpathSync.native(path)] : [];
-    } catch {
-      return []; // Removed this very moment.
-    }
-  });
-  return [...new Set(real)];
+  return [...new Set(paths.flatMap((path) => realPathIfPresent(path) ?? []))];
 }
 
 /** Each symbolic link that is followed on the way to an existing path, with its target. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isWithin, realPaths } from "./paths.ts";
+import { covers, realPaths } from "./paths.ts";
 import { isSecretFile } from "./secrets.ts";
 import type { Sandbox } from "./types.ts";
 
@@ -27,7 +27,7 @@ export function explainRefusal(text: string, sandbox: Sandbox): string | undefin
   }
   const paths = [...pathsInLines(text, DENIAL), ...pathsInLines(text, ABSENCE)];
   const allowed = realPaths(sandbox.widening.read);
-  const refused = paths.find((path) => realPaths([path]).some((real) => !allowed.some((to) => isWithin(real, to))));
+  const refused = paths.find((path) => realPaths([path]).some((real) => !allowed.some((to) => covers(to, real))));
   if (refused) return `The sandbox may have refused ${refused}. Allow reading it with --allow-read ${quoted(refused)}.`;
   const secret = [...text.matchAll(MISSING_FILE)].map(([, path = ""]) => path).find(isSecretFile);
   return secret && `Scratch copies leave out secret files such as ${secret}. Pass the values with --env NAME.`;

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin } from "./paths.ts";
+import { covers } from "./paths.ts";
 import { isSecretFile } from "./secrets.ts";
 
 export interface Rule {
@@ -10,7 +10,7 @@ export interface Rule {
 
 /** What the deepest rule over a real path allows. */
 export function accessTo(path: string, rules: Rule[]): Rule["access"] {
-  return rules.findLast((rule) => isWithin(path, rule.path))?.access ?? "none";
+  return rules.findLast((rule) => covers(rule.path, path))?.access ?? "none";
 }
 
 /** Orders real paths into rules, parents first, and leaves out those that change nothing. */

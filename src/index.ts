@@ -20,6 +20,7 @@ export {
 } from "./library/runs.ts";
 export { type Spawned, type SpawnOptions, spawn } from "./library/spawn.ts";
 export type * from "./library/types.ts";
+export { phasesOf, reopenPhase } from "./phases/owner.ts";
 export { planTask } from "./plan/index.ts";
 export type { Plan } from "./plan/types.ts";
 export { openQueue, type QueuePlace } from "./queue/index.ts";
@@ -33,4 +34,3 @@ export type { RunEvent } from "./run/events.ts";
 export type { Reply, StepQuestion } from "./run/options.ts";
 export type { RunRecord, Status } from "./run/record.ts";
 export type { PhaseRecord, SkillRecord } from "./skills/types.ts";
-export { phasesOf, reopenPhase } from "./skills/workflow/owner.ts";

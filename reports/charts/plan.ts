@@ -1,6 +1,7 @@
 import type { Coverage } from "../../src/explore/types.ts";
+import { groupBy, sum } from "../../src/run/collections.ts";
 import type { FileRecord, RunRecord } from "../../src/run/record.ts";
-import { groupBy, sum, wholeCoverage } from "../facts.ts";
+import { wholeCoverage } from "../facts.ts";
 import { number, oneLine, percent } from "../text.ts";
 
 /** A chart of horizontal bars: one row for each label, one bar in it for each series. */

@@ -1,6 +1,7 @@
 import type { Finding, GatedFile, GateRecord } from "../../src/gate/types.ts";
+import { groupBy } from "../../src/run/collections.ts";
 import { someOf } from "../../src/run/words.ts";
-import { groupBy, type Tone } from "../facts.ts";
+import type { Tone } from "../facts.ts";
 import { clip, number, oneLine, place, visible } from "../text.ts";
 import { rules } from "./rules.ts";
 

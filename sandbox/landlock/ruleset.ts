@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin, realPaths } from "../paths.ts";
+import { covers, realPaths } from "../paths.ts";
 import type { Rule } from "../rules.ts";
 import { AT_FDCWD, O_PATH, syscall } from "./libc.ts";
 
@@ -48,7 +48,7 @@ export function createRuleset(rules: Rule[], abi: number): number {
   const hidden = rules.filter(({ access }) => access === "none").map(({ path }) => path);
   // Landlock can only add rights, so a folder around a hidden one is granted entry by entry.
   const grantAround = (path: string, rights: number): void => {
-    if (!hidden.some((root) => root !== path && isWithin(root, path))) {
+    if (!hidden.some((root) => root !== path && covers(path, root))) {
       grant(path, rights);
       return;
     }
@@ -67,7 +67,7 @@ export function createRuleset(rules: Rule[], abi: number): number {
   for (const path of realPaths(MACHINE_FACTS)) grant(path, READ_FILE | READ_DIR);
   // multiprocessing keeps its locks here. The folder is the host's, so it cannot be listed.
   for (const path of realPaths([SHARED_MEMORY])) {
-    if (rules.some((rule) => isWithin(rule.path, path))) continue;
+    if (rules.some((rule) => covers(path, rule.path))) continue;
     grant(path, READ_FILE | WRITE_FILE | TRUNCATE | MAKE_FILE | REMOVE_FILE);
   }
   return ruleset;

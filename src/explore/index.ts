@@ -1,7 +1,7 @@
 import { adapterOf } from "../languages/adapter.ts";
-import { groupBy } from "../languages/probing/group-by.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
+import { groupBy } from "../run/collections.ts";
 import { examplesIn } from "./inputs/examples.ts";
 import type { Ground } from "./search/ground.ts";
 import { loadLesson, saveLesson } from "./search/lesson.ts";

@@ -3,9 +3,9 @@ import { basename, dirname, join } from "node:path";
 import { encodeSource } from "../languages/source.ts";
 import type { Suite, TestRun, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath, Sources, TestFile } from "../languages/types.ts";
+import { removeScratch } from "../run/scratch.ts";
 import { hashFiles } from "../run/workspace/index.ts";
 import { isWithin } from "../run/workspace/paths.ts";
-import { removeFolder } from "../run/workspace/remove-folder.ts";
 import { copySnapshot, type Listing, listSnapshot } from "./copy.ts";
 import { type Seal, seal } from "./seal.ts";
 
@@ -81,7 +81,7 @@ export function openBench(context: JobContext, runner: TestRunner): Bench {
       return withoutPaths({ ...result, strayed, altered: sealed.broken(folder).map(withoutPart) }, folder);
     } finally {
       // No verdict waits for this. What cannot be removed now goes when the runner closes.
-      removals.push(Promise.allSettled([staged, folder].map(removeFolder)));
+      removals.push(Promise.allSettled([staged, folder].map(removeScratch)));
     }
   }
 

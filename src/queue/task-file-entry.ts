@@ -1,5 +1,6 @@
 import { diffChars } from "diff";
 import * as z from "zod";
+import { isRecord } from "../run/collections.ts";
 import { usersOwn } from "../run/config-file.ts";
 import { UsageError } from "../run/errors.ts";
 import { duration } from "../run/schemas.ts";
@@ -119,8 +120,7 @@ export interface Entry extends z.output<typeof schema> {
 export function readEntry(given: unknown, where: { file?: string; position: number; id?: string }): Entry {
   const placeOf = (name: unknown): string =>
     `${where.file ? `${where.file}: task` : "Task"} ${typeof name === "string" ? `"${name}"` : `number ${where.position}`}`;
-  if (!isMapping(given))
-    throw new UsageError(`${placeOf(undefined)}: give keys and values, such as task_id and title.`);
+  if (!isRecord(given)) throw new UsageError(`${placeOf(undefined)}: give keys and values, such as task_id and title.`);
   const keyed = withKeys(given);
   for (const [alias, key] of Object.entries(aliases)) keyed[key] ??= keyed[alias];
   const place = placeOf(keyed.task_id?.toString() ?? (where.file && where.id));
@@ -142,12 +142,12 @@ export function readEntry(given: unknown, where: { file?: string; position: numb
 
 /** `workflow: {name: refactor, paths: [...]}` and `workflow: {refactor: {...}}` hold their own options. */
 function unfolded({ workflow, options }: Mapping): Mapping {
-  if (!isMapping(workflow)) return {};
+  if (!isRecord(workflow)) return {};
   const keyed = withKeys(workflow);
   const label = ["type", "kind", "command", "name"].find((key) => key in keyed);
   const [first = ""] = Object.keys(keyed);
   const { [label ?? first]: value, options: inner, ...rest } = keyed;
-  const parts = [options, rest, inner, value].filter(isMapping);
+  const parts = [options, rest, inner, value].filter(isRecord);
   return { workflow: label ? value : first, options: Object.assign({}, ...parts) };
 }
 
@@ -165,10 +165,6 @@ export function refuseGrant(key: string, place: string): void {
     throw new UsageError(
       `${place}: a task cannot set "${key}". Agents, models, interpreters and the sandbox are chosen by the worker's flags.`,
     );
-}
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** `dependsOn`, `depends-on` and `Depends On` all mean `depends_on`. */

@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Document, isPair, isScalar, parseAllDocuments, visit } from "yaml";
+import { isRecord } from "../run/collections.ts";
 import { UsageError } from "../run/errors.ts";
 import { nearest } from "../run/nearest.ts";
 import { userText } from "../run/user-text.ts";
 import { dataIn } from "../run/yaml.ts";
-import { isMapping, keyOf } from "./task-file-entry.ts";
+import { keyOf } from "./task-file-entry.ts";
 
 const mostBytes: number = 20 * 1024 * 1024;
 const textKeys: string[] = ["task_id", "id", "title", "name", "description", "depends_on", "subtasks", "commit"];
@@ -42,14 +43,14 @@ function contentOf(document: Document, path: string): unknown {
 function tasksIn(content: unknown, path: string): unknown[] {
   if (content === null) return [];
   if (Array.isArray(content)) return content.filter((task) => task !== null);
-  if (!isMapping(content)) throw new UsageError(`${path} must hold a task, a list of tasks, or "tasks:" with a list.`);
+  if (!isRecord(content)) throw new UsageError(`${path} must hold a task, a list of tasks, or "tasks:" with a list.`);
   const keyed = new Map(Object.entries(content).map(([key, value]) => [keyOf(key), value]));
   const isTask = keyed.has("task_id");
   // In a task, `version` may be the author's own, such as the release that it is for.
   if (!isTask && !/^1(\.0)*$/.test(String(keyed.get("version") ?? 1)))
     throw new UsageError(`${path}: version: this xiyou reads version 1.`);
   if (!keyed.has("tasks")) {
-    if (!isTask && isMapping(keyed.get("task"))) return [keyed.get("task")];
+    if (!isTask && isRecord(keyed.get("task"))) return [keyed.get("task")];
     const slip = [...keyed.keys()].find((key) => Array.isArray(keyed.get(key)) && nearest(key, ["tasks"]).length > 0);
     if (slip && !isTask && slip !== "subtasks" && !keyed.has("id"))
       throw new UsageError(`${path}: no key is called "${slip}". Did you mean "tasks"?`);

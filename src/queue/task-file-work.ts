@@ -6,10 +6,11 @@ import { approvalReasons } from "../plan/approval.ts";
 import { planTask } from "../plan/index.ts";
 import { reachOf } from "../plan/subtasks.ts";
 import type { Plan } from "../plan/types.ts";
+import { isRecord } from "../run/collections.ts";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath } from "../run/files.ts";
 import { checked, developOptions, optimizeOptions, refactorOptions, skillOptions } from "../run/schemas.ts";
-import { type Entry, isMapping, type Mapping, refuseGrant, withKeys } from "./task-file-entry.ts";
+import { type Entry, type Mapping, refuseGrant, withKeys } from "./task-file-entry.ts";
 import type { Flow, NewTask, TaskWorkflow } from "./types.ts";
 
 export interface Site {
@@ -108,7 +109,7 @@ function optionsOf(entry: Entry, workflow: TaskWorkflow, site: Site): Mapping {
     const placed = (path: unknown): unknown =>
       typeof path === "string" && pathOptions.includes(name) ? fromRoot(path, name, entry, site) : path;
     if (listOptions.includes(name)) options[name] = [given].flat().map(placed);
-    else if (name === "answers" && isMapping(given))
+    else if (name === "answers" && isRecord(given))
       options[name] = Object.fromEntries(Object.entries(given).map(([id, answer]) => [id, String(answer)]));
     else options[name] = name === "flow" && given === "simplified" ? "simple" : placed(given);
   }

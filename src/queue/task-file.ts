@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { isRecord } from "../run/collections.ts";
 import { UsageError } from "../run/errors.ts";
 import { findRoot } from "../run/workspace/find-root.ts";
-import { type Entry, isMapping, readEntry } from "./task-file-entry.ts";
+import { type Entry, readEntry } from "./task-file-entry.ts";
 import { withOrigin, withoutCredentials } from "./task-file-origin.ts";
 import { parseTaskFile } from "./task-file-parse.ts";
 import { type Site, workOf } from "./task-file-work.ts";
@@ -88,13 +89,13 @@ function flatten(written: Written[]): Node[] {
     if (twin)
       throw new UsageError(`${own.place}: task_id: it is used twice${twin.file ? `, first in ${twin.file}` : ""}.`);
     const entry = parent ? inheriting(own, parent) : own;
-    const hasSubtasks = entry.subtasks.some((given) => isMapping(given) || !entry.workflow);
+    const hasSubtasks = entry.subtasks.some((given) => isRecord(given) || !entry.workflow);
     nodes.set(entry.task_id, { entry, file, parent, hasSubtasks });
 
     let lastStep: string[] = [];
     for (const [index, given] of entry.subtasks.entries()) {
       const where = { file, position: index + 1, id: `${entry.task_id}.${index + 1}` };
-      if (isMapping(given)) add(readEntry(given, where), file, entry, depth + 1);
+      if (isRecord(given)) add(readEntry(given, where), file, entry, depth + 1);
       else if (topIds.has(given)) entry.depends_on.push(given);
       // One run does the whole of a task that names its workflow, so these are only its checklist.
       else if (entry.workflow) entry.description = `${entry.description}\n- ${given}`.trim();

@@ -1,11 +1,11 @@
 import type { Language, Style } from "../languages/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
 import { linesOf } from "../languages/syntax/passage.ts";
-import { remembered } from "../languages/syntax/remember.ts";
 import { resolveScopes } from "../languages/syntax/scopes.ts";
 import type { Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, some, textOf } from "../languages/syntax/walk.ts";
 import { sha256 } from "../run/files.ts";
+import { remembered } from "../run/remember.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
 import { applies, type Bench, type Improvement, improve } from "./improve.ts";
 import { type Piece, piecesOf } from "./pieces.ts";

@@ -1,11 +1,11 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
+import { withCondition } from "../phases/items.ts";
+import { loadLedger, phaseRecords } from "../phases/ledger.ts";
+import { reopenPhase } from "../phases/owner.ts";
 import { UsageError } from "../run/errors.ts";
 import { checked } from "../run/schemas.ts";
-import { withCondition } from "../skills/workflow/items.ts";
-import { loadLedger, phaseRecords } from "../skills/workflow/ledger.ts";
-import { reopenPhase } from "../skills/workflow/owner.ts";
 import type { WebContext } from "./context.ts";
 import type { Design, Tab } from "./design/api.ts";
 import { tabsOf } from "./design/tabs.ts";

@@ -3,13 +3,13 @@ import iconv from "iconv-lite";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { chooseModels } from "../../src/agents/models/choice.ts";
 import { readAgreementFile } from "../../src/goal/agreement-file.ts";
+import { readWorkflow } from "../../src/phases/read.ts";
 import { readTaskFiles } from "../../src/queue/task-file.ts";
 import { readConfig } from "../../src/run/config.ts";
 import { UsageError } from "../../src/run/errors.ts";
 import { readDocument } from "../../src/skills/documents/index.ts";
 import { readSkill, readSkillText } from "../../src/skills/parse.ts";
 import { readPolicy } from "../../src/skills/trust/policy.ts";
-import { readWorkflow } from "../../src/skills/workflow/read.ts";
 import { project } from "../e2e/cli.ts";
 
 const words = "重构 Привет";

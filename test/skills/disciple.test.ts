@@ -4,9 +4,9 @@ import { AIMessage } from "@langchain/core/messages";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Agent } from "../../src/agents/agent.ts";
 import { workOnPhase } from "../../src/agents/disciple/index.ts";
+import { pickSkill } from "../../src/agents/disciple/pick.ts";
+import { runStep } from "../../src/phases/steps.ts";
 import { readSkill } from "../../src/skills/parse.ts";
-import { pickSkill } from "../../src/skills/pick.ts";
-import { runStep } from "../../src/skills/workflow/steps.ts";
 import { fence, Scripted } from "../models/scripted.ts";
 import { key, staged } from "../models/stage.ts";
 

@@ -1,7 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { afterEach, expect, it, vi } from "vitest";
 import { loadRole } from "../../src/agents/roles.ts";
-import { findSkills, narrowed, readPage, readSkill, skillNamed } from "../../src/skills/index.ts";
+import { narrowed } from "../../src/agents/skills/rights.ts";
+import { findSkills, skillNamed } from "../../src/skills/find.ts";
+import { readPage } from "../../src/skills/page.ts";
+import { readSkill } from "../../src/skills/parse.ts";
 import { approveSkills } from "../../src/skills/trust/approve.ts";
 import { departuresOf } from "../../src/skills/validate.ts";
 import { project } from "../e2e/cli.ts";

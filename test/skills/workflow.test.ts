@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { changesBetween, renumberings, scopeFaults } from "../../src/skills/workflow/items.ts";
-import { readWorkflow } from "../../src/skills/workflow/read.ts";
+import { changesBetween, renumberings, scopeFaults } from "../../src/phases/items.ts";
+import { readWorkflow } from "../../src/phases/read.ts";
 import { put } from "./installed.ts";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "xiyou-phases-")));

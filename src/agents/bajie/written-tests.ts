@@ -7,10 +7,10 @@ import type { AttackRequest, Counterexample, Findings, Gap } from "../../explore
 import { changedCoverage } from "../../judge/verdict.ts";
 import { writtenSuiteName } from "../../judge/written-suite.ts";
 import { adapterOf } from "../../languages/adapter.ts";
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Pin, Specimen } from "../../languages/probing/specimen.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext } from "../../languages/types.ts";
+import { groupBy } from "../../run/collections.ts";
 import { type Admitted, admit, type Refused } from "./admit.ts";
 import { hiddenStateIn } from "./hidden-state.ts";
 

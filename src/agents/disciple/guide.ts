@@ -1,7 +1,7 @@
 import { UsageError } from "../../run/errors.ts";
-import { loadPage } from "../../skills/tools.ts";
 import type { Skill } from "../../skills/types.ts";
 import type { Agent } from "../agent.ts";
+import { loadPage } from "../skills/tools.ts";
 import { useTool } from "../tools.ts";
 import type { PhaseCard } from "./types.ts";
 

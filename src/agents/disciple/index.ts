@@ -1,10 +1,10 @@
 import { writeAtomically } from "../../run/files.ts";
 import { someOf } from "../../run/words.ts";
-import { narrowed } from "../../skills/rights.ts";
 import { checkedCopy } from "../../skills/trust/index.ts";
 import type { Agent } from "../agent.ts";
 import type { Role } from "../permissions.ts";
 import { loadRole } from "../roles.ts";
+import { narrowed } from "../skills/rights.ts";
 import { subagent } from "../subagent.ts";
 import { ownPath } from "../tools.ts";
 import { workByAgent } from "./by-agent.ts";

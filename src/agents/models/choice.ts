@@ -2,10 +2,10 @@ import * as z from "zod";
 import { keyVariables } from "../../run/keys.ts";
 import type { ModelOptions } from "../../run/options.ts";
 import { checked, modelOptions } from "../../run/schemas.ts";
+import { modelsFile } from "../../run/user-settings.ts";
 import { readUserText } from "../../run/user-text.ts";
 import { parseYaml } from "../../run/yaml.ts";
 import type { Price } from "./prices.ts";
-import { modelsFile } from "./user-settings.ts";
 
 export const modelRoles = ["wukong", "bajie", "reviewer", "auditor"] as const;
 export type ModelRole = (typeof modelRoles)[number];

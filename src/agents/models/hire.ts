@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import type { EventLog } from "../../run/events.ts";
 import { defaults, type RefactorOptions, type RunHooks } from "../../run/options.ts";
+import { modelsFile } from "../../run/user-settings.ts";
 import { inDollars } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { chooseModels, type ModelRole, type ModelSettings, modelRoles } from "./choice.ts";
 import { type Endpoint, endpointOf, topModelFor } from "./endpoint.ts";
 import { costOf } from "./prices.ts";
 import { routedModel } from "./route.ts";
-import { modelsFile } from "./user-settings.ts";
 
 /** The models of one run. */
 export interface Hired extends Pick<Stage, "models" | "caps"> {

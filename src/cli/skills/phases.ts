@@ -11,7 +11,7 @@ export function phasesCommand(skills: Command): Command {
     .description("show where each phase of a run stands")
     .argument("<run>", "its id or work folder")
     .action(async (run: string, flags: OutputFlags) => {
-      const { phasesOf } = await import("../../skills/workflow/owner.ts");
+      const { phasesOf } = await import("../../phases/owner.ts");
       await show(phasesOf(await folderOf(run)), flags);
     });
 }
@@ -19,7 +19,7 @@ export function phasesCommand(skills: Command): Command {
 export function reopenCommand(skills: Command): Command {
   return onPhase(skills, "reopen", "take back the completion of a phase, which makes later ones stale").action(
     async (run: string, phase: string, flags: OutputFlags) => {
-      const { reopenPhase } = await import("../../skills/workflow/owner.ts");
+      const { reopenPhase } = await import("../../phases/owner.ts");
       await show(reopenPhase(await folderOf(run), phase), flags);
     },
   );

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { withCondition } from "../../phases/items.ts";
 import { type ModelOptions, splitModels } from "../../run/options.ts";
 import type { Filter, SkillRunOptions } from "../../skills/types.ts";
-import { withCondition } from "../../skills/workflow/items.ts";
 import { wholeNumber, withAgentFlags, withModelFlags, withSandboxFlags } from "../flags.ts";
 import { followRun } from "../follow.ts";
 import type { OutputFlags } from "../output.ts";

@@ -23,7 +23,7 @@ export function validateCommand(skills: Command): Command {
 async function workflowFaults(folder: string): Promise<string[]> {
   if (!existsSync(join(folder, "workflow.yaml"))) return [];
   const { readSkill } = await import("../../skills/parse.ts");
-  const { readWorkflow } = await import("../../skills/workflow/read.ts");
+  const { readWorkflow } = await import("../../phases/read.ts");
   try {
     readWorkflow(readSkill(folder));
     return [];

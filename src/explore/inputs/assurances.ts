@@ -1,5 +1,5 @@
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Assurance, Value } from "../../languages/probing/inputs.ts";
+import { groupBy } from "../../run/collections.ts";
 import { isNumeric, keyOf } from "./values.ts";
 
 /** Whether a value goes against what the docs promise of it. Code that checks the promise, and says so in `complaint`, may be given it. */

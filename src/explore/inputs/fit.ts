@@ -1,5 +1,5 @@
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Form, Shape, Value } from "../../languages/probing/inputs.ts";
+import { groupBy } from "../../run/collections.ts";
 import { edited } from "./values.ts";
 
 /** The value as one of that shape, or undefined if a caller could not pass it there. */

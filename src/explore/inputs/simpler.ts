@@ -1,5 +1,5 @@
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
+import { groupBy } from "../../run/collections.ts";
 import { edited, isCollection, isTextual, sizeOf, sizeOfValue, valuesIn, withoutStep, withReplaced } from "./values.ts";
 
 /** Only the checks of a public interface are longer, and each of those stands alone. */

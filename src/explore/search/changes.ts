@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
 import { BRIDGE } from "../../languages/moving.ts";
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";
+import { groupBy } from "../../run/collections.ts";
 import type { AttackRequest } from "../types.ts";
 import { unusedAdditions } from "./additions.ts";
 import { Meanings } from "./meanings.ts";

@@ -1,5 +1,5 @@
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
+import { groupBy } from "../../run/collections.ts";
 import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Additions, Coverage, Gap, Tally, Version } from "../types.ts";
 import type { Changes } from "./changes.ts";

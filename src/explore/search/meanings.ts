@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { layoutOf } from "../../languages/layout.ts";
-import { groupBy } from "../../languages/probing/group-by.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";
 import type { ProjectPath } from "../../languages/types.ts";
+import { groupBy } from "../../run/collections.ts";
 import { sha256 } from "../../run/files.ts";
 
 /** These stand for the file that they are written in. */

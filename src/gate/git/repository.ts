@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { withoutKeys } from "../../run/keys.ts";
-import { isWithin, realPath } from "../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../run/workspace/paths.ts";
 
 export interface Repository {
   /** The real path of the top level. */
@@ -19,7 +19,7 @@ export async function openRepository(cwd: string): Promise<Repository> {
   const isNamed = GIT_DIR && GIT_WORK_TREE && isWithin(resolve(GIT_WORK_TREE), resolve(cwd));
   const named = isNamed ? { GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: resolve(GIT_WORK_TREE) } : {};
   const env = { ...rest, ...named, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
-  if (!realPath(cwd)) throw new UsageError(`${cwd} does not exist.`);
+  if (!realPathIfPresent(cwd)) throw new UsageError(`${cwd} does not exist.`);
   const answer = await git({ root: cwd, env }, ["rev-parse", "--show-toplevel", "--absolute-git-dir"]).catch(
     (error: Error) => {
       if (!/not a git repository|must be run in a work tree/.test(error.message)) throw error;
@@ -29,9 +29,9 @@ export async function openRepository(cwd: string): Promise<Repository> {
     },
   );
   const [top = cwd, gitFolder = ""] = answer.split("\n");
-  const root = realPath(top) ?? top;
-  const index = GIT_INDEX_FILE && realPath(resolve(root, GIT_INDEX_FILE));
-  const own = realPath(gitFolder) ?? gitFolder;
+  const root = realPathIfPresent(top) ?? top;
+  const index = GIT_INDEX_FILE && realPathIfPresent(resolve(root, GIT_INDEX_FILE));
+  const own = realPathIfPresent(gitFolder) ?? gitFolder;
   const isOwn = index && (isWithin(own, index) || (!GIT_DIR && !index.includes("/.git/")));
   return { root, env: isOwn ? { ...env, GIT_INDEX_FILE: index } : env };
 }

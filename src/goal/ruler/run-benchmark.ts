@@ -11,9 +11,9 @@ import { inCopy } from "../../languages/python/testing/command.ts";
 import { testEnvironment as pythonEnvironment } from "../../languages/python/testing/server.ts";
 import type { JobContext, ProjectPath, Workspace } from "../../languages/types.ts";
 import { asset } from "../../run/assets.ts";
+import { removeScratch } from "../../run/scratch.ts";
 import { hashFiles } from "../../run/workspace/index.ts";
 import { linkPackages } from "../../run/workspace/node-packages.ts";
-import { removeFolder } from "../../run/workspace/remove-folder.ts";
 import type { Changes } from "../types.ts";
 import { readTestimony, type Testimony } from "./testimony.ts";
 
@@ -66,7 +66,7 @@ export async function runBenchmark(job: JobContext, request: Request): Promise<B
     return { ...finished, stderr, seconds, writes, signs: [...signs, ...rewritten.map((file) => `rewrote ${file}`)] };
   } finally {
     // Awaited, so that the removal does not disturb the next run's timing.
-    await removeFolder(folder);
+    await removeScratch(folder);
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import type { Limits, Sandbox } from "../../../sandbox/types.ts";
-import { removeFolder } from "../../run/workspace/remove-folder.ts";
+import { removeScratch } from "../../run/scratch.ts";
 import { childrenOf } from "../../run/workspace/walk.ts";
 import { runOpaque } from "../opaque-command.ts";
 import type { RunRequest, TestRun, TestRunner } from "../test-runner.ts";
@@ -30,7 +30,7 @@ export function openOtherRunner(context: JobContext, toolchain: OtherToolchain):
     isTestCode: isOtherTest,
     removedPrivateName: () => undefined,
     closes: () => false,
-    close: () => removeFolder(folder),
+    close: () => removeScratch(folder),
   };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { isWithin, realPath } from "../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../run/workspace/paths.ts";
 import { extensionOf } from "./files.ts";
 import { installationOf } from "./installation.ts";
 import { type Needs, TOOLCHAINS } from "./toolchains.ts";
@@ -17,7 +17,7 @@ export function otherToolchain(root: string, files: string[], command: string = 
   // What the project put on PATH is hidden in the sandbox, and must not be run outside it.
   const path = (process.env.PATH ?? "")
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isWithin(root, realPath(folder) ?? folder));
+    .filter((folder) => isAbsolute(folder) && !isWithin(root, realPathIfPresent(folder) ?? folder));
   const which = (program: string): string | undefined =>
     path.map((folder) => join(folder, program)).find((file) => existsSync(file));
   const words: string[] = command.match(/\w[\w+.-]*/g) ?? [];

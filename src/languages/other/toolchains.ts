@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { parse, stringify, type TomlTable } from "smol-toml";
 import { UsageError } from "../../run/errors.ts";
 import { withoutKeys } from "../../run/keys.ts";
-import { realPath } from "../../run/workspace/paths.ts";
+import { realPathIfPresent } from "../../run/workspace/paths.ts";
 
 /**
  * A toolchain's home holds credentials beside its packages, so it is never readable whole. It gets a stand-in among
@@ -183,6 +183,6 @@ function folder(variable: string, inHome: string): string {
 
 /** Where a program is installed, if that is a JDK or a Maven: a wrapper script in ~/bin must not open all of ~. */
 function prefixOf(program: string | undefined): string[] {
-  const prefix = dirname(dirname((program && realPath(program)) ?? "/"));
+  const prefix = dirname(dirname((program && realPathIfPresent(program)) ?? "/"));
   return ["lib/jvm.cfg", "bin/m2.conf"].some((marker) => existsSync(join(prefix, marker))) ? [prefix] : [];
 }

@@ -1,4 +1,4 @@
-import { remembered } from "./remember.ts";
+import { remembered } from "../../run/remember.ts";
 import type { FunctionNode, If, Node } from "./tree.ts";
 
 /** A function above this is hard to follow. */

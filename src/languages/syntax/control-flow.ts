@@ -1,4 +1,4 @@
-import { remembered } from "./remember.ts";
+import { remembered } from "../../run/remember.ts";
 import type { Jump, Loop, Node } from "./tree.ts";
 import { ungrouped } from "./walk.ts";
 

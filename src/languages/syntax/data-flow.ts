@@ -1,5 +1,5 @@
+import { remembered } from "../../run/remember.ts";
 import { alwaysLeaves, breaks, isEndless } from "./control-flow.ts";
-import { remembered } from "./remember.ts";
 import type { Binding, Scopes } from "./scopes.ts";
 import type { FunctionNode, Loop, Match, Name, Node, Statement } from "./tree.ts";
 import { contains, enclosing, namesIn, siblings } from "./walk.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "./remember.ts";
+import { remembered } from "../../run/remember.ts";
 import type { Expression, FunctionNode, If, Name, Node, NodeOf, Range, Source, Statement } from "./tree.ts";
 
 /** Visits parents before children. Return false to skip a node's children. */

@@ -7,10 +7,10 @@ import {
   readsIncoming,
 } from "../../languages/syntax/data-flow.ts";
 import { standsAlone } from "../../languages/syntax/passage.ts";
-import { remembered } from "../../languages/syntax/remember.ts";
 import type { Binding, ScopeRules } from "../../languages/syntax/scopes.ts";
 import type { ClassNode, FunctionNode, Node, Range, Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, namesIn, some } from "../../languages/syntax/walk.ts";
+import { remembered } from "../../run/remember.ts";
 import type { Site } from "../rule.ts";
 import { type Exit, exitOf, landingsOf } from "./exits.ts";
 import type { Seat } from "./javascript/seat.ts";

@@ -1,7 +1,7 @@
-import { groupBy } from "../../languages/probing/group-by.ts";
 import { shapeNumbering } from "../../languages/syntax/duplication.ts";
 import type { Block, Literal, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
 import { contains, enclosing, functionsIn, statementCount, textOf, walk } from "../../languages/syntax/walk.ts";
+import { groupBy } from "../../run/collections.ts";
 
 const LONGEST_RUN = 20;
 const FEWEST_STATEMENTS = 3;

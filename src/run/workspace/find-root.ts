@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isWithin, lineage, realPath } from "./paths.ts";
+import { isWithin, lineage, realPathIfPresent } from "./paths.ts";
 
 const projectFiles: string[] = [
   "xiyou.yaml",
@@ -30,10 +30,10 @@ const projectFiles: string[] = [
  * A loose file that lies outside the current folder has its own folder as the root.
  */
 export function findRoot(start: string, cwd: string = process.cwd()): string {
-  const path = realPath(start) ?? resolve(start);
+  const path = realPathIfPresent(start) ?? resolve(start);
   const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path);
   const above = lineage(folder);
-  const current = realPath(cwd) ?? cwd;
+  const current = realPathIfPresent(cwd) ?? cwd;
   const loose = isWithin(current, folder) ? current : above.find((each) => !isPackage(each));
   return above.find(isGitTop) ?? above.find(isWorkspaceTop) ?? above.find(hasProjectFile) ?? loose ?? folder;
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { ProjectPath } from "../../languages/types.ts";
-import { isWithin, lineage, realPath } from "./paths.ts";
+import { isWithin, lineage, realPathIfPresent } from "./paths.ts";
 import { childrenOf, isAllowed } from "./walk.ts";
 
 const deepest: number = 5;
@@ -21,7 +21,7 @@ export function packageFolders(root: string): string[] {
   // These are opened to the sandbox, so a link of that name must not lead to some other folder.
   found.set(
     root,
-    folders.filter((folder) => basename(realPath(folder) ?? "") === "node_modules"),
+    folders.filter((folder) => basename(realPathIfPresent(folder) ?? "") === "node_modules"),
   );
   return found.get(root) ?? [];
 }
@@ -69,7 +69,7 @@ function entriesOf(folder: string): string[] {
 }
 
 function ownFolder(root: string, link: string): ProjectPath | undefined {
-  const real = realPath(link);
+  const real = realPathIfPresent(link);
   if (real === undefined || !isWithin(root, real)) return undefined;
   const path = relative(root, real) || ".";
   return path.split("/").includes("node_modules") ? undefined : path;

@@ -13,7 +13,7 @@ export function lineage(folder: string): string[] {
 }
 
 /** Where a path leads, past every link; undefined if nothing is there. */
-export function realPath(path: string): string | undefined {
+export function realPathIfPresent(path: string): string | undefined {
   try {
     return realpathSync.native(path);
   } catch {

@@ -11,7 +11,7 @@ import { maxEntries, tooMany } from "./list-files.ts";
 import { neighbours } from "./neighbours.ts";
 import { builtFolders, forgetPackageFolders } from "./node-packages.ts";
 import { originOf } from "./origin.ts";
-import { isWithin, lineage, realPath } from "./paths.ts";
+import { isWithin, lineage, realPathIfPresent } from "./paths.ts";
 import { isAllowed, walk } from "./walk.ts";
 
 const megabyte: number = 1024 * 1024;
@@ -55,8 +55,8 @@ function copyEntry(from: string, to: string, file: ProjectPath): void {
     copyFile(source, target);
     return;
   }
-  const destination = realPath(source);
-  if (destination) symlinkSync(relative(realPath(dirname(source)) ?? from, destination) || ".", target);
+  const destination = realPathIfPresent(source);
+  if (destination) symlinkSync(relative(realPathIfPresent(dirname(source)) ?? from, destination) || ".", target);
 }
 
 /** On Linux, what `copyFileSync` wrote took over ten times as long to remove again. */
@@ -75,7 +75,7 @@ function copyIfReadable(root: string, into: string, file: ProjectPath): boolean 
 }
 
 async function filesAround(root: string, asked: ProjectPath[]): Promise<ProjectPath[]> {
-  const isShared = [homedir(), tmpdir(), "/tmp"].some((folder) => isWithin(root, realPath(folder) ?? folder));
+  const isShared = [homedir(), tmpdir(), "/tmp"].some((folder) => isWithin(root, realPathIfPresent(folder) ?? folder));
   if (isShared) return neighbours(root, asked);
   const project = isProject(root);
   const tracked = trackedButIgnored(root);

@@ -5,7 +5,7 @@ import { isSecretFile } from "../../../sandbox/secrets.ts";
 import type { ProjectPath } from "../../languages/types.ts";
 import { isBuildOutput } from "./build-output.ts";
 import { isPackage } from "./find-root.ts";
-import { isWithin, lineage, realPath } from "./paths.ts";
+import { isWithin, lineage, realPathIfPresent } from "./paths.ts";
 
 export interface Entry {
   path: ProjectPath;
@@ -61,8 +61,8 @@ export function walk(root: string, options: { under: ProjectPath; maxEntries: nu
 
 /** Whether a path may be in a copy at all: it is no secret, and lies in no repository's or tool's own folder. */
 export function isAllowed(root: string, path: ProjectPath): boolean {
-  const real = realPath(join(root, path));
-  const realRoot = realPath(root) ?? root;
+  const real = realPathIfPresent(join(root, path));
+  const realRoot = realPathIfPresent(root) ?? root;
   if (real === undefined || !isWithin(realRoot, real)) return false;
   return [path, relative(realRoot, real)].every(
     (spelling) => !isSecretFile(spelling) && !spelling.split("/").some((name) => neverCopied.test(name)),

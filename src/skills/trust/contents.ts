@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { dirname, join, relative } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { sha256 } from "../../run/files.ts";
-import { isWithin, realPath } from "../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../run/workspace/paths.ts";
 
 /** A skill's files, read once: what is hashed, scanned and copied is then the same. */
 export type Contents = { path: string; bytes: Buffer; isExecutable: boolean }[];
@@ -15,14 +15,14 @@ const litter: RegExp = /(^|\/)(\.git|\.DS_Store)(\/|$)/i;
 
 /** A link within the folder counts as what it leads to. Any other link is refused. */
 export function readContents(folder: string): Contents {
-  const top = realPath(folder) ?? folder;
+  const top = realPathIfPresent(folder) ?? folder;
   const contents: Contents = [];
   let [entries, size] = [0, 0];
   const refuse = (reason: string): never => {
     throw new UsageError(`The skill in ${folder} cannot be pinned: ${reason}.`);
   };
   const visit = (path: string, above: string[]): void => {
-    const real = realPath(join(top, path));
+    const real = realPathIfPresent(join(top, path));
     if (!real || !isWithin(top, real) || litter.test(relative(top, real)) || above.includes(real)) {
       refuse(`${path} is a link that leaves the folder, loops or leads nowhere`);
       return;

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isWithin, realPath } from "../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../run/workspace/paths.ts";
 import { mainFileOf, readSkill } from "../parse.ts";
 
 const maxDepth: number = 6;
@@ -12,7 +12,7 @@ export function skillFolders(
   seen: Set<string> = new Set(),
   depth: number = 0,
 ): string[] {
-  const real = realPath(start);
+  const real = realPathIfPresent(start);
   if (!real || seen.has(real) || !isWithin(bounds, real) || !statSync(real).isDirectory()) return [];
   seen.add(real);
   if (mainFileOf(real)) return [start];

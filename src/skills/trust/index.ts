@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { UsageError } from "../../run/errors.ts";
-import { realPath } from "../../run/workspace/paths.ts";
+import { realPathIfPresent } from "../../run/workspace/paths.ts";
 import { readSkill } from "../parse.ts";
 import type { Skill } from "../types.ts";
 import { type Contents, hashOf, readContents, withPlainLineEnds, writeContents } from "./contents.ts";
@@ -59,7 +59,7 @@ function approvedContents(skill: Skill, root: string): Contents {
   const advice = (): string => `Read it, then run: ${approveCommand(scope, skill.folder)}`;
   const entry =
     lock.skills[relative(scope.base, skill.folder)] ??
-    Object.entries(lock.skills).find(([place]) => realPath(join(scope.base, place)) === skill.folder)?.[1];
+    Object.entries(lock.skills).find(([place]) => realPathIfPresent(join(scope.base, place)) === skill.folder)?.[1];
   if (!entry) return refuse(`is not approved. ${advice()}`);
   const contents = readContents(skill.folder);
   if (hashOf(contents) !== entry.hash) refuse(`has changed since it was pinned. ${advice()}`);

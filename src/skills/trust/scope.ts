@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { basename, dirname, join, relative } from "node:path";
-import { modelsFile } from "../../agents/models/user-settings.ts";
+import { basename, join, relative } from "node:path";
 import type { SkillPolicy } from "../../run/config-file.ts";
 import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/files.ts";
+import { settingsFolder } from "../../run/user-settings.ts";
 import { nameOf, skillFolders } from "./folders.ts";
 import { readLock } from "./lock.ts";
 import { readPolicy } from "./policy.ts";
@@ -24,10 +24,6 @@ export function scopeOf(root: string, isUser: boolean): Scope {
   return isUser || base === home
     ? { isUser: true, base: home, lockFile: join(settingsFolder(), "skills.lock"), policy: {} }
     : { isUser, base, lockFile: join(base, "xiyou-skills.lock"), policy: readPolicy(base) };
-}
-
-export function settingsFolder(): string {
-  return dirname(modelsFile());
 }
 
 /** Finds skills among the project's, or else among the user's. One whose folder is gone is found by its pin. */

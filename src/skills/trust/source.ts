@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { pathWithin } from "../../run/files.ts";
-import { realPath } from "../../run/workspace/paths.ts";
+import { realPathIfPresent } from "../../run/workspace/paths.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Source {
@@ -18,7 +18,7 @@ export interface Source {
 export const protocols: string[] = ["https", "ssh", "file", "http", "git"];
 
 export function parseSource(text: string, scope: Scope): Source {
-  const folder = text ? realPath(text) : undefined;
+  const folder = text ? realPathIfPresent(text) : undefined;
   if (folder) {
     const isBare = existsSync(join(folder, "HEAD")) && existsSync(join(folder, "objects"));
     return { label: folderLabel(folder, scope), location: folder, isFolder: !isBare };

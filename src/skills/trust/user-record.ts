@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { readIfPresent, realPath, sha256, writeAtomically } from "../../run/files.ts";
 import { refuseNewer, versionIn } from "../../run/formats.ts";
+import { settingsFolder } from "../../run/user-settings.ts";
 import { isWithin } from "../../run/workspace/paths.ts";
-import { type Scope, settingsFolder } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 
 /** Stands in for the record where nobody is there to approve: it holds the lock file's hash. */
 export const lockVariable: string = "XIYOU_SKILLS_LOCK_SHA256";

@@ -1,5 +1,5 @@
-import { groupBy } from "../../../reports/facts.ts";
 import { visible } from "../../../reports/text.ts";
+import { groupBy } from "../../run/collections.ts";
 import type { Case } from "../artifacts.ts";
 import { labels } from "./labels.ts";
 import type { Design } from "./tables.ts";

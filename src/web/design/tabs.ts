@@ -1,4 +1,4 @@
-import { groupBy } from "../../../reports/facts.ts";
+import { groupBy } from "../../run/collections.ts";
 import type { PhaseRecord } from "../../skills/types.ts";
 import type { Tab } from "./api.ts";
 

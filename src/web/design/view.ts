@@ -1,6 +1,7 @@
 import { lexer, type Token, type Tokens } from "marked";
 import type { Block, Line } from "../../../reports/document.ts";
-import { isStructured, parseData } from "../../skills/workflow/artifact.ts";
+import { isStructured, parseData } from "../../phases/artifact.ts";
+import { isRecord } from "../../run/collections.ts";
 import type { Topic } from "../../test-design/render/mind-map.ts";
 import type { FileView } from "./api.ts";
 
@@ -44,10 +45,6 @@ function spelt(value: unknown): string {
   return Object.entries(value)
     .map(([key, part]) => `${key}: ${spelt(part)}`)
     .join("\n");
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isTable(value: unknown): value is Record<string, unknown>[] {

@@ -1,9 +1,9 @@
 import type { Changes } from "../../../goal/types.ts";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
-import { converseWithSkills } from "../../../skills/offer/to-model.ts";
 import type { Agent } from "../../agent.ts";
 import { ModelError, PromptTooLong } from "../../models/errors.ts";
 import { vaultOf } from "../../models/vault.ts";
+import { converseWithSkills } from "../../skills/to-model.ts";
 import { readNote } from "../../tools.ts";
 import { withCopyFolder } from "../in-copy.ts";
 import { withoutThoughts } from "../model/answer.ts";

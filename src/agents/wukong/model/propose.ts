@@ -2,11 +2,11 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { languageOf } from "../../../languages/syntax-of.ts";
 import type { Sources } from "../../../languages/types.ts";
 import { contextOf, type Part } from "../../../rewrite/parts/part.ts";
-import { converseWithSkills } from "../../../skills/offer/to-model.ts";
 import type { Agent } from "../../agent.ts";
 import { PromptTooLong } from "../../models/errors.ts";
 import { bothEnds, fenced, instructions } from "../../models/prompt.ts";
 import { vaultOf } from "../../models/vault.ts";
+import { converseWithSkills } from "../../skills/to-model.ts";
 import { blocksIn } from "./answer.ts";
 import { proposalFrom, refused } from "./proposal.ts";
 import { smallerUnits } from "./smaller.ts";

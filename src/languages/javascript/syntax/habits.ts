@@ -1,5 +1,5 @@
+import { remembered } from "../../../run/remember.ts";
 import { indentAt, newlineOf, startsLine } from "../../syntax/lines.ts";
-import { remembered } from "../../syntax/remember.ts";
 import type { Source } from "../../syntax/tree.ts";
 import { walk } from "../../syntax/walk.ts";
 

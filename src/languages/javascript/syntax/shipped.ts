@@ -1,4 +1,4 @@
-import { remembered } from "../../syntax/remember.ts";
+import { remembered } from "../../../run/remember.ts";
 import type { Node, Source } from "../../syntax/tree.ts";
 import { findAll } from "../../syntax/walk.ts";
 

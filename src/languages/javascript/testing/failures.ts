@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { readIfPresent } from "../../../run/files.ts";
-import { isWithin, realPath } from "../../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../../run/workspace/paths.ts";
 import type { TestResult } from "../../test-runner.ts";
 
 const LONGEST_LINE = 200;
@@ -17,7 +17,7 @@ export function explained(result: TestResult, root: string): TestResult {
   const message = lines.join("\n").trim();
   const [file, line] = lines.map((each) => placeIn(each, root)).find(Boolean) ?? [];
   if (!file || !line) return { ...result, message };
-  const path = realPath(join(root, file));
+  const path = realPathIfPresent(join(root, file));
   const isReadable = path && isWithin(root, path) && statSync(path).isFile();
   const code = isReadable ? readIfPresent(path).split("\n")[line - 1]?.trim() : undefined;
   return { ...result, raisedIn: file, message: code ? `> ${code.slice(0, LONGEST_LINE)}\n${message}` : message };

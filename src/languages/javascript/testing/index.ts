@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { removeScratch } from "../../../run/scratch.ts";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
-import { removeFolder } from "../../../run/workspace/remove-folder.ts";
 import { runOpaque } from "../../opaque-command.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
 import type { JobContext } from "../../types.ts";
@@ -44,7 +44,7 @@ export function openNodeRunner(context: JobContext): TestRunner {
     isTestCode: isJavaScriptTest,
     removedPrivateName,
     closes: (gap, source, arcs) => reach.closes(gap, source, arcs),
-    close: () => removeFolder(folder),
+    close: () => removeScratch(folder),
   };
 }
 

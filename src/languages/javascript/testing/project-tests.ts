@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
+import { groupBy } from "../../../run/collections.ts";
 import { readIfPresent } from "../../../run/files.ts";
-import { groupBy } from "../../probing/group-by.ts";
 import type { TestRun } from "../../test-runner.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { manifestIn, packageOf, programOf, runnerAround, testInvocations } from "./packages.ts";

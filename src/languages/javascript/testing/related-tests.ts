@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
+import { groupBy } from "../../../run/collections.ts";
 import { readIfPresent } from "../../../run/files.ts";
 import { ImportGraph, importQuestions } from "../../import-graph.ts";
-import { groupBy } from "../../probing/group-by.ts";
 import type { ProjectPath, Workspace } from "../../types.ts";
 import { openResolver } from "../resolve/index.ts";
 import { isJavaScript } from "../toolchain.ts";

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { UsageError } from "../../../run/errors.ts";
 import { readIfPresent } from "../../../run/files.ts";
 import { withoutKeys } from "../../../run/keys.ts";
-import { isWithin, lineage, realPath } from "../../../run/workspace/paths.ts";
+import { isWithin, lineage, realPathIfPresent } from "../../../run/workspace/paths.ts";
 import { remember } from "./remember.ts";
 
 /** The executable to use, past any version manager's shim. */
@@ -51,7 +51,7 @@ function isShim(path: string): boolean {
 /** When the root is the home folder or above it, the version managers there are the user's, not the project's. */
 function belongsToProject(root: string, path: string): boolean {
   const isManager = isWithin(root, homedir()) && dirname(path).endsWith("/shims");
-  return !isManager && [path, realPath(path) ?? path].some((spelling) => isWithin(root, spelling));
+  return !isManager && [path, realPathIfPresent(path) ?? path].some((spelling) => isWithin(root, spelling));
 }
 
 /**

@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import type { Sandbox } from "../../../../sandbox/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { originOf } from "../../../run/workspace/origin.ts";
-import { isWithin, realPath } from "../../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../../run/workspace/paths.ts";
 import type { ProjectPath, PythonToolchain } from "../../types.ts";
 import { chooseInterpreter } from "./choose-interpreter.ts";
 import { editableFolders, installationPaths, isSafeToRead } from "./installation.ts";
@@ -38,12 +38,12 @@ export async function findPython({ root, python, sandbox }: PythonRequest): Prom
   if (facts.version[0] === 3 && facts.version[1] < 9) throw tooOld(executable, facts.version.join("."));
 
   const readable = sites.filter((site) =>
-    [...installation, join(userBase, "lib"), "/usr"].some((folder) => isWithin(folder, realPath(site) ?? "/")),
+    [...installation, join(userBase, "lib"), "/usr"].some((folder) => isWithin(folder, realPathIfPresent(site) ?? "/")),
   );
   const linked = [...readable.flatMap(editableFolders), ...(process.env.PYTHONPATH?.split(":") ?? [])]
-    .flatMap((folder) => (folder && realPath(folder)) || [])
+    .flatMap((folder) => (folder && realPathIfPresent(folder)) || [])
     .filter((folder) => !installation.some((part) => isWithin(part, folder)));
-  const realRoot = realPath(origin) ?? origin;
+  const realRoot = realPathIfPresent(origin) ?? origin;
   const inside = linked.filter((folder) => isWithin(realRoot, folder));
   const outside = linked.filter((folder) => !inside.includes(folder) && isSafeToRead(folder, realRoot));
   const userSites = readable.filter((site) => isWithin(userBase, site));

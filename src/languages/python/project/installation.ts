@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
-import { isWithin, realPath } from "../../../run/workspace/paths.ts";
+import { isWithin, realPathIfPresent } from "../../../run/workspace/paths.ts";
 
 /**
  * What an interpreter must read in order to start: its environment and the installation behind it.
@@ -16,10 +16,10 @@ export function installationPaths(executable: string, root: string): string[] {
     isBroad(prefix, root) ? ["bin", "lib", "lib64", "pyvenv.cfg"].map((part) => join(prefix, part)) : [prefix],
   );
   // Homebrew keeps site-packages and shared libraries outside Python's own prefix.
-  const brew = /^(.*)\/Cellar\//.exec(realPath(executable) ?? "")?.[1];
+  const brew = /^(.*)\/Cellar\//.exec(realPathIfPresent(executable) ?? "")?.[1];
   const brewed = brew && !isWithin(root, brew) ? ["Cellar", "opt", "lib"].map((part) => join(brew, part)) : [];
-  const present = [...paths, ...brewed].filter((path) => !isBroad(realPath(path) ?? "/", root));
-  return [...new Set(present.flatMap((path) => [path, realPath(path) ?? path]))];
+  const present = [...paths, ...brewed].filter((path) => !isBroad(realPathIfPresent(path) ?? "/", root));
+  return [...new Set(present.flatMap((path) => [path, realPathIfPresent(path) ?? path]))];
 }
 
 /** Folders that editable installs add to `sys.path`, read from their .pth files and finders without running them. */
@@ -56,8 +56,8 @@ function holdsPython(prefix: string): boolean {
 }
 
 function linkChain(path: string): string[] {
-  if (!lstatSync(path).isSymbolicLink()) return [path, realPath(path) ?? path];
-  return [path, ...linkChain(resolve(realPath(dirname(path)) ?? dirname(path), readlinkSync(path)))];
+  if (!lstatSync(path).isSymbolicLink()) return [path, realPathIfPresent(path) ?? path];
+  return [path, ...linkChain(resolve(realPathIfPresent(dirname(path)) ?? dirname(path), readlinkSync(path)))];
 }
 
 function namesIn(folder: string): string[] {

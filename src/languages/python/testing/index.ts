@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { removeFolder } from "../../../run/workspace/remove-folder.ts";
+import { removeScratch } from "../../../run/scratch.ts";
 import { readJournal } from "../../journal.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
 import type { JobContext, Workspace } from "../../types.ts";
@@ -52,7 +52,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
     closes,
     async close(): Promise<void> {
       await server.stop();
-      await removeFolder(folder);
+      await removeScratch(folder);
     },
   };
 }

@@ -1,9 +1,9 @@
 import { tailExit } from "../../../languages/syntax/control-flow.ts";
 import { changes } from "../../../languages/syntax/data-flow.ts";
-import { remembered } from "../../../languages/syntax/remember.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { FunctionNode, Name, Node, Range, Statement } from "../../../languages/syntax/tree.ts";
 import { ancestors, contains, enclosing, findAll, some, walk } from "../../../languages/syntax/walk.ts";
+import { remembered } from "../../../run/remember.ts";
 import { isBareDeclaration } from "../../rules/branches.ts";
 import type { Cut } from "../cut.ts";
 import type { Exit } from "../exits.ts";

@@ -1,7 +1,7 @@
-import { groupBy } from "../../../languages/probing/group-by.ts";
 import { complexityOf } from "../../../languages/syntax/complexity.ts";
 import type { Expression, Loop, Statement } from "../../../languages/syntax/tree.ts";
 import { findAll, only } from "../../../languages/syntax/walk.ts";
+import { groupBy } from "../../../run/collections.ts";
 import type { Site } from "../../rule.ts";
 import type { Cut } from "../cut.ts";
 import type { Region } from "../regions.ts";

@@ -1,16 +1,16 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import type { Agent } from "../../agents/agent.ts";
-import { type Answer, type Conversation, converse } from "../../agents/models/converse.ts";
-import { PromptTooLong } from "../../agents/models/errors.ts";
-import { fenced } from "../../agents/models/prompt.ts";
-import { resultOf, type Tool } from "../../agents/models/tool.ts";
-import { contextTools } from "../../agents/models/toolbox.ts";
-import { withoutThoughts } from "../../agents/wukong/model/answer.ts";
-import { indexText } from "../index-text.ts";
-import { narrowed } from "../rights.ts";
-import { skillTools } from "../tools.ts";
-import type { Skill } from "../types.ts";
+import { indexText } from "../../skills/index-text.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent } from "../agent.ts";
+import { type Answer, type Conversation, converse } from "../models/converse.ts";
+import { PromptTooLong } from "../models/errors.ts";
+import { fenced } from "../models/prompt.ts";
+import { resultOf, type Tool } from "../models/tool.ts";
+import { contextTools } from "../models/toolbox.ts";
+import { withoutThoughts } from "../wukong/model/answer.ts";
 import { introduce, skillsFor } from "./installed.ts";
+import { narrowed } from "./rights.ts";
+import { skillTools } from "./tools.ts";
 
 const mostRounds: number = 3;
 const mostRequests: number = 5;

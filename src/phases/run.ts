@@ -1,7 +1,7 @@
-import type { Agent } from "../../agents/agent.ts";
-import type { SkillManifest } from "../../run/manifest.ts";
-import { defaults } from "../../run/options.ts";
-import type { Skill, SkillRunOptions, StepInput, Workflow } from "../types.ts";
+import type { Agent } from "../agents/agent.ts";
+import type { SkillManifest } from "../run/manifest.ts";
+import { defaults } from "../run/options.ts";
+import type { Skill, SkillRunOptions, StepInput, Workflow } from "../skills/types.ts";
 import type { Entry, Ledger } from "./ledger.ts";
 
 /** A skill's workflow under way. Unlike the graph's state, this is made afresh on resuming. */

@@ -1,5 +1,5 @@
-import { isListed, type Rights, type Role } from "../agents/permissions.ts";
-import type { Skill } from "./types.ts";
+import type { Skill } from "../../skills/types.ts";
+import { isListed, type Rights, type Role } from "../permissions.ts";
 
 /** The tools that `allowed-tools` can withhold, with the names that other agents give them. */
 const aliases: Record<string, string[]> = {

@@ -1,11 +1,11 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { UsageError } from "../../run/errors.ts";
-import { partialSuffix, readJsonSync } from "../../run/files.ts";
-import { refuseNewer } from "../../run/formats.ts";
-import { stateFolder } from "../../run/runs.ts";
-import type { Filter, Phase, PhaseRecord } from "../types.ts";
+import { UsageError } from "../run/errors.ts";
+import { partialSuffix, readJsonSync } from "../run/files.ts";
+import { refuseNewer } from "../run/formats.ts";
+import { stateFolder } from "../run/runs.ts";
+import type { Filter, Phase, PhaseRecord } from "../skills/types.ts";
 
 /** Where the phases of a work folder stand. It outlives each run, and holds hashes and paths but no contents. */
 export interface Ledger {

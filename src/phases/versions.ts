@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
-import { writeFile } from "../../agents/tools.ts";
-import { UsageError } from "../../run/errors.ts";
-import { pathWithin, realPath, sha256 } from "../../run/files.ts";
-import type { StepOutput } from "../types.ts";
+import type { Agent } from "../agents/agent.ts";
+import { writeFile } from "../agents/tools.ts";
+import { UsageError } from "../run/errors.ts";
+import { pathWithin, realPath, sha256 } from "../run/files.ts";
+import type { StepOutput } from "../skills/types.ts";
 import type { Entry } from "./ledger.ts";
 
 export type Files = NonNullable<StepOutput["files"]>;

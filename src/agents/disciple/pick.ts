@@ -1,13 +1,13 @@
-import type { Agent } from "../agents/agent.ts";
-import { disciplePrompt } from "../agents/disciple/brief.ts";
-import { workInFolder } from "../agents/disciple/in-folder.ts";
-import type { OutsideAgent } from "../agents/disciple/types.ts";
-import { converse } from "../agents/models/converse.ts";
-import { withoutThoughts } from "../agents/wukong/model/answer.ts";
-import { UsageError } from "../run/errors.ts";
-import { someOf } from "../run/words.ts";
-import { indexText } from "./index-text.ts";
-import type { Skill } from "./types.ts";
+import { UsageError } from "../../run/errors.ts";
+import { someOf } from "../../run/words.ts";
+import { indexText } from "../../skills/index-text.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent } from "../agent.ts";
+import { converse } from "../models/converse.ts";
+import { withoutThoughts } from "../wukong/model/answer.ts";
+import { disciplePrompt } from "./brief.ts";
+import { workInFolder } from "./in-folder.ts";
+import type { OutsideAgent } from "./types.ts";
 
 /** The skill for a goal, chosen from names and descriptions alone. */
 export async function pickSkill(master: Agent, goal: string, skills: Skill[], outside?: OutsideAgent): Promise<Skill> {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { UsageError } from "../../run/errors.ts";
-import type { Filter, ItemChanges } from "../types.ts";
+import { UsageError } from "../run/errors.ts";
+import type { Filter, ItemChanges } from "../skills/types.ts";
 
 /** An object with an `id`, in a top-level list of an artifact. */
 export interface Item {

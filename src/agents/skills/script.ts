@@ -3,16 +3,16 @@ import { mkdtemp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { openSandbox } from "../../../sandbox/index.ts";
 import type { Finished, Sandbox } from "../../../sandbox/types.ts";
-import type { Agent, Stage } from "../../agents/agent.ts";
-import { useTool } from "../../agents/tools.ts";
 import { nodeItself } from "../../languages/javascript/resolve/read-paths.ts";
 import { chooseInterpreter } from "../../languages/python/project/choose-interpreter.ts";
 import { installationPaths } from "../../languages/python/project/installation.ts";
 import { UsageError } from "../../run/errors.ts";
 import { pathWithin, realPath } from "../../run/files.ts";
 import { removeScratch } from "../../run/scratch.ts";
-import { checkedCopy } from "../trust/index.ts";
-import type { Skill } from "../types.ts";
+import { checkedCopy } from "../../skills/trust/index.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent, Stage } from "../agent.ts";
+import { useTool } from "../tools.ts";
 
 /** Runs one of a skill's scripts in the sandbox. It can read the skill, write a folder that is then removed, and no more. */
 export function runScript(agent: Agent, found: Skill, command: string[], stdin: string): Promise<Finished> {

@@ -1,13 +1,13 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import type { Agent } from "../agents/agent.ts";
-import { type Tool, tool } from "../agents/models/tool.ts";
-import { vaultOf } from "../agents/models/vault.ts";
-import { isListed } from "../agents/permissions.ts";
-import { useTool } from "../agents/tools.ts";
-import { about } from "../run/about.ts";
-import { sha256 } from "../run/files.ts";
+import { about } from "../../run/about.ts";
+import { sha256 } from "../../run/files.ts";
+import type { Agent } from "../agent.ts";
+import { type Tool, tool } from "../models/tool.ts";
+import { vaultOf } from "../models/vault.ts";
+import { isListed } from "../permissions.ts";
+import { useTool } from "../tools.ts";
 import { configuredServers, type McpServer } from "./mcp-config.ts";
 
 /** Starts those of the user's MCP servers that the role may call, and closes them however `body` ends. */

@@ -1,7 +1,7 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { parse } from "yaml";
-import { readUserText } from "../../run/user-text.ts";
+import { readUserText } from "../run/user-text.ts";
 
 export function isStructured(name: string): boolean {
   return /\.(json|ya?ml)$/i.test(name);

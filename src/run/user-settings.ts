@@ -3,9 +3,13 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 
 /** A relative XDG_CONFIG_HOME would lead into the project, which may not choose a model. */
-export function modelsFile(): string {
+export function settingsFolder(): string {
   const folder = process.env.XDG_CONFIG_HOME ?? "";
-  return join(isAbsolute(folder) ? folder : join(homedir(), ".config"), "xiyou", "models.yaml");
+  return join(isAbsolute(folder) ? folder : join(homedir(), ".config"), "xiyou");
+}
+
+export function modelsFile(): string {
+  return join(settingsFolder(), "models.yaml");
 }
 
 /** Quick, for the many runs that have no model. A provider's key alone names none. */

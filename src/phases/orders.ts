@@ -1,5 +1,5 @@
-import { UsageError } from "../../run/errors.ts";
-import type { Phase, SkillRunOptions } from "../types.ts";
+import { UsageError } from "../run/errors.ts";
+import type { Phase, SkillRunOptions } from "../skills/types.ts";
 import { parseData } from "./artifact.ts";
 import { filterText, itemsOf, matches } from "./items.ts";
 import { type Entry, entriesCalled, hasCurrentInputs, type Ledger, neededBy } from "./ledger.ts";

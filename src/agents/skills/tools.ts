@@ -1,14 +1,14 @@
 import * as z from "zod";
-import type { Agent } from "../agents/agent.ts";
-import { refuse, refuseSecret } from "../agents/models/paths.ts";
-import { type Tool, tool } from "../agents/models/tool.ts";
-import { useTool } from "../agents/tools.ts";
-import { UsageError } from "../run/errors.ts";
-import { someOf } from "../run/words.ts";
-import { skillNamed } from "./find.ts";
-import { filesOf, isMainFile, type Page, readPage } from "./page.ts";
-import { checkedCopy } from "./trust/index.ts";
-import type { Skill } from "./types.ts";
+import { UsageError } from "../../run/errors.ts";
+import { someOf } from "../../run/words.ts";
+import { skillNamed } from "../../skills/find.ts";
+import { filesOf, isMainFile, type Page, readPage } from "../../skills/page.ts";
+import { checkedCopy } from "../../skills/trust/index.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent } from "../agent.ts";
+import { refuse, refuseSecret } from "../models/paths.ts";
+import { type Tool, tool } from "../models/tool.ts";
+import { useTool } from "../tools.ts";
 
 /** `read_skill`, for a role that lists it under `calls`. `onLoad` hears of each page that was read. */
 export function skillTools(skills: Skill[], onLoad?: (skill: Skill, page: Page) => void): Tool[] {

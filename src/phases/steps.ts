@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod";
-import type { Agent } from "../../agents/agent.ts";
-import { bothEnds } from "../../agents/models/prompt.ts";
-import { vaultOf } from "../../agents/models/vault.ts";
-import { UsageError } from "../../run/errors.ts";
-import type { Skill, StepInput, StepOutput, StepSpec } from "../types.ts";
-import { runScript } from "./script.ts";
+import type { Agent } from "../agents/agent.ts";
+import { bothEnds } from "../agents/models/prompt.ts";
+import { vaultOf } from "../agents/models/vault.ts";
+import { runScript } from "../agents/skills/script.ts";
+import { UsageError } from "../run/errors.ts";
+import type { Skill, StepInput, StepOutput, StepSpec } from "../skills/types.ts";
 
 const printed: z.ZodType<StepOutput> = z
   .strictObject({
@@ -28,7 +28,7 @@ export async function runStep(agent: Agent, skill: Skill, spec: StepSpec, input:
 }
 
 async function builtIn(title: string, name: string, input: StepInput): Promise<StepOutput> {
-  const { builtInSteps } = await import("../../test-design/steps.ts");
+  const { builtInSteps } = await import("../test-design/steps.ts");
   const step = Object.hasOwn(builtInSteps, name) ? builtInSteps[name] : undefined;
   if (!step) throw new UsageError(`${title} does not exist. Choose from: ${Object.keys(builtInSteps).join(", ")}.`);
   return step(input);

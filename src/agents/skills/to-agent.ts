@@ -1,16 +1,16 @@
 import { cp, lstat, lutimes, mkdtemp } from "node:fs/promises";
 import { join, relative } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
-import { type AgentEnding, type AgentLaunch, runAgentCommand } from "../../agents/wukong/agent-process.ts";
 import { UsageError } from "../../run/errors.ts";
 import { filesUnder } from "../../run/files.ts";
 import { removeScratch } from "../../run/scratch.ts";
-import { indexText } from "../index-text.ts";
-import { mainFileOf } from "../parse.ts";
-import { logLoad } from "../tools.ts";
-import { checkedCopy } from "../trust/index.ts";
-import type { Skill } from "../types.ts";
+import { indexText } from "../../skills/index-text.ts";
+import { mainFileOf } from "../../skills/parse.ts";
+import { checkedCopy } from "../../skills/trust/index.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent } from "../agent.ts";
+import { type AgentEnding, type AgentLaunch, runAgentCommand } from "../wukong/agent-process.ts";
 import { introduce, skillsFor } from "./installed.ts";
+import { logLoad } from "./tools.ts";
 
 interface Loan {
   skill: Skill;

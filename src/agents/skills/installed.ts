@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import type { Agent, Stage } from "../../agents/agent.ts";
 import { asset } from "../../run/assets.ts";
 import { originOf } from "../../run/workspace/origin.ts";
-import { findSkills } from "../find.ts";
-import type { Skill } from "../types.ts";
+import { findSkills } from "../../skills/find.ts";
+import type { Skill } from "../../skills/types.ts";
+import type { Agent, Stage } from "../agent.ts";
 
 const found: WeakMap<Stage["events"], Skill[]> = new WeakMap();
 

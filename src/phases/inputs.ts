@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readJson, writeAtomically } from "../../run/files.ts";
-import { stateFolder } from "../../run/runs.ts";
-import { isUrl, readDocument } from "../documents/index.ts";
+import { readJson, writeAtomically } from "../run/files.ts";
+import { stateFolder } from "../run/runs.ts";
+import { isUrl, readDocument } from "../skills/documents/index.ts";
 
 export interface Input {
   name: string;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod";
-import { modelsFile } from "../agents/models/user-settings.ts";
-import { UsageError } from "../run/errors.ts";
+import { UsageError } from "../../run/errors.ts";
+import { settingsFolder } from "../../run/user-settings.ts";
 
 export interface McpServer {
   name: string;
@@ -26,7 +26,7 @@ const schema = z.object({
 /** A server runs with the user's rights, so only the user's own file can name one: never a project or a skill. */
 export function configuredServers(): McpServer[] {
   // A server starts here too, since `npx` or `python -m` in the project would run the project's code.
-  const cwd = dirname(modelsFile());
+  const cwd = settingsFolder();
   const path = join(cwd, "mcp.json");
   if (!existsSync(path)) return [];
   try {

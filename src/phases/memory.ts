@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UsageError } from "../../run/errors.ts";
-import { readIfPresent } from "../../run/files.ts";
-import { refuseNewer } from "../../run/formats.ts";
-import { originOf } from "../../run/workspace/origin.ts";
+import { UsageError } from "../run/errors.ts";
+import { readIfPresent } from "../run/files.ts";
+import { refuseNewer } from "../run/formats.ts";
+import { originOf } from "../run/workspace/origin.ts";
 
 const versionLine: RegExp = /^\{\s*"memoryVersion":\s*(\d+)\s*\}$/;
 

@@ -1,5 +1,5 @@
-import { WorkFolder } from "../../run/work-folder.ts";
-import type { PhaseRecord } from "../types.ts";
+import { WorkFolder } from "../run/work-folder.ts";
+import type { PhaseRecord } from "../skills/types.ts";
 import { entriesCalled, loadLedger, phaseRecords, saveLedger } from "./ledger.ts";
 
 /** Where each phase of a run stands. It takes no lock, so it can watch a run at work. */

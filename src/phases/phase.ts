@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
-import { workOnPhase } from "../../agents/disciple/index.ts";
-import { UsageError } from "../../run/errors.ts";
-import { sha256 } from "../../run/files.ts";
-import { defaults } from "../../run/options.ts";
-import { someOf } from "../../run/words.ts";
-import type { Phase, PhaseRecord, StepInput, StepOutput, StepSpec } from "../types.ts";
+import { workOnPhase } from "../agents/disciple/index.ts";
+import { UsageError } from "../run/errors.ts";
+import { sha256 } from "../run/files.ts";
+import { defaults } from "../run/options.ts";
+import { someOf } from "../run/words.ts";
+import type { Phase, PhaseRecord, StepInput, StepOutput, StepSpec } from "../skills/types.ts";
 import { parseData, schemaCheck } from "./artifact.ts";
 import { changesBetween, duplicateIds, itemsOf, renumberings, scopeFaults } from "./items.ts";
 import { basisOf, type Entry, hasCurrentInputs, neededBy, saveLedger, unmetNeeds } from "./ledger.ts";

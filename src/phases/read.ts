@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { UsageError } from "../../run/errors.ts";
-import { pathWithin, realPath } from "../../run/files.ts";
-import { readUserText } from "../../run/user-text.ts";
-import { parseYaml } from "../../run/yaml.ts";
-import { skillNamed } from "../find.ts";
-import { checkedCopy } from "../trust/index.ts";
-import type { Phase, Skill, SkillIndex, Workflow } from "../types.ts";
+import { UsageError } from "../run/errors.ts";
+import { pathWithin, realPath } from "../run/files.ts";
+import { readUserText } from "../run/user-text.ts";
+import { parseYaml } from "../run/yaml.ts";
+import { skillNamed } from "../skills/find.ts";
+import { checkedCopy } from "../skills/trust/index.ts";
+import type { Phase, Skill, SkillIndex, Workflow } from "../skills/types.ts";
 import { isStructured, schemaCheck } from "./artifact.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "use lower-case letters, digits and hyphens");

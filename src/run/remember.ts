@@ -1,4 +1,4 @@
-/** Asks once for each node. A tree never changes after it is parsed. */
+/** Asks once for each key, for as long as the key lives. For what never changes, such as a parsed tree. */
 export function remembered<Key extends object, Value>(ask: (key: Key) => Value): (key: Key) => Value {
   const answers = new WeakMap<Key, Value>();
   return (key) => {
