@@ -1,4 +1,4 @@
-# Save as .github/workflows/xiyou.yml. OWNER/xiyou stands for the repository that you take xiyou from.
+# Save as .github/workflows/xiyou.yml. Replace OWNER with the GitHub user or organisation that holds your copy of xiyou.
 name: xiyou
 
 on:
