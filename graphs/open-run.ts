@@ -88,6 +88,6 @@ export async function reopenRun(folder: string, hooks: RunHooks, runId?: string)
 }
 
 function warmed(manifest: Manifest, master: Agent, began: number): Run {
-  // One probe to learn the original, and two for the first attack.
-  return { manifest, master, began, judge: warmUp(master, Object.keys(manifest.hashes), 3) };
+  // A probe for each version: the one that learns the original stays for the first attack.
+  return { manifest, master, began, judge: warmUp(master, Object.keys(manifest.hashes), 2) };
 }

@@ -17,8 +17,12 @@ export async function drawCharts(plans: ChartPlan[]): Promise<Chart[]> {
   }));
 }
 
+let isWarm = false;
+
 /** Loads the chart stack ahead of need. A failure is met again, and reported, when a chart is drawn. */
 export function warmUp(): void {
+  if (isWarm) return;
+  isWarm = true;
   const series = [{ label: "", color: "#000", bars: [{ value: 1, caption: "1" }] }];
   // Most of the cost is in the first drawing, not in the import.
   drawCharts([{ name: "coverage", title: "", labels: ["a"], series }]).catch(() => {});

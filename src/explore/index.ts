@@ -53,7 +53,8 @@ async function explore(
       ranIn: specimen.ranIn?.(),
     };
   } finally {
-    await specimen.close();
+    // A lesson is for an attack, which need not load the original again.
+    await specimen.close(!candidate && request.lessonPath !== undefined && !request.addsToLesson);
   }
 }
 

@@ -1,20 +1,29 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { chmod, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { lstat, readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { DamagedFile } from "./errors.ts";
 import { isWithin } from "./workspace/paths.ts";
 
-/** A reader sees the old file or the new one, never half of either. */
+/** A reader sees the old file or the new one, never half of either. A run writes many small files, and waiting for each call would cost more than making it. */
 export async function writeAtomically(path: string, data: string | Uint8Array, mode?: number): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true });
   const partial = join(dirname(path), `.${randomUUID()}${partialSuffix}`);
   try {
-    await writeFile(partial, data);
-    if (mode !== undefined) await chmod(partial, mode);
-    await rename(partial, path);
+    writeFileSync(partial, data);
+    if (mode !== undefined) chmodSync(partial, mode);
+    renameSync(partial, path);
   } catch (error) {
-    await rm(partial, { force: true });
+    rmSync(partial, { force: true });
     throw error;
   }
 }

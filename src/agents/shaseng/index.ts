@@ -32,8 +32,6 @@ async function measure(
   const measurements: Measurements = await useTool(agent, "measure", [], () =>
     Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(file, text)])),
   );
-  // The others are waiting on their processes now, and the charts would keep the user waiting later.
-  await (await import("../../../reports/index.ts")).warmUp();
   const total = (key: "lines" | "complexity"): number =>
     Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
   const complexity = withoutProbe(files).length < files.length ? `, complexity ${total("complexity")}` : "";

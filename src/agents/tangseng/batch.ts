@@ -46,12 +46,12 @@ export async function rewrite(run: Run, state: BatchState): Update {
   return { draft: await run.master.call(wukong.rewrite, rewriteCard(run, state)) };
 }
 
-/** Learning fills the wait for Wukong. Among many batches there is no wait to fill, and most may need no test. */
+/**
+ * Learning fills the wait for Wukong. The rules take no time, so beside them it is only a first look.
+ * Among many batches there is no wait to fill, and most may need no test.
+ */
 export async function learn(run: Run, state: BatchState): Update {
-  if (!state.isAlone) return {};
-  const card = searchCard(run, state, `${state.batch.id}/original`);
-  const budgetMs = Math.min(card.budgetMs, defaults.learningBudget);
-  return { lesson: (await run.master.call(bajie.learn, { ...card, budgetMs })).paths };
+  return state.isAlone ? { lesson: await takeLesson(run, state, hasOnlyRules(run) ? 0 : defaults.learningBudget) } : {};
 }
 
 export async function measure({ master }: Run, { batch }: BatchState): Update {
@@ -77,7 +77,10 @@ export async function judge(run: Run, state: BatchState): Update {
   const decision = decide(ruling, state, { maxRetries, byRules: !agentCommand });
   const rulings = [...state.rulings, note];
   if (decision.next !== "finish") return { decision, rulings, blamed, gaveUp: decision.gaveUp };
-  const { lesson, measurements } = state;
+  const { measurements } = state;
+  // With no attack to hand over, the lesson's tests are what the user gets.
+  const isLessonShort = state.lesson && !state.trial && hasOnlyRules(run);
+  const lesson = isLessonShort ? await takeLesson(run, state, defaults.learningBudget) : state.lesson;
   const kept = outcome === "kept" ? note : undefined;
   return { decision, result: { batch, status: decision.status, rulings, kept, lesson, measurements } };
 }
@@ -127,6 +130,15 @@ export function afterAuditing({ decision }: BatchState): "steer" | "prune" | "re
 
 export function afterWeighing({ counsel }: BatchState): "consult" | "finish" {
   return counsel?.about === "nothing" ? "finish" : "consult";
+}
+
+async function takeLesson(run: Run, state: BatchState, mostMs: number): Promise<Trial> {
+  const card = searchCard(run, state, `${state.batch.id}/original`);
+  return (await run.master.call(bajie.learn, { ...card, budgetMs: Math.min(card.budgetMs, mostMs) })).paths;
+}
+
+function hasOnlyRules({ manifest: { options } }: Run): boolean {
+  return !options.agentCommand && !options.hasModel;
 }
 
 /** Adds the way out to a model's failure. */

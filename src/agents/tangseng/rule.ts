@@ -32,6 +32,8 @@ export async function examine(
   const evidence: Evidence = { findings, testsFolder: trial.tests, projectTests: batch.projectTests };
   const byRules = !byModel && !run.manifest.options.agentCommand;
 
+  // The charts load while the tests run, so as not to keep the user waiting later.
+  setImmediate(() => void import("../../../reports/index.ts").then(({ warmUp }) => warmUp()));
   const judgement = await runJudge(run, candidate, evidence);
   const { summary } = judgement;
   const texts = { original: originalsOf(run, steps), candidate };

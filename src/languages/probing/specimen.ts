@@ -30,7 +30,7 @@ export interface Specimen {
   show(scenario: Scenario): string;
   /** Only a suite that is meant to be kept is worth the time that formatting takes. */
   writeSuite(pins: Pin[], stateful: boolean, formatted?: boolean): { files: TestFile[]; names: string[] };
-  close(): Promise<void>;
+  close(isOriginalNeededAgain?: boolean): Promise<void>;
 }
 
 /** For each step: the variables to bind first, the name for its result, and its source. */

@@ -107,7 +107,9 @@ def main() -> None:
     for line in requests:
         # The first word says whether the warm fork will do, so that this process need not parse the rest.
         where, _, request = line.partition(b" ")
-        if where == b"warm":
+        if where == b"anew" and warm and warm.alive:
+            warm.end()
+        if where != b"apart":
             fork = warm = warm if warm and warm.alive else Fork(serve, results, [requests, answers])
         else:
             fork = Fork(serve, results, [requests, answers])

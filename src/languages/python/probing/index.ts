@@ -39,7 +39,8 @@ export async function openPython(
       { [file]: text, ...candidate },
       companions.map((each) => each.file),
     );
-  const close = async (): Promise<void> => void (await Promise.all([before.close(), after?.close()]));
+  const close = async (isOriginalNeededAgain?: boolean): Promise<void> =>
+    void (await Promise.all([before.close(isOriginalNeededAgain), after?.close()]));
   try {
     const [usedElsewhere, original, changed] = await Promise.all([
       mayRename && candidate ? namesStillUsed(workspace, target, candidate) : namesUsedElsewhere(workspace, target),

@@ -4,7 +4,7 @@ import type { SavedStep } from "../../probing/inputs.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import type { Opened } from "./answers.ts";
-import { takeProbeProcess } from "./process.ts";
+import { keepProbeProcess, type ProbeProcess, takeProbeProcess } from "./process.ts";
 import { IMPORTS } from "./script/values.ts";
 import type { Target } from "./target.ts";
 
@@ -24,21 +24,31 @@ export class PythonProbe {
   view: AttributeView = { hidden: [], computed: [] };
   turns: number = USUAL_TURNS;
   readonly opened: Promise<Opened>;
-  private readonly channel: Channel;
-  private readonly folder: string;
+  private readonly process: ProbeProcess;
+  private isFresh = true;
 
-  constructor(context: JobContext, target: Target, texts: Sources, companions: ProjectPath[] = []) {
+  constructor(
+    private readonly context: JobContext,
+    target: Target,
+    texts: Sources,
+    companions: ProjectPath[] = [],
+  ) {
     const { workspace, sandbox } = context;
-    ({ channel: this.channel, folder: this.folder } = takeProbeProcess(context));
-    const { network } = sandbox.widening;
-    this.opened = this.open({
+    const request = JSON.stringify({
       ...target,
       project: workspace.original,
       texts,
       companions,
       imports: IMPORTS,
-      allowNetwork: network,
+      allowNetwork: sandbox.widening.network,
     });
+    this.process = takeProbeProcess(context, request);
+    this.process.loaded ??= { request, answer: this.open(request) };
+    this.opened = this.process.loaded.answer.then(structuredClone);
+  }
+
+  private get channel(): Channel {
+    return this.process.channel;
   }
 
   async play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
@@ -59,11 +69,9 @@ export class PythonProbe {
         until: Number.isFinite(until) ? (Date.now() + until - performance.now()) / 1000 : null,
         ...this.view,
       };
-      played.push(
-        ...(await this.channel.ask<Played[]>(
-          `${manner.apart || reorder ? "apart" : "warm"} ${JSON.stringify(request)}`,
-        )),
-      );
+      const fork = manner.apart || reorder ? "apart" : this.isFresh ? "anew" : "warm";
+      this.isFresh &&= fork === "apart";
+      played.push(...(await this.channel.ask<Played[]>(`${fork} ${JSON.stringify(request)}`)));
       until = Math.min(until, performance.now() + MS_AFTER_A_CRASH);
     }
     return played.slice(0, scripts.length);
@@ -75,19 +83,20 @@ export class PythonProbe {
     return Array.isArray(calls) ? calls : [];
   }
 
-  async close(): Promise<void> {
+  async close(isNeededAgain: boolean = false): Promise<void> {
+    if (isNeededAgain && keepProbeProcess(this.context, this.process)) return;
     await this.channel.close();
-    await rm(this.folder, { recursive: true, force: true });
+    await rm(this.process.folder, { recursive: true, force: true });
   }
 
-  private async open(request: object): Promise<Opened> {
+  private async open(request: string): Promise<Opened> {
     let late = false;
     const timer = setTimeout(() => {
       late = true;
       void this.channel.close();
     }, IMPORT_SECONDS * 1000);
     try {
-      return await this.channel.ask<Opened>(JSON.stringify(request));
+      return await this.channel.ask<Opened>(request);
     } catch (error) {
       if (!(error instanceof ProbeEnded)) throw error;
       return {

@@ -4,6 +4,7 @@ import { Channel } from "../../probing/channel.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
 import { pythonOf } from "../project/toolchain.ts";
+import type { Opened } from "./answers.ts";
 
 const LIFETIME_SECONDS = 24 * 60 * 60;
 const MAIN = `import gc, sys
@@ -15,10 +16,11 @@ gc.freeze()
 gc.enable()
 main()`;
 
-/** A probe that has not been told yet which module to load. */
 export interface ProbeProcess {
   channel: Channel;
   folder: string;
+  /** What it was told to load, and what it answered. Only its forks run scenarios, so it stays as the import left it. */
+  loaded?: { request: string; answer: Promise<Opened> };
 }
 
 /** Each run has a toolchain object of its own, which all its jobs share. */
@@ -31,8 +33,20 @@ export function startProbesAhead(context: JobContext, amount: number): () => Pro
   return async () => void (await Promise.all(started.splice(0).map(({ channel }) => channel.close())));
 }
 
-export function takeProbeProcess(context: JobContext): ProbeProcess {
-  return waiting.get(pythonOf(context.workspace))?.shift() ?? start(context);
+/** One that has loaded just this, else one that has loaded nothing. */
+export function takeProbeProcess(context: JobContext, request: string): ProbeProcess {
+  const idle = waiting.get(pythonOf(context.workspace)) ?? [];
+  const found = idle.find(({ loaded }) => loaded?.request === request) ?? idle.find(({ loaded }) => !loaded);
+  if (found) idle.splice(idle.indexOf(found), 1);
+  return found ?? start(context);
+}
+
+/** Keeps one probe for the next search of its module, in a run that will end it otherwise. */
+export function keepProbeProcess({ workspace }: JobContext, process: ProbeProcess): boolean {
+  const idle = waiting.get(pythonOf(workspace));
+  if (!idle || idle.some(({ loaded }) => loaded)) return false;
+  idle.push(process);
+  return true;
 }
 
 function start({ workspace, sandbox, signal }: JobContext): ProbeProcess {
