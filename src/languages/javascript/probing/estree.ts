@@ -1,5 +1,5 @@
-import { parseSync } from "oxc-parser";
 import { checkBrackets } from "../../syntax/nesting.ts";
+import { parseWithOxc } from "../oxc.ts";
 
 /** A node of an ESTree, with TypeScript's additions. Its fields vary by `type`, and are read through the helpers below. */
 export interface Es {
@@ -43,12 +43,7 @@ export const TYPE_FIELDS: ReadonlySet<string> = new Set([
 
 export function parse(file: string, text: string): Parsed {
   checkBrackets(text);
-  const lang = /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "jsx";
-  const { program, comments, errors } = parseSync(file, text, {
-    lang,
-    preserveParens: false,
-    sourceType: "unambiguous",
-  });
+  const { program, comments, errors } = parseWithOxc(file, text, false);
   const [error] = errors;
   const line = text.slice(0, error?.labels[0]?.start).split("\n").length;
   return {

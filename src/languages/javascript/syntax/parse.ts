@@ -1,18 +1,17 @@
-import { parseSync } from "oxc-parser";
 import { checkBrackets, linkedTree } from "../../syntax/nesting.ts";
 import type { Block, Range, Source } from "../../syntax/tree.ts";
+import { parseWithOxc } from "../oxc.ts";
 import { type Es, list } from "../probing/estree.ts";
 import { Lowering } from "./statements.ts";
 
-/** Parses a module, or whole statements cut from one. The file's ending chooses the dialect. */
+/** Parses a module, or whole statements cut from one. */
 export function parse(file: string, text: string): Source {
   checkBrackets(text);
   return linkedTree(() => lower(file, text));
 }
 
 function lower(file: string, text: string): Source {
-  const lang = /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "jsx";
-  const parsed = parseSync(file, text, { lang, preserveParens: true, sourceType: "unambiguous" });
+  const parsed = parseWithOxc(file, text, true);
   const comments = parsed.comments.map(({ start, end }) => ({ start, end }));
   const lowering = new Lowering(text, comments);
   const statements = lowering.statements(list(parsed.program as unknown as Es, "body"));
