@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Agent } from "../src/agents/agent.ts";
 import { checkOnly } from "../src/agents/tangseng/check-only.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
@@ -8,12 +8,10 @@ import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
-import { realPath } from "../src/run/files.ts";
 import { changedFiles, loadManifest, type Manifest, saveManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks } from "../src/run/options.ts";
-import { runsFolder } from "../src/run/runs.ts";
 import { someOf } from "../src/run/words.ts";
-import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
+import { newRunId, workFolderFor } from "../src/run/work-folder.ts";
 import { hashFiles } from "../src/run/workspace/index.ts";
 import { hire, holdAgain, holdOpen } from "./hold-open.ts";
 
@@ -34,7 +32,7 @@ export async function beginRun(asked: RefactorOptions, hooks: RunHooks): Promise
   checkMind(files, options);
   const rules = chooseRules(options, events);
   await hired?.approve(root, files);
-  const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
+  const work = workFolderFor(options, root, id);
 
   return holdOpen({ id, root, files, options, work, events, signal }, hired, async (master) => {
     const { workspace } = master.stage;

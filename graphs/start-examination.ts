@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { withSession } from "../src/agents/session.ts";
 import { findChange } from "../src/agents/tangseng/examine/find-change.ts";
 import { placeChange } from "../src/agents/tangseng/examine/place-change.ts";
@@ -7,11 +7,10 @@ import { findTargets } from "../src/agents/tangseng/validate.ts";
 import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { EventLog } from "../src/run/events.ts";
-import { readJson, realPath } from "../src/run/files.ts";
+import { readJson } from "../src/run/files.ts";
 import type { ExamineOptions, PinOptions, RunHooks, VerifyOptions } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
-import { runsFolder } from "../src/run/runs.ts";
-import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
+import { newRunId, workFolderFor } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
 
 /** Looks for a difference in behaviour between two files or two folders. */
@@ -37,7 +36,7 @@ export async function examine(
   const options = withConfig(asked, subject.config ?? (await readConfig(root)));
   // An original may be an unpacked release or an installed package, which is no place for results.
   const home = change ? findRoot(options.cwd, options.cwd) : root;
-  const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(home), id))));
+  const work = workFolderFor(options, home, id);
   const present = [...new Set(files.map((file) => change?.renames?.[file] ?? file))];
 
   return withSession(

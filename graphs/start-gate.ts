@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { openCache } from "../src/gate/cache.ts";
 import type { Engine } from "../src/gate/compare.ts";
 import { conclude } from "../src/gate/conclude.ts";
@@ -9,11 +9,11 @@ import { gateRecord } from "../src/gate/record.ts";
 import { type Scope, scopeOf } from "../src/gate/scope.ts";
 import { type Survey, survey } from "../src/gate/survey.ts";
 import type { GateRecord } from "../src/gate/types.ts";
+import { inSeconds } from "../src/run/duration.ts";
 import { EventLog, type Listener } from "../src/run/events.ts";
-import { realPath } from "../src/run/files.ts";
 import type { RunHooks } from "../src/run/options.ts";
-import { resultPath, runsFolder } from "../src/run/runs.ts";
-import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
+import { resultPath } from "../src/run/runs.ts";
+import { newRunId, type WorkFolder, workFolderFor } from "../src/run/work-folder.ts";
 
 /** Checks all that changed since the merge base, by the base's own tests and policy. */
 export async function gate(options: GateOptions, { signal, onEvent }: RunHooks = {}): Promise<GateRecord> {
@@ -23,9 +23,7 @@ export async function gate(options: GateOptions, { signal, onEvent }: RunHooks =
   const change = await survey(options);
   const scope = scopeOf(change);
   const cache = await openCache(change);
-  const work = new WorkFolder(
-    realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(change.repository.root), id))),
-  );
+  const work = workFolderFor(options, change.repository.root, id);
   try {
     await work.claim([], events);
     events.emit({ type: "start", id, workDir: work.path });
@@ -37,7 +35,7 @@ export async function gate(options: GateOptions, { signal, onEvent }: RunHooks =
     if (!cache.found) await cache.save(evidence, [...installed]);
 
     const conclusion = conclude(change, scope, evidence, cache.found !== undefined);
-    const seconds = Math.round((performance.now() - began) / 100) / 10;
+    const seconds = inSeconds(performance.now() - began);
     const record = gateRecord(change, evidence.runs, conclusion, { id, startedAt, seconds, workDir: work.path });
     await work.write(resultPath(work.path), `${JSON.stringify(record, null, 2)}\n`);
     events.emit({ type: "end", status: record.status, summary: record.summary });

@@ -23,9 +23,8 @@ import { EventLog } from "../src/run/events.ts";
 import { realPath } from "../src/run/files.ts";
 import { changedFiles, type GoalManifest, saveManifest } from "../src/run/manifest.ts";
 import type { RunHooks } from "../src/run/options.ts";
-import { runsFolder } from "../src/run/runs.ts";
 import { someOf } from "../src/run/words.ts";
-import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
+import { newRunId, workFolderFor } from "../src/run/work-folder.ts";
 import { findRoot, hashFiles, listFiles } from "../src/run/workspace/index.ts";
 import { hire, holdAgain, holdOpen } from "./hold-open.ts";
 import { resumeCommand } from "./resume-command.ts";
@@ -66,7 +65,7 @@ async function begin(request: Request, hooks: RunHooks): Promise<OpenGoal> {
       `${workflow} needs a model or an outside agent to write the code. Give --model PROVIDER:NAME or --agent-command CMD.`,
     );
   const options = { ...withTerms(request.options, request.answers), hasModel: Boolean(hired) };
-  const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
+  const work = workFolderFor(options, root, id);
   // An earlier run's agreement.json moves aside, and this run's takes its place.
   if (options.agreement && work.owns(realPath(resolve(options.cwd, options.agreement)))) options.agreement = undefined;
   const isProjects = (file: string): boolean => !work.owns(join(root, file));

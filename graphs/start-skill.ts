@@ -16,7 +16,7 @@ import {
 import { recall } from "../src/phases/memory.ts";
 import { checkRequest, placeOrders } from "../src/phases/orders.ts";
 import { needsMind, workflowCalled } from "../src/phases/read.ts";
-import { outsideAgent, type SkillRun } from "../src/phases/run.ts";
+import type { SkillRun } from "../src/phases/run.ts";
 import { isBehind, isEdited, publish } from "../src/phases/versions.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { NeedsMind, UsageError } from "../src/run/errors.ts";
@@ -24,6 +24,7 @@ import { EventLog } from "../src/run/events.ts";
 import { readJson, realPath, sha256 } from "../src/run/files.ts";
 import { type SkillManifest, saveManifest } from "../src/run/manifest.ts";
 import type { RunHooks } from "../src/run/options.ts";
+import { outsideAgentOf } from "../src/run/options.ts";
 import { listRuns, manifestPath, resultPath, runsFolder } from "../src/run/runs.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
@@ -99,7 +100,7 @@ export async function beginSkill(
           );
         events.emit({ type: resumed ? "resume" : "start", id, workDir });
         const picked = async (): Promise<string> =>
-          (await pickSkill(master, goal ?? "", index.skills, outsideAgent(options))).name;
+          (await pickSkill(master, goal ?? "", index.skills, outsideAgentOf(options))).name;
         const { ledger, ...rest } = planned ?? plan(workflowCalled(await picked(), index, root));
         const manifest: SkillManifest = {
           formatVersion: 1,

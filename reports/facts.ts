@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import type { Counterexample, Coverage, Gap, Tally } from "../src/explore/types.ts";
+import type { Counterexample, Coverage, Gap } from "../src/explore/types.ts";
 import type { GoalRecord } from "../src/goal/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
 import { groupBy, sum } from "../src/run/collections.ts";
+import { totalCoverage } from "../src/run/coverage.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
 import { change, count, number, ranges, share, shellCommand } from "./text.ts";
 
@@ -113,11 +114,7 @@ export function measured({ files }: RunRecord, measure: Measure): [before: numbe
 /** Over the files that were measured; undefined when none was. */
 export function wholeCoverage({ files }: RunRecord, side: "before" | "after"): Coverage | undefined {
   const all = files.flatMap((file) => file.coverage?.[side] ?? []);
-  const tally = (kind: keyof Coverage): Tally => ({
-    reached: sum(all, (coverage) => coverage[kind].reached),
-    total: sum(all, (coverage) => coverage[kind].total),
-  });
-  return all.length === 0 ? undefined : { lines: tally("lines"), branches: tally("branches") };
+  return all.length === 0 ? undefined : totalCoverage(all);
 }
 
 export interface Figure {

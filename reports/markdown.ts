@@ -1,3 +1,4 @@
+import { fenceFor } from "../src/run/words.ts";
 import { type Block, type Diff, type Line, type Report, type Span, spans } from "./document.ts";
 import { escapeHtml, inlineHtml } from "./html.ts";
 import { oneLine, visible } from "./text.ts";
@@ -76,7 +77,6 @@ function entity(sign: string): string {
 }
 
 function fenced(language: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(text);
   return `${fence}${language}\n${visible(text)}\n${fence}`;
 }

@@ -1,7 +1,7 @@
 import type { Agent } from "./agent.ts";
+import { withoutThoughts } from "./models/answer.ts";
 import { converse } from "./models/converse.ts";
 import { ModelError, PromptTooLong } from "./models/errors.ts";
-import { withoutThoughts } from "./wukong/model/answer.ts";
 
 /** What a reading role's model says, under the role's own prompt. Empty if the answer was cut off. */
 export async function opinionOf(

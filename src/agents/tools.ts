@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile as readBytes } from "node:fs/promises";
 import { join } from "node:path";
 import type { Finished } from "../../sandbox/types.ts";
-import { readSource } from "../languages/source.ts";
+import { readSources } from "../languages/source.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
 import { filesUnder, pathWithin, readJson, writeAtomically } from "../run/files.ts";
 import type { Agent } from "./agent.ts";
@@ -28,7 +28,7 @@ export function readingOriginals(agent: Agent, files: ProjectPath[]): Access[] {
 
 export function readOriginals(agent: Agent, files: ProjectPath[]): Promise<Sources> {
   return useTool(agent, "read_source", readingOriginals(agent, files), ({ stage }) =>
-    Object.fromEntries(files.map((file) => [file, readSource(stage.workspace, file)])),
+    readSources(stage.workspace, files),
   );
 }
 

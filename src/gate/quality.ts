@@ -2,6 +2,7 @@ import { COMPLEXITY_LIMIT } from "../languages/syntax/complexity.ts";
 import { metricsOf } from "../languages/syntax/metrics.ts";
 import { languageOf } from "../languages/syntax-of.ts";
 import type { FunctionMetrics, Metrics, ProjectPath } from "../languages/types.ts";
+import { sum } from "../run/collections.ts";
 import type { Observation } from "./evidence.ts";
 import type { Version } from "./git/versions.ts";
 import type { Policy } from "./policy.ts";
@@ -31,7 +32,7 @@ function moreComplex(before: Measured, after: Measured, policy: Policy): Observa
   if (policy.complexity === false) return [];
   const limit = policy.complexity ?? COMPLEXITY_LIMIT;
   const [old, fresh] = [functionsOf(before), functionsOf(after)];
-  const excess = (all: Placed[]): number => all.reduce((sum, each) => sum + Math.max(0, each.complexity - limit), 0);
+  const excess = (all: Placed[]): number => sum(all, (each) => Math.max(0, each.complexity - limit));
   // A helper cut out of a tangled function may be above the limit, and still leave things better.
   if (excess(fresh) <= excess(old)) return [];
   return fresh.flatMap(({ file, name, line, complexity }): Observation[] => {
@@ -61,7 +62,7 @@ function moreComplex(before: Measured, after: Measured, policy: Policy): Observa
 }
 
 function moreRepetitive(before: Measured, after: Measured, { duplication }: Policy): Observation[] {
-  const total = (all: Measured): number => [...all.values()].reduce((sum, each) => sum + each.duplicatedLines, 0);
+  const total = (all: Measured): number => sum([...all.values()], (each) => each.duplicatedLines);
   if (duplication === false || total(after) - total(before) <= (duplication ?? 0)) return [];
   return [...after].flatMap(([file, { duplicatedLines: now }]): Observation[] => {
     const was = before.get(file)?.duplicatedLines ?? 0;

@@ -1,4 +1,5 @@
-import type { Coverage, Tally } from "../explore/types.ts";
+import { sum } from "../run/collections.ts";
+import { totalCoverage } from "../run/coverage.ts";
 import { defaults } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Conclusion } from "./conclude.ts";
@@ -11,11 +12,7 @@ export type RunFacts = Pick<RunRecord, "id" | "startedAt" | "seconds" | "workDir
 export function gateRecord(survey: Survey, runs: RunRecord[], conclusion: Conclusion, facts: RunFacts): GateRecord {
   const [first] = runs;
   const all = <T>(pick: (run: RunRecord) => T[] | undefined): T[] => runs.flatMap((run) => pick(run) ?? []);
-  const sum = (pick: (run: RunRecord) => number): number => runs.reduce((total, run) => total + pick(run), 0);
-  const tally = (measure: keyof Coverage): Tally => ({
-    reached: sum(({ changed }) => changed[measure].reached),
-    total: sum(({ changed }) => changed[measure].total),
-  });
+
   return {
     formatVersion: 1,
     workflow: "gate",
@@ -33,12 +30,12 @@ export function gateRecord(survey: Survey, runs: RunRecord[], conclusion: Conclu
     leftovers: [],
     attempts: [],
     counterexamples: all((run) => run.counterexamples),
-    changed: { lines: tally("lines"), branches: tally("branches") },
+    changed: totalCoverage(runs.map(({ changed }) => changed)),
     gaps: all((run) => run.gaps),
-    inputsTried: sum((run) => run.inputsTried),
+    inputsTried: sum(runs, (run) => run.inputsTried),
     tests: {
-      generated: sum(({ tests }) => tests.generated),
-      project: sum(({ tests }) => tests.project),
+      generated: sum(runs, ({ tests }) => tests.generated),
+      project: sum(runs, ({ tests }) => tests.project),
       setAside: all(({ tests }) => tests.setAside),
     },
     failures: all((run) => run.failures),

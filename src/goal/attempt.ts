@@ -2,8 +2,9 @@ import type { Agent } from "../agents/agent.ts";
 import { shaseng } from "../agents/shaseng/index.ts";
 import type { Note } from "../agents/tools.ts";
 import type { ProjectPath } from "../languages/types.ts";
-import { type Clock, inSeconds } from "./clock.ts";
-import type { Changes, GoalAttempt, GoalOptions, GoalRecord, Saved } from "./types.ts";
+import { inSeconds } from "../run/duration.ts";
+import type { Clock } from "./clock.ts";
+import type { Changes, GoalAttempt, GoalOptions, Saved } from "./types.ts";
 
 /** An attempt that has been judged, and is not yet on the record. */
 export interface Judged extends Pick<GoalAttempt, "number" | "outcome" | "summary" | "version"> {
@@ -47,8 +48,4 @@ export function staleAttempts(versions: string[], baseline: string): number {
 /** `--max-retries` counts the attempts after the first. */
 export function areRetriesSpent({ maxRetries }: GoalOptions, attempts: number): boolean {
   return maxRetries !== undefined && attempts > maxRetries;
-}
-
-export function mindOf({ agentCommand }: GoalOptions): GoalRecord["mind"] {
-  return agentCommand ? "agent" : "model";
 }

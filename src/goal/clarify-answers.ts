@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { globsFromRoot } from "../agents/wukong/goal/bounds.ts";
+import { withoutUndefined } from "../run/collections.ts";
 import { UsageError } from "../run/errors.ts";
 import type { GoalManifest } from "../run/manifest.ts";
 import { nearest } from "../run/nearest.ts";
@@ -22,7 +23,7 @@ const questions: Record<Workflow, string[]> = {
 /** What the flags have already said. */
 export function flagAnswers(options: DevelopOptions & OptimizeOptions): Answers {
   const { editable, keep, testCommand, benchmark, maximize, target, budget } = options;
-  const said = {
+  return withoutUndefined({
     editable,
     keep,
     test_command: testCommand,
@@ -30,8 +31,7 @@ export function flagAnswers(options: DevelopOptions & OptimizeOptions): Answers 
     maximize,
     target,
     budget: budget && `${budget}ms`,
-  };
-  return Object.fromEntries(Object.entries(said).filter(([, value]) => value !== undefined));
+  });
 }
 
 /** What an agreement file says, checked. */

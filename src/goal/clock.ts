@@ -23,7 +23,3 @@ export async function onTheClock<Update extends object>(
   zeros.set(run, zero);
   return { ...update, spent: clock() };
 }
-
-export function inSeconds(milliseconds: number): number {
-  return Math.round(milliseconds / 100) / 10;
-}

@@ -26,6 +26,11 @@ const earlyPatienceSeconds: number = 20;
 const maxSkipped: number = 5;
 export const firstPatienceSeconds = { generated: 30, project: 120, opaque: 900 } as const;
 
+/** How long to wait for a test of changed code, given a run of sound code. */
+export function patienceAfter({ slowestSeconds }: SealedRun): number {
+  return leastPatienceSeconds + 10 * slowestSeconds;
+}
+
 /** Runs a suite on the original, to learn which of its tests can say anything about a candidate. */
 export async function takeBaseline(bench: Bench, trial: Trial, skipped: SetAside[] = []): Promise<Baseline> {
   const skip = skipped.map(({ id }) => id);

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Gap } from "../explore/types.ts";
 import { adapterOf } from "../languages/adapter.ts";
-import { readSource } from "../languages/source.ts";
+import { readSourceIfPresent } from "../languages/source.ts";
 import type { Suite, TestRunner } from "../languages/test-runner.ts";
 import type { JobContext, ProjectPath, Sources } from "../languages/types.ts";
+import { noCoverage } from "../run/coverage.ts";
 import { someOf } from "../run/words.ts";
-import { type Baseline, leastPatienceSeconds } from "./baseline.ts";
+import type { Baseline } from "./baseline.ts";
+import { patienceAfter } from "./baseline.ts";
 import { type Bench, openBench } from "./bench.ts";
 import { compare, nothingCompared } from "./compare.ts";
 import { type Judge, rememberBaselines } from "./judge.ts";
@@ -48,7 +48,11 @@ export function createCommandJudge(context: JobContext, runner: TestRunner): Jud
       ...(passed.length > 0 ? [] : [`\`${testCommand}\` cannot judge: it ${setAside[0]?.reason ?? "did not pass"}`]),
       ...files.flatMap((file) => {
         if (!(file in candidate)) return `${file} is a test, and no test judges a change to itself.`;
-        const fault = adapterOf(file).objectionTo?.(file, originalOf(bench, file), candidate[file] ?? "");
+        const fault = adapterOf(file).objectionTo?.(
+          file,
+          readSourceIfPresent(bench.workspace, file),
+          candidate[file] ?? "",
+        );
         return fault ? `The new ${file} ${fault}.` : [];
       }),
     ][0];
@@ -78,13 +82,13 @@ export function createCommandJudge(context: JobContext, runner: TestRunner): Jud
 
 /** Breaks the changed code in a copy, a piece at a time. A piece that the command does not miss was never run. */
 async function measureReach(bench: Bench, suite: Suite, candidate: Sources, baseline: Baseline): Promise<Reach> {
-  const patienceSeconds = leastPatienceSeconds + 10 * baseline.run.slowestSeconds;
+  const patienceSeconds = patienceAfter(baseline.run);
   const reach: Reach = { gaps: [], doubts: [], notes: [] };
   for (const [file, after] of Object.entries(candidate)) {
     const passesWith = async (text: string): Promise<boolean> =>
       (await bench.run({ suite, tests: [], candidate: { ...candidate, [file]: text }, patienceSeconds })).exitCode ===
       0;
-    const planted = adapterOf(file).tripwires?.(file, originalOf(bench, file), after);
+    const planted = adapterOf(file).tripwires?.(file, readSourceIfPresent(bench.workspace, file), after);
     // A compiler or a linter that rejects the wire itself would look like a test that tripped it.
     if (!planted || (planted.disarmed !== undefined && !(await passesWith(planted.disarmed)))) {
       reach.doubts.push(
@@ -105,10 +109,6 @@ async function measureReach(bench: Bench, suite: Suite, candidate: Sources, base
   return reach;
 }
 
-function originalOf({ workspace }: Bench, file: ProjectPath): string {
-  return existsSync(join(workspace.original, file)) ? readSource(workspace, file) : "";
-}
-
 function judgement(status: Judgement["status"], summary: string, evidence: Partial<Judgement> = {}): Judgement {
   return {
     status,
@@ -119,7 +119,7 @@ function judgement(status: Judgement["status"], summary: string, evidence: Parti
     gaps: [],
     lacksOnlyReach: false,
     missingNames: [],
-    changed: { lines: { reached: 0, total: 0 }, branches: { reached: 0, total: 0 } },
+    changed: noCoverage,
     notes: [],
     passed: { generated: 0, project: 0 },
     log: "",

@@ -1,15 +1,12 @@
-import type { Tally } from "../explore/types.ts";
+import { sum } from "../run/collections.ts";
+import { totalCoverage } from "../run/coverage.ts";
 import type { Judgement } from "./types.ts";
 
 /** One judgement from those of several languages. The worst of them stands. */
 export function combine(all: Judgement[]): Judgement {
   const having = (status: Judgement["status"]): Judgement[] => all.filter((each) => each.status === status);
   const [worst] = [...having("differs"), ...having("unverified")];
-  const sum = (value: (each: Judgement) => number): number => all.reduce((total, each) => total + value(each), 0);
-  const tally = (measure: "lines" | "branches"): Tally => ({
-    reached: sum(({ changed }) => changed[measure].reached),
-    total: sum(({ changed }) => changed[measure].total),
-  });
+
   return {
     status: worst?.status ?? "same",
     summary: worst?.summary ?? all.map(({ summary }) => summary).join(" "),
@@ -20,9 +17,12 @@ export function combine(all: Judgement[]): Judgement {
     gaps: all.flatMap(({ gaps }) => gaps),
     lacksOnlyReach: worst !== undefined && all.every((each) => each.status === "same" || each.lacksOnlyReach),
     missingNames: all.flatMap(({ missingNames }) => missingNames),
-    changed: { lines: tally("lines"), branches: tally("branches") },
+    changed: totalCoverage(all.map(({ changed }) => changed)),
     notes: [...new Set(all.flatMap(({ notes }) => notes))],
-    passed: { generated: sum(({ passed }) => passed.generated), project: sum(({ passed }) => passed.project) },
+    passed: {
+      generated: sum(all, ({ passed }) => passed.generated),
+      project: sum(all, ({ passed }) => passed.project),
+    },
     log: all.flatMap(({ log }) => log || []).join("\n"),
   };
 }

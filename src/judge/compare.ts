@@ -1,8 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { readSource } from "../languages/source.ts";
+import { readSourceIfPresent } from "../languages/source.ts";
 import type { ProjectPath, Sources } from "../languages/types.ts";
-import { type Baseline, firstPatienceSeconds, leastPatienceSeconds, type Start } from "./baseline.ts";
+import { type Baseline, firstPatienceSeconds, patienceAfter, type Start } from "./baseline.ts";
 import type { Bench, SealedRun, Trial } from "./bench.ts";
 import { passes, resultOf } from "./results.ts";
 import type { SetAside, TestFailure } from "./types.ts";
@@ -60,7 +58,7 @@ export async function compare(
     return { ...comparison, passed: expected, executed: expected.length > 0 ? executedBefore : [] };
   }
 
-  const patienceSeconds = leastPatienceSeconds + 10 * baseline.run.slowestSeconds;
+  const patienceSeconds = patienceAfter(baseline.run);
   const runCandidate = (): Promise<SealedRun> => bench.run({ ...trial, candidate, skip, patienceSeconds });
   const runOriginal = (): Promise<SealedRun> =>
     bench.run({ ...trial, candidate: {}, skip, patienceSeconds: firstPatienceSeconds[trial.suite.kind] });
@@ -156,7 +154,7 @@ function complaints(baseline: Baseline, run: SealedRun): Map<string, string> {
 function namesRemoved({ runner, workspace }: Bench, candidate: Sources, run: SealedRun, id: string): SetAside[] {
   const failure = resultOf(run, id);
   for (const [file, after] of Object.entries(candidate)) {
-    const before = existsSync(join(workspace.original, file)) ? readSource(workspace, file) : "";
+    const before = readSourceIfPresent(workspace, file);
     const name = runner.removedPrivateName(failure, { before, after });
     if (name)
       return [{ id, reason: `fails only because it uses the private name ${name}, which ${file} no longer has` }];

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../run/collections.ts";
 import { type Start, startConfirming, startSideBySide } from "./baseline.ts";
 import type { Bench, Trial } from "./bench.ts";
 import { type Comparison, compare, nothingCompared } from "./compare.ts";
@@ -13,7 +14,10 @@ export async function judgeGenerated(bench: Bench, request: JudgeRequest): Promi
 
 async function runSuites(bench: Bench, request: JudgeRequest): Promise<Comparison> {
   const { findings, candidate } = request;
-  const tests = [...new Map(findings.flatMap((each) => each.tests).map((file) => [file.path, file])).values()];
+  const tests = uniqueBy(
+    findings.flatMap((each) => each.tests),
+    ({ path }) => path,
+  );
   const files = bench.runner.suitesAmong(tests);
   if (files.length === 0) return nothingCompared();
 

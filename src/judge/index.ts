@@ -1,6 +1,7 @@
 import { pick } from "../languages/across.ts";
 import { type Adapter, adapterOf, byAdapter } from "../languages/adapter.ts";
 import type { JobContext, ProjectPath } from "../languages/types.ts";
+import { sum } from "../run/collections.ts";
 import { createCommandJudge } from "./by-command.ts";
 import { combine } from "./combine.ts";
 import { createJudge, type Judge } from "./judge.ts";
@@ -25,7 +26,7 @@ export function openJudge(context: JobContext, files: ProjectPath[]): Judge {
     baseline(projectTests, testCommand) {
       const all = [...judges].map(([adapter, judge]) => judge.baseline(own(adapter, projectTests), testCommand));
       const summary = Promise.all(all).then((each) => ({
-        passed: each.reduce((sum, { passed }) => sum + passed, 0),
+        passed: sum(each, ({ passed }) => passed),
         setAside: each.flatMap(({ setAside }) => setAside),
       }));
       // A caller that only wants the head start need not wait for it.

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Counterexample, Coverage, Findings, Gap, Tally } from "../explore/types.ts";
 import type { TestRunner } from "../languages/test-runner.ts";
+import { sum } from "../run/collections.ts";
 import { readIfPresent } from "../run/files.ts";
 import { count, someOf } from "../run/words.ts";
 import type { Comparison } from "./compare.ts";
@@ -125,16 +126,16 @@ export function isAmong(ids: string[], runner: TestRunner, findings: Findings, n
 
 export function changedCoverage(findings: Findings[], open: Gap[]): Coverage {
   const tally = (measure: keyof Coverage, kind: Gap["kind"]): Tally => {
-    const sum = { reached: 0, total: 0 };
+    const whole = { reached: 0, total: 0 };
     for (const { gaps, changed } of findings) {
       const { reached, total } = changed[measure];
       const closed = gaps.filter((gap) => !open.includes(gap));
       // A gap can stand for a line and its branches together.
       const isWhole = closed.length > 0 && closed.length === gaps.length;
-      sum.reached += isWhole ? total : Math.min(total, reached + closed.filter((gap) => gap.kind === kind).length);
-      sum.total += total;
+      whole.reached += isWhole ? total : Math.min(total, reached + closed.filter((gap) => gap.kind === kind).length);
+      whole.total += total;
     }
-    return sum;
+    return whole;
   };
   return { lines: tally("lines", "line"), branches: tally("branches", "branch") };
 }
@@ -172,7 +173,7 @@ function agreement(request: JudgeRequest, passed: Judgement["passed"], { lines }
   const tests = count(passed.generated + passed.project, "test");
   if (Object.keys(request.candidate).length === 0) return `${tests} passed on the original.`;
   const inputs = count(
-    request.findings.reduce((total, { inputsTried }) => total + inputsTried, 0),
+    sum(request.findings, ({ inputsTried }) => inputsTried),
     "input",
   );
   const reach =

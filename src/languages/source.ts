@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { UsageError } from "../run/errors.ts";
 import { layoutOf } from "./layout.ts";
-import type { ProjectPath, Workspace } from "./types.ts";
+import type { ProjectPath, Sources, Workspace } from "./types.ts";
 
 type Iconv = typeof import("iconv-lite");
 
@@ -54,4 +54,13 @@ function iconv(encoding: string): Iconv {
     typeof require === "function" ? require("iconv-lite") : createRequire(import.meta.url)("iconv-lite");
   if (library.encodingExists(encoding)) return library;
   throw new UsageError(`its coding line names "${encoding}", which xiyou does not know. Save the file as UTF-8.`);
+}
+
+export function readSources(workspace: Workspace, files: ProjectPath[]): Sources {
+  return Object.fromEntries(files.map((file) => [file, readSource(workspace, file)]));
+}
+
+/** Empty for a file that only the candidate has. */
+export function readSourceIfPresent(workspace: Workspace, file: ProjectPath): string {
+  return existsSync(join(workspace.original, file)) ? readSource(workspace, file) : "";
 }

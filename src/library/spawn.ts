@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import * as z from "zod";
 import { Agent } from "../agents/agent.ts";
@@ -11,11 +11,10 @@ import { type Announcement, subagent, type TaskCard } from "../agents/subagent.t
 import { findTargets } from "../agents/tangseng/validate.ts";
 import { UsageError } from "../run/errors.ts";
 import { EventLog } from "../run/events.ts";
-import { filesUnder, realPath } from "../run/files.ts";
+import { filesUnder } from "../run/files.ts";
 import { type RunHooks, splitModels } from "../run/options.ts";
-import { runsFolder } from "../run/runs.ts";
 import { runOptions } from "../run/schemas.ts";
-import { newRunId, WorkFolder } from "../run/work-folder.ts";
+import { newRunId, workFolderFor } from "../run/work-folder.ts";
 import { type Mind, runMind } from "./mind.ts";
 import { asRole, type RoleDefinition } from "./roles.ts";
 import { callback, modelChoice, running } from "./running.ts";
@@ -64,7 +63,7 @@ async function runRole(role: Role, options: Request, { signal, onEvent }: RunHoo
   // A role of the caller's has the settings of the primary role.
   const callee = subagent(role, { work: mindOf(options, hired?.models?.wukong) }).work;
   const { root, files } = await findTargets(options.paths, options.cwd, "spawn", events);
-  const work = new WorkFolder(realPath(resolve(options.cwd, options.workDir ?? join(runsFolder(root), id))));
+  const work = workFolderFor(options, root, id);
   // Not the whole work folder: a role must not be able to edit its log, or leave a run there to be resumed.
   const output = join(work.path, "code");
 

@@ -4,6 +4,7 @@ import { toMarkdown } from "../../reports/markdown.ts";
 import { skillReport } from "../../reports/skill.ts";
 import { tokensSpent } from "../agents/models/tokens.ts";
 import { writeFile } from "../agents/tools.ts";
+import { mindOf } from "../run/options.ts";
 import { resultPath } from "../run/runs.ts";
 import { count } from "../run/words.ts";
 import { originOf } from "../run/workspace/origin.ts";
@@ -33,7 +34,7 @@ export async function handOver(run: SkillRun): Promise<string> {
     seconds: Math.round(performance.now() - run.began) / 1000,
     root: originOf(root),
     workDir,
-    mind: options.agentCommand ? "agent" : options.hasModel ? "model" : "embedded",
+    mind: mindOf(options),
     tokens: tokensSpent(work.events),
     sandbox: { backend: sandbox.backend, widening: sandbox.widening },
     inputs: run.inputs.map(({ name }) => name),

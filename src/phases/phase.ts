@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { workOnPhase } from "../agents/disciple/index.ts";
 import { UsageError } from "../run/errors.ts";
 import { sha256 } from "../run/files.ts";
-import { defaults } from "../run/options.ts";
+import { defaults, outsideAgentOf } from "../run/options.ts";
 import { someOf } from "../run/words.ts";
 import type { Phase, PhaseRecord, StepInput, StepOutput, StepSpec } from "../skills/types.ts";
 import { parseData, schemaCheck } from "./artifact.ts";
@@ -11,7 +11,7 @@ import { changesBetween, duplicateIds, itemsOf, renumberings, scopeFaults } from
 import { basisOf, type Entry, hasCurrentInputs, neededBy, saveLedger, unmetNeeds } from "./ledger.ts";
 import { remember } from "./memory.ts";
 import { fileName, needsMind } from "./read.ts";
-import { outsideAgent, type SkillRun } from "./run.ts";
+import type { SkillRun } from "./run.ts";
 import { runStep } from "./steps.ts";
 import { bytesOf, type Files, newestText, publish, writeVersion } from "./versions.ts";
 
@@ -110,7 +110,7 @@ async function make(task: Task): Promise<Made> {
     current,
     prepared: prepared.files,
     maxRetries: options.maxRetries ?? defaults.maxRetries,
-    outside: outsideAgent(options),
+    outside: outsideAgentOf(options),
     async verify(text: string): Promise<string[]> {
       const verdict = await verify(task, text);
       verdicts.set(text, verdict);

@@ -1,7 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import type { SkillManifest } from "../run/manifest.ts";
-import { defaults } from "../run/options.ts";
-import type { Skill, SkillRunOptions, StepInput, Workflow } from "../skills/types.ts";
+import type { Skill, StepInput, Workflow } from "../skills/types.ts";
 import type { Entry, Ledger } from "./ledger.ts";
 
 /** A skill's workflow under way. Unlike the graph's state, this is made afresh on resuming. */
@@ -17,9 +16,4 @@ export interface SkillRun extends Omit<StepInput, "artifacts"> {
   wanted: Entry[];
   /** Whether their owner has written their artifacts. */
   isByHand: boolean;
-}
-
-export function outsideAgent(options: SkillRunOptions): { command: string; timeoutMs: number } | undefined {
-  const { agentCommand: command, agentTimeout: timeoutMs = defaults.agentTimeout } = options;
-  return command ? { command, timeoutMs } : undefined;
 }

@@ -1,3 +1,4 @@
+import { sum } from "../run/collections.ts";
 import { isHarmless } from "./demands.ts";
 import type { Hazard, Kind, Level, Size, Touched } from "./types.ts";
 
@@ -5,7 +6,7 @@ const levels: Level[] = ["small", "medium", "large"];
 
 export function sizeOf(touched: Touched[], kind: Kind, hazards: Hazard[], dependencies: number): Size {
   const files = touched.length;
-  const lines = touched.reduce((sum, { code }) => sum + (code ? code.trimEnd().split("\n").length : 0), 0);
+  const lines = sum(touched, ({ code }) => (code ? code.trimEnd().split("\n").length : 0));
   const byLines = lines < 100 ? 0 : lines <= 500 ? 1 : 2;
   const byFiles = files <= 2 ? 0 : files <= 5 ? 1 : 2;
   const isLow = isHarmless(kind) || (kind === "fix" && byFiles === 0);

@@ -1,3 +1,4 @@
+import { sum } from "../run/collections.ts";
 import type { Edit, Step } from "./types.ts";
 
 type Edited = Pick<Step, "edits">;
@@ -36,7 +37,7 @@ export function foldAll(steps: Edited[], text: string, edits: (Edit & { near?: n
   // Last first, so that each still finds its place.
   for (const { near, ...edit } of inOrder(edits).toReversed()) {
     const later = edits.filter(({ start }) => start > edit.start && start < (near ?? 0));
-    const grown = later.reduce((sum, each) => sum + growth(each), 0);
+    const grown = sum(later, growth);
     foldIn(steps, edit, text.slice(edit.start, edit.end), near === undefined ? undefined : near + grown);
   }
   return applyEdits(text, edits);
@@ -80,7 +81,7 @@ function foldBack(steps: Edited[], late: Edit, old: string, owner?: Edited): boo
     start -= grownBefore;
     if (touching.length === 0 && step !== owner) continue;
     const from = start - head.length;
-    const length = head.length + old.length + tail.length - touching.reduce((sum, edit) => sum + growth(edit), 0);
+    const length = head.length + old.length + tail.length - sum(touching, growth);
     for (const edit of following) if (!step.edits.includes(edit)) Object.assign(edit, shifted(edit, growth(late)));
     const merged = { start: from, end: from + length, text: head + late.text + tail };
     step.edits = inOrder([...step.edits.filter((edit) => !touching.includes(edit)), merged]);

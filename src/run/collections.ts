@@ -17,3 +17,13 @@ export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => numb
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** Of the items that share a key, the last stands in the place of the first. */
+export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+/** So that spreading it over another object takes nothing away. */
+export function withoutUndefined<Whole extends object>(whole: Whole): Whole {
+  return Object.fromEntries(Object.entries(whole).filter(([, value]) => value !== undefined)) as Whole;
+}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Policy } from "../gate/policy.ts";
+import { withoutUndefined } from "./collections.ts";
 import type { SkillPolicy } from "./config-file.ts";
 import type { RefactorOptions } from "./options.ts";
 import { readUserText } from "./user-text.ts";
@@ -26,6 +27,5 @@ export function withConfig<Options extends object>(
   options: Options,
   { gate: _policy, skills: _skills, ...config }: ProjectConfig,
 ): Options & ProjectConfig {
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return { ...config, ...(Object.fromEntries(given) as Options) };
+  return { ...config, ...withoutUndefined(options) };
 }

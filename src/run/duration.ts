@@ -6,3 +6,8 @@ export function millisecondsIn(text: string): number | undefined {
   const milliseconds = Number(amount) * ({ ms: 1, s: 1000, m: 60_000, h: 3_600_000 }[unit] ?? 0);
   return milliseconds > 0 && milliseconds <= 24 * 3_600_000 ? milliseconds : undefined;
 }
+
+/** To a tenth, as records hold it. */
+export function inSeconds(milliseconds: number): number {
+  return Math.round(milliseconds / 100) / 10;
+}

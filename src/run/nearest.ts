@@ -1,4 +1,5 @@
 import { diffChars } from "diff";
+import { sum } from "./collections.ts";
 
 /** The few choices that a word may be a slip for, likeliest first. */
 export function nearest(word: string, choices: string[], most: number = 3): string[] {
@@ -7,7 +8,7 @@ export function nearest(word: string, choices: string[], most: number = 3): stri
   const distance = (choice: string): number => {
     const parts = diffChars(typed, choice, { maxEditLength });
     if (!parts) return typed.length >= 4 && choice.includes(typed) ? maxEditLength + 1 : Infinity;
-    return parts.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);
+    return sum(parts, ({ added, removed, count }) => (added || removed ? count : 0));
   };
   return [...new Set(choices)]
     .map((choice) => {

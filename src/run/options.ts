@@ -3,6 +3,7 @@ import type { BaseCheckpointSaver } from "@langchain/langgraph";
 import type { Question } from "../goal/types.ts";
 import type { Step } from "../rewrite/types.ts";
 import type { Listener } from "./events.ts";
+import type { RunRecord } from "./record.ts";
 
 /** What every kind of run takes. Mirrors the flags. */
 export interface RunOptions {
@@ -125,4 +126,21 @@ export function splitModels<Given extends ModelOptions & Pick<RunHooks, "model">
   const { model, baseUrl, fallbackModel, topModel, modelTimeout, maxTokens, maxCost, approveCost, ...rest } = given;
   const modelOptions = { baseUrl, fallbackModel, topModel, modelTimeout, maxTokens, maxCost, approveCost };
   return [{ model, modelOptions }, rest as Omit<Given, "model" | keyof ModelOptions>];
+}
+
+/** The user's own coding agent, which works in a role's place. */
+export interface OutsideAgent {
+  command: string;
+  timeoutMs: number;
+}
+
+type MindOptions = Pick<RefactorOptions, "agentCommand" | "agentTimeout" | "hasModel">;
+
+export function outsideAgentOf(options: MindOptions): OutsideAgent | undefined {
+  const { agentCommand: command, agentTimeout: timeoutMs = defaults.agentTimeout } = options;
+  return command ? { command, timeoutMs } : undefined;
+}
+
+export function mindOf({ agentCommand, hasModel }: MindOptions): RunRecord["mind"] {
+  return agentCommand ? "agent" : hasModel ? "model" : "embedded";
 }

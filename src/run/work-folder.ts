@@ -10,13 +10,23 @@ import {
   writeFileSync,
 } from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import Database from "libsql";
 import { UsageError } from "./errors.ts";
 import type { EventLog } from "./events.ts";
-import { filesUnder, partialSuffix, pathWithin, readIfPresent, readJson, sha256, writeAtomically } from "./files.ts";
+import {
+  filesUnder,
+  partialSuffix,
+  pathWithin,
+  readIfPresent,
+  readJson,
+  realPath,
+  sha256,
+  writeAtomically,
+} from "./files.ts";
 import { refuseNewerRun } from "./formats.ts";
-import { manifestPath, stateFolder } from "./runs.ts";
+import type { RunOptions } from "./options.ts";
+import { manifestPath, runsFolder, stateFolder } from "./runs.ts";
 import { removeScratch, scratchPath } from "./scratch.ts";
 import { someOf } from "./words.ts";
 
@@ -144,6 +154,15 @@ export class WorkFolder {
   private refuse(reason: string): never {
     throw new UsageError(`Cannot use ${this.path} as the work folder: ${reason}. Choose another with --work-dir.`);
   }
+}
+
+/** Where `--work-dir` says, else among the runs of the project at `root`. */
+export function workFolderFor(
+  { cwd, workDir }: Pick<RunOptions, "cwd" | "workDir">,
+  root: string,
+  id: string,
+): WorkFolder {
+  return new WorkFolder(realPath(resolve(cwd, workDir ?? join(runsFolder(root), id))));
 }
 
 export function markAsMadeHere(folder: string): void {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { blocksIn } from "../../src/agents/models/answer.ts";
 import { Vault } from "../../src/agents/models/vault.ts";
-import { blocksIn } from "../../src/agents/wukong/model/answer.ts";
 import { chooseUnits } from "../../src/agents/wukong/model/units.ts";
 import { languageOf } from "../../src/languages/syntax-of.ts";
 import { applyEdits } from "../../src/rewrite/edits.ts";

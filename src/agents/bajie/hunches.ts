@@ -5,12 +5,12 @@ import type { AttackRequest, Findings, Gap } from "../../explore/types.ts";
 import { testDialectOf } from "../../languages/written/index.ts";
 import { sha256 } from "../../run/files.ts";
 import type { Agent } from "../agent.ts";
+import { blocksIn } from "../models/answer.ts";
 import { PromptTooLong } from "../models/errors.ts";
 import { instructions } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import { converseWithSkills } from "../skills/to-model.ts";
 import { ownPath, readNote, readOriginals, writeNote } from "../tools.ts";
-import { blocksIn } from "../wukong/model/answer.ts";
 import { holderOf, questionOn, type Versions } from "./question.ts";
 import { withWrittenTests } from "./written-tests.ts";
 

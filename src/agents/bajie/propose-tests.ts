@@ -12,13 +12,13 @@ import { readIfPresent, writeAtomically } from "../../run/files.ts";
 import { removeScratch } from "../../run/scratch.ts";
 import { count } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
+import { blocksIn } from "../models/answer.ts";
 import { fenced, instructions } from "../models/prompt.ts";
 import { vaultOf } from "../models/vault.ts";
 import { runAgentWithSkills } from "../skills/to-agent.ts";
 import { converseWithSkills } from "../skills/to-model.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
 import { type Note, readNote, useTool, writeNote } from "../tools.ts";
-import { blocksIn } from "../wukong/model/answer.ts";
 import { editedFiles, fingerprints, isBuildOutput, makeWorkingCopy, restoreSnapshot } from "../wukong/working-copy.ts";
 
 /** Its `files` are the sources that may change. */

@@ -3,13 +3,17 @@ import type { Findings } from "../../explore/types.ts";
 import type { SetAside } from "../../judge/types.ts";
 import { adapterOf } from "../../languages/adapter.ts";
 import type { TestFile } from "../../languages/types.ts";
+import { uniqueBy } from "../../run/collections.ts";
 import type { Agent } from "../agent.ts";
 import { writeFile } from "../tools.ts";
 
 /** Writes the suites, and their shared support files once. */
 export async function saveSuites(agent: Agent, folder: string, all: Findings[], setAside: SetAside[]): Promise<void> {
-  const files = new Map(all.flatMap((findings) => findings.tests).map((file) => [file.path, file]));
-  for (const file of files.values()) await writeFile(agent, join(folder, file.path), withSkips(file, setAside));
+  const files = uniqueBy(
+    all.flatMap((findings) => findings.tests),
+    ({ path }) => path,
+  );
+  for (const file of files) await writeFile(agent, join(folder, file.path), withSkips(file, setAside));
 }
 
 /** A test that the judge set aside stays in the suite as a skip that gives the reason. */

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isSecretFile } from "../../../sandbox/secrets.ts";
-import { asset } from "../../run/assets.ts";
+import { promptText } from "../../run/assets.ts";
 import type { Agent } from "../agent.ts";
 import { reading, useTool } from "../tools.ts";
 import type { Document, PhaseCard } from "./types.ts";
@@ -46,5 +45,5 @@ export function materialsOf(agent: Agent, card: PhaseCard): Promise<Document[]> 
 }
 
 export function disciplePrompt(name: "model" | "agent" | "pick"): string {
-  return readFileSync(asset("prompts", `disciple-${name}.md`), "utf8").trim();
+  return promptText(`disciple-${name}`);
 }

@@ -2,13 +2,15 @@ import { lstat, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { isSecretFile } from "../../../sandbox/secrets.ts";
 import { filesUnder } from "../../run/files.ts";
+import type { OutsideAgent } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
+import { bullets } from "../models/prompt.ts";
 import { briefOf, disciplePrompt, materialsOf } from "./brief.ts";
 import { faultList, verifyDraft } from "./draft.ts";
 import { guidingSkill, readGuide } from "./guide.ts";
 import { workInFolder } from "./in-folder.ts";
-import type { Outcome, OutsideAgent, PhaseCard } from "./types.ts";
+import type { Outcome, PhaseCard } from "./types.ts";
 
 /** The user's own agent does the phase. Its reading cannot be watched, so the guide is on its card. */
 export async function workByAgent(agent: Agent, card: PhaseCard, outside: OutsideAgent): Promise<Outcome> {
@@ -29,7 +31,7 @@ export async function workByAgent(agent: Agent, card: PhaseCard, outside: Outsid
     agent.role.prompt,
     disciplePrompt("agent"),
     briefOf(card),
-    `## Your folder\n\n${listing.map((line) => `- ${line}`).join("\n")}`,
+    `## Your folder\n\n${bullets(listing)}`,
     `## Your guide\n\n${guide}`,
   ];
 

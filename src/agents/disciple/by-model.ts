@@ -2,9 +2,10 @@ import * as z from "zod";
 import { UsageError } from "../../run/errors.ts";
 import { count } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
+import { blocksIn } from "../models/answer.ts";
 import { converse } from "../models/converse.ts";
 import { lacksTools } from "../models/no-tools.ts";
-import { fenced } from "../models/prompt.ts";
+import { fenced, outcomeText } from "../models/prompt.ts";
 import { type Tool, tool } from "../models/tool.ts";
 import { allTools } from "../models/toolbox.ts";
 import { vaultOf } from "../models/vault.ts";
@@ -12,7 +13,6 @@ import { withMcpTools } from "../skills/mcp.ts";
 import { runScript } from "../skills/script.ts";
 import { skillTools } from "../skills/tools.ts";
 import { useTool } from "../tools.ts";
-import { blocksIn } from "../wukong/model/answer.ts";
 import { briefOf, disciplePrompt, materialsOf } from "./brief.ts";
 import { faultList } from "./draft.ts";
 import { guidingSkill, skillsOf } from "./guide.ts";
@@ -119,8 +119,7 @@ function phaseTools(
     z.object({ command: z.array(z.string()).min(1), stdin: z.string().optional() }),
     async (agent, { command, stdin = JSON.stringify(card.input) }) => {
       try {
-        const { exitCode, stoppedBy, stdout, stderr } = await runScript(agent, guidingSkill(card), command, stdin);
-        return `${stoppedBy ? `Stopped (${stoppedBy}).` : `Exit code ${exitCode}.`}\n${stdout}${stderr}`;
+        return outcomeText(await runScript(agent, guidingSkill(card), command, stdin));
       } catch (error) {
         if (error instanceof UsageError) return error.message;
         throw error;

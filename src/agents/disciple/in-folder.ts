@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { lstat, readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { writeAtomically } from "../../run/files.ts";
+import type { OutsideAgent } from "../../run/options.ts";
 import { someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { vaultOf } from "../models/vault.ts";
@@ -9,7 +10,6 @@ import { useTool } from "../tools.ts";
 import { runAgentCommand } from "../wukong/agent-process.ts";
 import { withCopyFolder } from "../wukong/in-copy.ts";
 import { editedFiles, fingerprints, restoreSnapshot } from "../wukong/working-copy.ts";
-import type { OutsideAgent } from "./types.ts";
 
 interface Task extends OutsideAgent {
   card: string;

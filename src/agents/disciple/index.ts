@@ -13,8 +13,6 @@ import { saveDraft } from "./draft.ts";
 import { skillsOf } from "./guide.ts";
 import type { PhaseCard, PhaseResult } from "./types.ts";
 
-export type { OutsideAgent, PhaseCard, PhaseResult } from "./types.ts";
-
 /** Has a new subagent do one phase, under the disciple's matrix as the phase's skills narrow it. */
 export async function workOnPhase(master: Agent, given: PhaseCard): Promise<PhaseResult> {
   const skills = skillsOf(given).map((skill) => checkedCopy(skill, master.stage.workspace.root));

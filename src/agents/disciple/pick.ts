@@ -1,13 +1,13 @@
 import { UsageError } from "../../run/errors.ts";
+import type { OutsideAgent } from "../../run/options.ts";
 import { someOf } from "../../run/words.ts";
 import { indexText } from "../../skills/index-text.ts";
 import type { Skill } from "../../skills/types.ts";
 import type { Agent } from "../agent.ts";
+import { withoutThoughts } from "../models/answer.ts";
 import { converse } from "../models/converse.ts";
-import { withoutThoughts } from "../wukong/model/answer.ts";
 import { disciplePrompt } from "./brief.ts";
 import { workInFolder } from "./in-folder.ts";
-import type { OutsideAgent } from "./types.ts";
 
 /** The skill for a goal, chosen from names and descriptions alone. */
 export async function pickSkill(master: Agent, goal: string, skills: Skill[], outside?: OutsideAgent): Promise<Skill> {

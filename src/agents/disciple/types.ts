@@ -1,14 +1,10 @@
+import type { OutsideAgent } from "../../run/options.ts";
 import type { Filter, Phase, Skill, StepInput } from "../../skills/types.ts";
 import type { Announcement, TaskCard } from "../subagent.ts";
 
 export interface Document {
   name: string;
   text: string;
-}
-
-export interface OutsideAgent {
-  command: string;
-  timeoutMs: number;
 }
 
 export interface PhaseCard extends TaskCard {

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Agent } from "../agent.ts";
 import { readFile, runCommand, useTool, writeFile } from "../tools.ts";
 import { locate, readableUnder, refuse, refuseSecret, spell } from "./paths.ts";
+import { outcomeText } from "./prompt.ts";
 import { objectionTo } from "./screen.ts";
 import { type Tool, tool } from "./tool.ts";
 import { vaultOf } from "./vault.ts";
@@ -57,8 +58,7 @@ const run: Tool = tool(
   async (agent, { command }) => {
     const objection = objectionTo(command);
     if (objection) refuse(agent, objection);
-    const { exitCode, stoppedBy, stdout, stderr } = await runCommand(agent, command);
-    return `${stoppedBy ? `Stopped (${stoppedBy}).` : `Exit code ${exitCode}.`}\n${stdout}${stderr}`;
+    return outcomeText(await runCommand(agent, command));
   },
 );
 

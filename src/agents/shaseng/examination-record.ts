@@ -3,12 +3,13 @@ import type { Findings } from "../../explore/types.ts";
 import type { Strength } from "../../judge/strength/index.ts";
 import type { FileVerdict, Judgement } from "../../judge/types.ts";
 import type { Sources } from "../../languages/types.ts";
+import { sum } from "../../run/collections.ts";
+import { noCoverage } from "../../run/coverage.ts";
 import { pathWithin, sha256 } from "../../run/files.ts";
 import type { FileRecord, RunRecord } from "../../run/record.ts";
 import { count, someOf } from "../../run/words.ts";
 import { hashFiles } from "../../run/workspace/index.ts";
 import type { Stage } from "../agent.ts";
-import { noCoverage } from "../tangseng/examine/blank-findings.ts";
 import { coverageOf } from "./coverage.ts";
 import type { ReportCard } from "./report.ts";
 import { savedTestCommands, toolchainsOf } from "./toolchains.ts";
@@ -58,7 +59,7 @@ export function examinationRecord(
     counterexamples: judgement?.counterexamples ?? [],
     changed: (candidate && judgement?.changed) || noCoverage,
     gaps: judgement?.gaps ?? [],
-    inputsTried: findings.reduce((total, { inputsTried }) => total + inputsTried, 0),
+    inputsTried: sum(findings, ({ inputsTried }) => inputsTried),
     tests: { generated: 0, project: 0, ...judgement?.passed, setAside: judgement?.setAside ?? [] },
     failures: judgement?.failures ?? [],
     verdicts: candidate && card.files.map((file) => verdictOn(file, card, evidence)),

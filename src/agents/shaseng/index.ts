@@ -1,5 +1,6 @@
 import { withoutProbe } from "../../languages/adapter.ts";
 import type { Metrics, ProjectPath } from "../../languages/types.ts";
+import { sum } from "../../run/collections.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
@@ -32,8 +33,7 @@ async function measure(
   const measurements: Measurements = await useTool(agent, "measure", [], () =>
     Object.fromEntries(Object.entries(originals).map(([file, text]) => [file, measureText(file, text)])),
   );
-  const total = (key: "lines" | "complexity"): number =>
-    Object.values(measurements).reduce((sum, each) => sum + each[key], 0);
+  const total = (key: "lines" | "complexity"): number => sum(Object.values(measurements), (each) => each[key]);
   const complexity = withoutProbe(files).length < files.length ? `, complexity ${total("complexity")}` : "";
   const summary = `Measured ${someOf(files)}: ${count(total("lines"), "line")}${complexity}.`;
   return { status: "done", summary, paths: { metrics: await writeNote(agent, name, measurements) } };

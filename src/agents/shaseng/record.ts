@@ -1,13 +1,14 @@
 import { join } from "node:path";
-import type { Coverage, Tally } from "../../explore/types.ts";
 import type { GuardrailResult } from "../../judge/types.ts";
 import { excess } from "../../languages/syntax/complexity.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import { rulesIn } from "../../rewrite/select-rules.ts";
 import type { Leftover } from "../../rewrite/types.ts";
+import { sum, uniqueBy } from "../../run/collections.ts";
+import { totalCoverage } from "../../run/coverage.ts";
 import { pathWithin } from "../../run/files.ts";
 import type { Manifest } from "../../run/manifest.ts";
-import { defaults } from "../../run/options.ts";
+import { defaults, mindOf } from "../../run/options.ts";
 import type { AttemptRecord, FileRecord, RunRecord, StepRecord } from "../../run/record.ts";
 import { count, someOf } from "../../run/words.ts";
 import { originOf } from "../../run/workspace/origin.ts";
@@ -55,7 +56,7 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stag
     seconds,
     root: originOf(root),
     workDir,
-    mind: options.agentCommand ? "agent" : options.hasModel ? "model" : "embedded",
+    mind: mindOf(options),
     tokens: tokensSpent(work.events),
     rules: rulesIn(rules, languages).map(({ name }) => name),
     seed: options.seed ?? defaults.seed,
@@ -70,11 +71,17 @@ export function buildRecord(outcome: Outcome, { workspace, sandbox, work }: Stag
       .flatMap((history) => attemptsOf(history).at(-1)?.judgement?.counterexamples ?? []),
     changed: totalCoverage(judgements.map((judgement) => judgement.changed)),
     gaps: judgements.flatMap((judgement) => judgement.gaps),
-    inputsTried: sum(telling.flatMap((round) => round.findings.map((findings) => findings.inputsTried))),
+    inputsTried: sum(
+      telling.flatMap((round) => round.findings),
+      (findings) => findings.inputsTried,
+    ),
     tests: {
-      generated: sum(judgements.map(({ passed }) => passed.generated)),
-      project: outcome.projectTestsPassed ?? sum(judgements.map(({ passed }) => passed.project)),
-      setAside: uniqueById(judgements.flatMap((judgement) => judgement.setAside)),
+      generated: sum(judgements, ({ passed }) => passed.generated),
+      project: outcome.projectTestsPassed ?? sum(judgements, ({ passed }) => passed.project),
+      setAside: uniqueBy(
+        judgements.flatMap((judgement) => judgement.setAside),
+        ({ id }) => id,
+      ),
     },
     guardrails,
     notes: [
@@ -216,20 +223,4 @@ function recheckCommands(outcome: Outcome, workspace: Stage["workspace"], delive
     ["The project's test command", options.testCommand === undefined ? [] : [["sh", "-c", options.testCommand]]],
   ];
   return commands.flatMap(([purpose, all]) => all.map((command) => ({ purpose, command })));
-}
-
-function totalCoverage(all: Coverage[]): Coverage {
-  const total = (tallies: Tally[]): Tally => ({
-    reached: sum(tallies.map((tally) => tally.reached)),
-    total: sum(tallies.map((tally) => tally.total)),
-  });
-  return { lines: total(all.map(({ lines }) => lines)), branches: total(all.map(({ branches }) => branches)) };
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
-}
-
-function uniqueById<T extends { id: string }>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [item.id, item])).values()];
 }

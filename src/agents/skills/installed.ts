@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { asset } from "../../run/assets.ts";
+import { promptText } from "../../run/assets.ts";
 import { originOf } from "../../run/workspace/origin.ts";
 import { findSkills } from "../../skills/find.ts";
 import type { Skill } from "../../skills/types.ts";
@@ -24,7 +23,7 @@ export function skillsFor({ stage: { workspace, events }, role }: Agent): Skill[
 /** Logs that a role was shown the index, and gives the words that go above it. */
 export function introduce({ stage, role, stack }: Agent, skills: Skill[], mind: "model" | "agent"): string {
   stage.events.emit({ type: "skill-index", role: role.name, stack, skills: skills.map(({ name }) => name) });
-  return `## Skills\n\n${readFileSync(asset("prompts", "skills", `${mind}.md`), "utf8").trim()}`;
+  return `## Skills\n\n${promptText(`skills/${mind}`)}`;
 }
 
 /** xiyou-refactor tells other agents to run xiyou, which a disciple must not do. */

@@ -2,12 +2,12 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { indexText } from "../../skills/index-text.ts";
 import type { Skill } from "../../skills/types.ts";
 import type { Agent } from "../agent.ts";
+import { withoutThoughts } from "../models/answer.ts";
 import { type Answer, type Conversation, converse } from "../models/converse.ts";
 import { PromptTooLong } from "../models/errors.ts";
 import { fenced } from "../models/prompt.ts";
 import { resultOf, type Tool } from "../models/tool.ts";
 import { contextTools } from "../models/toolbox.ts";
-import { withoutThoughts } from "../wukong/model/answer.ts";
 import { introduce, skillsFor } from "./installed.ts";
 import { narrowed } from "./rights.ts";
 import { skillTools } from "./tools.ts";

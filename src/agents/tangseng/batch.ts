@@ -1,4 +1,4 @@
-import { defaults } from "../../run/options.ts";
+import { defaults, outsideAgentOf } from "../../run/options.ts";
 import { bajie, type LearnCard, type Trial } from "../bajie/index.ts";
 import { ModelError } from "../models/errors.ts";
 import { type Measurements, shaseng } from "../shaseng/index.ts";
@@ -157,12 +157,12 @@ async function withBlame({ master }: Run, state: BatchState): Promise<Pick<Batch
 }
 
 function rewriteCard({ manifest: { rules, options } }: Run, state: BatchState): RewriteCard {
-  const { agentCommand: command, agentTimeout: timeoutMs = defaults.agentTimeout, rules: wishes, only } = options;
+  const { rules: wishes, only } = options;
   const { batch, attempt, troubled } = state;
   const excluded = [...state.excluded, ...(batch.choices?.left ?? [])];
   // A function may offer dozens of cuts that all fail for one reason, so its second bad step is its last.
   const spared = troubled.filter((scope, index) => troubled.indexOf(scope) < index);
-  const outside = command ? { command, timeoutMs, wishes } : undefined;
+  const outside = outsideAgentOf(options);
   return {
     files: batch.files,
     name: draftName(state),
@@ -172,7 +172,7 @@ function rewriteCard({ manifest: { rules, options } }: Run, state: BatchState): 
     excluded,
     spared,
     taken: state.allowed ?? batch.choices?.taken,
-    outside,
+    outside: outside && { ...outside, wishes },
   };
 }
 

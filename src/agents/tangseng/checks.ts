@@ -1,7 +1,7 @@
 import type { Findings } from "../../explore/types.ts";
 import { checkGuardrails } from "../../judge/guardrails/index.ts";
 import type { GuardrailResult, Judgement } from "../../judge/types.ts";
-import { readSource } from "../../languages/source.ts";
+import { readSources } from "../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { reading, readingOriginals, useTool } from "../tools.ts";
 import type { Run } from "./run.ts";
@@ -29,7 +29,7 @@ export function runGuardrails(
   return useTool(master, "guardrails", readingOriginals(master, files), ({ job }) =>
     checkGuardrails({
       context: job,
-      original: Object.fromEntries(files.map((file) => [file, readSource(job.workspace, file)])),
+      original: readSources(job.workspace, files),
       candidate,
       scope,
       originalHashes: Object.fromEntries(watched.map((file) => [file, manifest.hashes[file] ?? "missing"])),

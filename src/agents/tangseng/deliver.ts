@@ -1,5 +1,6 @@
 import type { Findings } from "../../explore/types.ts";
 import type { GuardrailResult, SetAside } from "../../judge/types.ts";
+import { inSeconds } from "../../run/duration.ts";
 import type { RunRecord } from "../../run/record.ts";
 import { bajie } from "../bajie/index.ts";
 import { shaseng } from "../shaseng/index.ts";
@@ -36,7 +37,7 @@ export async function publishTests(run: Run, results: BatchResult[]): Promise<vo
 }
 
 export async function archive({ master, manifest, began }: Run, accepted: Accepted): Promise<Note<RunRecord>> {
-  const seconds = Math.round((performance.now() - began) / 100) / 10;
+  const seconds = inSeconds(performance.now() - began);
   const card = { files: Object.keys(manifest.hashes), manifest, seconds, ...accepted };
   return (await master.call(shaseng.archive, card)).paths.record;
 }

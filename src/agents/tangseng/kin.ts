@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { readSource } from "../../languages/source.ts";
+import { readSource, readSources } from "../../languages/source.ts";
 import { functionsIn } from "../../languages/syntax/walk.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { ProjectPath, Sources, Workspace } from "../../languages/types.ts";
@@ -16,7 +16,7 @@ const mostFiles: number = 4;
 export async function groupForModel({ manifest, master }: Run, files: ProjectPath[]): Promise<Group[]> {
   const { workspace, events } = master.stage;
   const { forRules, free } = sortWishes(manifest.options.rules);
-  const read = (): Sources => Object.fromEntries(files.map((file) => [file, readSource(workspace, file)]));
+  const read = (): Sources => readSources(workspace, files);
   const sweep = free.length > 0 && !manifest.options.only ? findSweep(free, read()) : undefined;
   for (const [path] of free.join(" ").matchAll(/[\w./-]+\.(?:py|[cm]?[jt]sx?)\b/g)) {
     const message = `--rules names ${path}, which is not in scope. To let the model write there, create it and name it too.`;

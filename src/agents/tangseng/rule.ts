@@ -1,5 +1,5 @@
 import type { Judgement } from "../../judge/types.ts";
-import { readSource } from "../../languages/source.ts";
+import { readSources } from "../../languages/source.ts";
 import type { Sources } from "../../languages/types.ts";
 import type { Step } from "../../rewrite/types.ts";
 import { someOf } from "../../run/words.ts";
@@ -105,5 +105,5 @@ function bisect(run: Run, steps: Step[], fails: (candidate: Sources) => Promise<
 
 function originalsOf({ master }: Run, steps: Step[]): Sources {
   const files = [...new Set(steps.map((step) => step.file))];
-  return Object.fromEntries(files.map((file) => [file, readSource(master.stage.workspace, file)]));
+  return readSources(master.stage.workspace, files);
 }

@@ -1,6 +1,7 @@
 import type { Sources } from "../../languages/types.ts";
 import { stepsFromChange, withoutSteps } from "../../rewrite/index.ts";
 import type { RewriteRequest } from "../../rewrite/types.ts";
+import type { OutsideAgent } from "../../run/options.ts";
 import type { Agent } from "../agent.ts";
 import { type Announcement, subagent, type TaskCard } from "../subagent.ts";
 import { readNote, readOriginals } from "../tools.ts";
@@ -13,7 +14,7 @@ export interface RewriteCard extends TaskCard, Omit<RewriteRequest, "file" | "te
   name: string;
   attempt: number;
   /** Stands in for the rules. `wishes` is `--rules` in the user's own words. */
-  outside?: { command: string; timeoutMs: number; wishes?: string[] };
+  outside?: OutsideAgent & { wishes?: string[] };
   retry?: { previous: Draft; failure: string };
 }
 

@@ -4,7 +4,7 @@ import type { Agent } from "../../agents/agent.ts";
 import { readingOriginals, useTool } from "../../agents/tools.ts";
 import { checkGuardrails } from "../../judge/guardrails/index.ts";
 import type { GuardrailName, GuardrailResult } from "../../judge/types.ts";
-import { readSource } from "../../languages/source.ts";
+import { readSources } from "../../languages/source.ts";
 import { hashFiles } from "../../run/workspace/index.ts";
 import type { Changes } from "../types.ts";
 
@@ -31,7 +31,7 @@ export function guardChanges(
     const old = written.map(([file]) => file).filter((file) => existsSync(join(workspace.original, file)));
     return checkGuardrails({
       context: job,
-      original: Object.fromEntries(old.map((file) => [file, readSource(workspace, file)])),
+      original: readSources(workspace, old),
       candidate: Object.fromEntries(written),
       scope,
       originalHashes: hashFiles(workspace.original, scope),

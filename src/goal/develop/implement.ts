@@ -2,7 +2,7 @@ import { CapReached } from "../../agents/models/errors.ts";
 import { attemptGoal } from "../../agents/tangseng/pursue.ts";
 import { readNote } from "../../agents/tools.ts";
 import type { PursueCard } from "../../agents/wukong/goal/types.ts";
-import { defaults } from "../../run/options.ts";
+import { outsideAgentOf } from "../../run/options.ts";
 import { rerunCommand } from "../acceptance/index.ts";
 import type { Clock } from "../clock.ts";
 import { deadlineOf, outOfTime } from "./endings.ts";
@@ -13,7 +13,7 @@ import type { DevelopRun, DevelopState, Update } from "./types.ts";
 /** Wukong makes one attempt. It is a step of its own, so that a resumed run does not pay for it twice. */
 export async function implement(run: DevelopRun, state: DevelopState, clock: Clock): Promise<Update> {
   const { master, manifest } = run;
-  const { agentCommand, agentTimeout = defaults.agentTimeout, flow } = manifest.options;
+
   const { review, draft, last, history } = state;
   const terms = await termsOf(run, review);
   const { goal, bounds } = terms.agreement;
@@ -30,10 +30,10 @@ export async function implement(run: DevelopRun, state: DevelopState, clock: Clo
     feedback: last && (await readNote(master, last.feedback)),
     previous: last?.pursuit,
     deadline,
-    outside: agentCommand ? { command: agentCommand, timeoutMs: agentTimeout } : undefined,
+    outside: outsideAgentOf(manifest.options),
   };
   try {
-    const { status, paths } = await attemptGoal(master, card, flow);
+    const { status, paths } = await attemptGoal(master, card, manifest.options.flow);
     return { pending: { ...paths, isIdle: status === "nothing", began } };
   } catch (error) {
     if (error instanceof CapReached) return { ending: { status: "needs-human", because: error.message } };

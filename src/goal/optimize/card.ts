@@ -1,7 +1,7 @@
 import { readNote } from "../../agents/tools.ts";
 import { isEditable } from "../../agents/wukong/goal/bounds.ts";
 import type { PursueCard } from "../../agents/wukong/goal/types.ts";
-import { defaults } from "../../run/options.ts";
+import { outsideAgentOf } from "../../run/options.ts";
 import { benchmarkFiles } from "../ruler/index.ts";
 import type { Agreement, OptimizeTerms } from "../types.ts";
 import { shown } from "./scores.ts";
@@ -15,7 +15,7 @@ export async function cardFor(
 ): Promise<PursueCard> {
   const { goal, bounds, terms } = agreed;
   const { ruler, target, testCommand, sameBehaviour } = terms;
-  const { agentCommand, agentTimeout = defaults.agentTimeout } = manifest.options;
+
   const last = state.candidate && (await readNote(master, state.candidate));
   const weighted = ruler.parts.length > 1;
   return {
@@ -38,7 +38,7 @@ export async function cardFor(
       previous: last.pursuit,
       feedback: feedbackOn(last),
     }),
-    ...(agentCommand && { outside: { command: agentCommand, timeoutMs: agentTimeout } }),
+    outside: outsideAgentOf(manifest.options),
   };
 }
 

@@ -1,10 +1,12 @@
 import { shaseng } from "../../agents/shaseng/index.ts";
 import { readNote, readNotes, writeNote } from "../../agents/tools.ts";
 import { editableFiles } from "../../agents/wukong/goal/bounds.ts";
+import { inSeconds } from "../../run/duration.ts";
+import { mindOf } from "../../run/options.ts";
 import { count } from "../../run/words.ts";
 import { checkAgreement, savedAgreement } from "../agreement.ts";
-import { mindOf, saveOutput } from "../attempt.ts";
-import { type Clock, inSeconds } from "../clock.ts";
+import { saveOutput } from "../attempt.ts";
+import type { Clock } from "../clock.ts";
 import { median } from "../ruler/decide.ts";
 import type { Changes, Measurement, OptimizeTerms } from "../types.ts";
 import { changesOf, measureAs, shown } from "./scores.ts";

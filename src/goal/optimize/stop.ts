@@ -1,6 +1,6 @@
+import { inSeconds } from "../../run/duration.ts";
 import { count } from "../../run/words.ts";
 import { areRetriesSpent, staleAttempts } from "../attempt.ts";
-import { inSeconds } from "../clock.ts";
 import type { GoalOptions, OptimizeTerms } from "../types.ts";
 import type { OptimizeState, Stop } from "./state.ts";
 

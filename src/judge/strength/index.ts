@@ -7,8 +7,9 @@ import { byAdapter } from "../../languages/adapter.ts";
 import { lineFinder } from "../../languages/syntax/lines.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
+import { uniqueBy } from "../../run/collections.ts";
 import { sha256 } from "../../run/files.ts";
-import { firstPatienceSeconds, leastPatienceSeconds } from "../baseline.ts";
+import { firstPatienceSeconds, patienceAfter } from "../baseline.ts";
 import { type Bench, openBench } from "../bench.ts";
 import { passes } from "../results.ts";
 import { type Fault, possibleFaults } from "./faults.ts";
@@ -74,12 +75,15 @@ export async function measureStrength(context: JobContext, request: StrengthRequ
 }
 
 async function survivorsAmong(bench: Bench, faults: Seeded[], code: Sources, findings: Findings[]): Promise<Seeded[]> {
-  const tests = [...new Map(findings.flatMap((each) => each.tests).map((file) => [file.path, file])).values()];
+  const tests = uniqueBy(
+    findings.flatMap((each) => each.tests),
+    ({ path }) => path,
+  );
   const trial = { suite: { kind: "generated", files: bench.runner.suitesAmong(tests) } as const, tests };
   if (faults.length === 0 || trial.suite.files.length === 0) return faults;
   const sound = await bench.run({ ...trial, candidate: code, patienceSeconds: firstPatienceSeconds.generated });
   const passing = [...sound.results.keys()].filter((id) => passes(sound, id));
-  const patienceSeconds = leastPatienceSeconds + 10 * sound.slowestSeconds;
+  const patienceSeconds = patienceAfter(sound);
   const inPool = pLimit(availableParallelism());
   const goesUnnoticed = async (fault: Seeded): Promise<boolean> => {
     const candidate = { ...code, [fault.file]: withFault(code, fault) };

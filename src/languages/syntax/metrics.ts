@@ -1,3 +1,4 @@
+import { sum } from "../../run/collections.ts";
 import type { Metrics } from "../types.ts";
 import { complexity, excess } from "./complexity.ts";
 import { repeatedRuns } from "./duplication.ts";
@@ -17,8 +18,8 @@ export function metricsOf(source: Source): Metrics {
   }
   return {
     lines: source.text === "" ? 0 : lineOf(source.text.length - 1),
-    complexity: functions.reduce((sum, each) => sum + each.complexity, 0),
-    excess: functions.reduce((sum, each) => sum + excess(each.complexity), 0),
+    complexity: sum(functions, (each) => each.complexity),
+    excess: sum(functions, (each) => excess(each.complexity)),
     duplicatedLines: repeated.size,
     functions,
   };

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import pLimit from "p-limit";
+import { withoutUndefined } from "../../run/collections.ts";
 import { UsageError } from "../../run/errors.ts";
 import { type AnyManifest, saveManifest } from "../../run/manifest.ts";
 import { manifestPath } from "../../run/runs.ts";
@@ -57,8 +58,8 @@ export async function carry(connection: Connection, claim: Claim, { root, workDi
 
     const others = files.filter(({ name }) => name !== relative(workDir, manifestPath(workDir)));
     await unpack(others, foldersOf(saved.id));
-    const given = Object.entries(asked.options).filter(([, value]) => value !== undefined);
-    const options = { ...saved.options, cwd: root, ...Object.fromEntries(given), workDir };
+
+    const options = { ...saved.options, cwd: root, ...withoutUndefined(asked.options), workDir };
     await saveManifest({ ...saved, root, workDir, options, models: asked.models } as AnyManifest);
     markAsMadeHere(workDir);
     // A skill goes on from its ledger.

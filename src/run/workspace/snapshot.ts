@@ -4,6 +4,7 @@ import { homedir, tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import type { ProjectPath } from "../../languages/types.ts";
+import { sum } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { withoutKeys } from "../keys.ts";
 import { isGitTop, isProject } from "./find-root.ts";
@@ -102,5 +103,5 @@ async function trackedButIgnored(root: string): Promise<ProjectPath[]> {
 }
 
 function sizeOf(root: string, files: ProjectPath[]): number {
-  return files.reduce((sum, file) => sum + (lstatSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0), 0);
+  return sum(files, (file) => lstatSync(join(root, file), { throwIfNoEntry: false })?.size ?? 0);
 }

@@ -1,7 +1,6 @@
-import type { Coverage, Findings } from "../../../explore/types.ts";
+import type { Findings } from "../../../explore/types.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
-
-export const noCoverage: Coverage = { lines: { reached: 0, total: 0 }, branches: { reached: 0, total: 0 } };
+import { noCoverage } from "../../../run/coverage.ts";
 
 /** An added module has no earlier behaviour to keep, so there is nothing to find in it. */
 export function blankFindings(file: ProjectPath): Findings {

@@ -2,8 +2,9 @@ import type { Strength } from "../../../judge/strength/index.ts";
 import type { Judgement } from "../../../judge/types.ts";
 import { relatedTests, withSameTree } from "../../../languages/across.ts";
 import { withoutProbe } from "../../../languages/adapter.ts";
-import { readSource } from "../../../languages/source.ts";
+import { readSources } from "../../../languages/source.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
+import { inSeconds } from "../../../run/duration.ts";
 import { defaults } from "../../../run/options.ts";
 import type { RunRecord } from "../../../run/record.ts";
 import { someOf } from "../../../run/words.ts";
@@ -43,7 +44,7 @@ export async function plan(
   const { workspace, events } = master.stage;
   const cosmetic = change
     ? await useTool(master, "same_tree", readingOriginals(master, files), ({ job }) =>
-        withSameTree(job, originals(master, files), change.candidate),
+        withSameTree(job, readSources(master.stage.workspace, files), change.candidate),
       )
     : [];
   const targets: ExaminationState["targets"] = {};
@@ -110,7 +111,7 @@ export async function seedFaults({ master, options }: Examination, state: Examin
   const { measureStrength } = await import("../../../judge/strength/index.ts");
   const files = Object.keys(state.targets);
   const request = {
-    original: originals(master, files),
+    original: readSources(master.stage.workspace, files),
     candidate: state.candidate && (await readNote(master, state.candidate)),
     findings: await readNotes(master, state.trial?.findings ?? []),
     seed: options.seed ?? defaults.seed,
@@ -129,7 +130,7 @@ export async function archive(examination: Examination, state: ExaminationState)
     run: {
       id,
       startedAt,
-      seconds: Math.round((performance.now() - began) / 100) / 10,
+      seconds: inSeconds(performance.now() - began),
       seed: options.seed ?? defaults.seed,
     },
     cosmetic,
@@ -141,10 +142,6 @@ export async function archive(examination: Examination, state: ExaminationState)
     strength,
   };
   return { record: (await master.call(shaseng.report, card)).paths.record };
-}
-
-function originals({ stage }: Examination["master"], files: ProjectPath[]): Sources {
-  return Object.fromEntries(files.map((file) => [file, readSource(stage.workspace, file)]));
 }
 
 function testsOf(targets: ExaminationState["targets"]): ProjectPath[] {

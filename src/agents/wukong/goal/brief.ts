@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
-import { asset } from "../../../run/assets.ts";
+import { promptText } from "../../../run/assets.ts";
 import { someOf } from "../../../run/words.ts";
+import { bullets } from "../../models/prompt.ts";
 import type { PursueCard } from "./types.ts";
 
 /** The goal and its bounds, in the same words for every mind. */
@@ -16,9 +16,5 @@ export function briefOf({ goal, terms = [], bounds }: PursueCard): string[] {
 }
 
 export function goalPrompt(name: PursueCard["workflow"] | "agent" | "model" | "reviewer" | "auditor"): string {
-  return readFileSync(asset("prompts", "goal", `${name}.md`), "utf8").trim();
-}
-
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${item}`).join("\n");
+  return promptText(`goal/${name}`);
 }

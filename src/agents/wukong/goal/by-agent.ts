@@ -6,22 +6,19 @@ import type { Bounds, Changes } from "../../../goal/types.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { readIfPresent } from "../../../run/files.ts";
+import type { OutsideAgent } from "../../../run/options.ts";
 import { someOf } from "../../../run/words.ts";
 import type { Agent } from "../../agent.ts";
+import { bullets } from "../../models/prompt.ts";
 import { workInCopy } from "../in-copy.ts";
 import { type Fingerprints, isBuildOutput, readEdit } from "../working-copy.ts";
 import { isEditable } from "./bounds.ts";
-import { briefOf, bullets, goalPrompt } from "./brief.ts";
+import { briefOf, goalPrompt } from "./brief.ts";
 import { mostFileBytes, trespassOf } from "./trespass.ts";
 import type { PursueCard, Pursuit } from "./types.ts";
 
 /** The edits that the user's own agent leaves are its answer. */
-export function pursueByAgent(
-  agent: Agent,
-  card: PursueCard,
-  outside: NonNullable<PursueCard["outside"]>,
-  base: Changes,
-): Promise<Pursuit> {
+export function pursueByAgent(agent: Agent, card: PursueCard, outside: OutsideAgent, base: Changes): Promise<Pursuit> {
   const { original } = agent.stage.workspace;
   const { bounds, attempt, deadline } = card;
   const task = { ...outside, input: cardText(card), attempt, deadline, base, isBaseKept: true };

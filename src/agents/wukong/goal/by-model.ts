@@ -1,12 +1,12 @@
 import type { Changes } from "../../../goal/types.ts";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
 import type { Agent } from "../../agent.ts";
+import { withoutThoughts } from "../../models/answer.ts";
 import { ModelError, PromptTooLong } from "../../models/errors.ts";
 import { vaultOf } from "../../models/vault.ts";
 import { converseWithSkills } from "../../skills/to-model.ts";
 import { readNote } from "../../tools.ts";
 import { withCopyFolder } from "../in-copy.ts";
-import { withoutThoughts } from "../model/answer.ts";
 import { copyVersion } from "../working-copy.ts";
 import { goalPrompt } from "./brief.ts";
 import { changesIn } from "./changes-in.ts";

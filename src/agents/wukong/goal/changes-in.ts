@@ -7,7 +7,7 @@ import type { ProjectPath } from "../../../languages/types.ts";
 import { holdsEdits, patched } from "../../../rewrite/parts/patch.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
-import { blocksIn } from "../model/answer.ts";
+import { blocksIn } from "../../models/answer.ts";
 import { isLitterPath, withLineEndsOf } from "../working-copy.ts";
 import { editableBy, isEditable } from "./bounds.ts";
 import { mostFileBytes, trespassOf } from "./trespass.ts";

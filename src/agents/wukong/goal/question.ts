@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../../languages/types.ts";
+import { sum } from "../../../run/collections.ts";
 import { someOf } from "../../../run/words.ts";
 import { bothEnds, fenced } from "../../models/prompt.ts";
 import { editableBy, isEditable } from "./bounds.ts";
@@ -81,7 +82,7 @@ function byRelevance({ goal, feedback = "", files, bounds }: PursueCard, version
   );
   const uses = new Map<string, number>();
   for (const word of shared.flat()) uses.set(word, (uses.get(word) ?? 0) + 1);
-  const rarity = (own: string[] = []): number => own.reduce((sum, word) => sum + 1 / (uses.get(word) ?? 1), 0);
+  const rarity = (own: string[] = []): number => sum(own, (word) => 1 / (uses.get(word) ?? 1));
   return editable
     .map((file, index) => ({ file, score: byName(file) + rarity(shared[index]) }))
     .sort((a, b) => b.score - a.score)

@@ -1,4 +1,5 @@
 import type { Bounds, Changes } from "../../../goal/types.ts";
+import type { OutsideAgent } from "../../../run/options.ts";
 import type { TaskCard } from "../../subagent.ts";
 import type { Note } from "../../tools.ts";
 
@@ -20,7 +21,7 @@ export interface PursueCard extends TaskCard {
   /** As `Date.now()` counts. The attempt is cut short then, and is void. */
   deadline?: number;
   /** Without one, Wukong's model does the work. */
-  outside?: { command: string; timeoutMs: number };
+  outside?: OutsideAgent;
   /** The reviewer's instructions. */
   advice?: string;
 }

@@ -8,6 +8,7 @@ import { applyEdits, growth, shifted } from "../../../rewrite/edits.ts";
 import { leftovers } from "../../../rewrite/leftovers.ts";
 import { relocated } from "../../../rewrite/parts/part.ts";
 import type { Edit, Step } from "../../../rewrite/types.ts";
+import { sum } from "../../../run/collections.ts";
 import { count, someOf } from "../../../run/words.ts";
 import type { Agent } from "../../agent.ts";
 import { ModelError, PromptTooLong } from "../../models/errors.ts";
@@ -107,8 +108,7 @@ async function assemble(card: AssembleCard, agent: Agent): Promise<Announcement<
     const earlier = made.filter((each) => each.file === file);
     // Two proposals may bring the same import.
     const own = step.edits.filter(({ start, text }) => !earlier.some((it) => it.start === start && it.text === text));
-    const grownBefore = ({ start }: Edit): number =>
-      earlier.reduce((sum, each) => sum + (each.end <= start ? growth(each) : 0), 0);
+    const grownBefore = ({ start }: Edit): number => sum(earlier, (each) => (each.end <= start ? growth(each) : 0));
     const edits = own.map((edit) => shifted(edit, grownBefore(edit)));
     texts[file] = applyEdits(texts[file] ?? "", edits);
     made.push(...own.map((edit) => ({ ...edit, file })));

@@ -1,10 +1,10 @@
 import { languageOf } from "../../../languages/syntax-of.ts";
 import { functionParts, type Part } from "../../../rewrite/parts/part.ts";
 import type { Step } from "../../../rewrite/types.ts";
+import { withoutThoughts } from "../../models/answer.ts";
 import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
 import { fenced, instructions } from "../../models/prompt.ts";
-import { withoutThoughts } from "./answer.ts";
 import type { Brief } from "./propose.ts";
 import type { Proposal } from "./types.ts";
 

@@ -9,8 +9,8 @@ import type { Part } from "../../../rewrite/parts/part.ts";
 import { reworked } from "../../../rewrite/parts/rework.ts";
 import { type Splice, splice } from "../../../rewrite/parts/splice.ts";
 import type { Step } from "../../../rewrite/types.ts";
+import type { Block } from "../../models/answer.ts";
 import { fenced } from "../../models/prompt.ts";
-import type { Block } from "./answer.ts";
 import type { Brief } from "./propose.ts";
 import type { Proposal, Unit } from "./types.ts";
 
