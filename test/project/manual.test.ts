@@ -56,7 +56,7 @@ function unknownWords(text) {
   const code = tokensOf(text, "code", "codespan").filter(({ lang }) => lang === undefined || lang === "sh");
   const lines = code.flatMap((token) => token.text.replaceAll("\\\n", " ").split("\n"));
   return lines.flatMap((line) => {
-    const bare = line.replace('node "$xiyou"', "xiyou").replace(/"[^"]*"|'[^']*'| #.*/g, " TEXT");
+    const bare = line.replace(/"[^"]*"|'[^']*'| #.*/g, " TEXT");
     const rest = /(?:^|&& |-- |npx )(?:xiyou|node dist\/cli\.js) ([^&|;]*)/.exec(bare)?.[1] ?? "";
     let command = program;
     for (const word of rest.split(/\s+/)) {
