@@ -19,7 +19,7 @@ export async function closeGaps(bench: Bench, { suite, candidate, counted, skip,
   if (suite.kind === "opaque") return gaps;
 
   async function closedIn(version: Version): Promise<Gap[]> {
-    const own = gaps.filter((gap) => gap.version === version && gap.file in candidate);
+    const own = gaps.filter((gap) => gap.version === version && gap.file in candidate && !gap.isUnseen);
     if (own.length === 0) return [];
     const sources = version === "candidate" ? candidate : {};
     const trace = [...new Set(own.map(({ file }) => file))];

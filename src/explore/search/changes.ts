@@ -1,10 +1,11 @@
 import { diffArrays } from "diff";
 import { BRIDGE } from "../../languages/moving.ts";
 import type { Catalog } from "../../languages/probing/inputs.ts";
-import type { Outline, Statement } from "../../languages/probing/specimen.ts";
+import type { Outline, Probe, Statement } from "../../languages/probing/specimen.ts";
 import { groupBy } from "../../run/collections.ts";
 import type { AttackRequest } from "../types.ts";
 import { unusedAdditions } from "./additions.ts";
+import { madeAtImport } from "./made-at-import.ts";
 import { Meanings } from "./meanings.ts";
 
 /** Code that reads otherwise in another file: `global`, and an import that starts from the file's folder. */
@@ -25,7 +26,8 @@ export interface Changes {
 export type Setting = Pick<AttackRequest, "file" | "renames" | "mayAdd">;
 
 /** What changed, in both versions: statements that differ, and those that use a name whose meaning does. */
-export function changesBetween(original: Outline, candidate: Outline, catalog: Catalog, setting: Setting): Changes {
+export function changesBetween(first: Probe, second: Probe, catalog: Catalog, setting: Setting): Changes {
+  const [original, candidate] = [first.outline, second.outline];
   const changes: Changes = {
     original: new Set(),
     candidate: new Set(),
@@ -47,7 +49,12 @@ export function changesBetween(original: Outline, candidate: Outline, catalog: C
   const [meant, means] = [original, candidate].map(
     (outline) => new Meanings(outline, setting.file, setting.renames),
   ) as [Meanings, Meanings];
+  const rebuilt = new Set([
+    ...madeAtImport(first, changes.original),
+    ...madeAtImport(second, new Set([...changes.candidate, ...added.flat()])),
+  ]);
   const isOtherNow = (name: string, file?: string): boolean => {
+    if (rebuilt.has(name)) return true;
     const [was, is] = [meant.of(name), means.of(name, file)];
     return file ? was !== is || means.isCopied(name) : was !== is && !Meanings.isNewFunction(was, is);
   };

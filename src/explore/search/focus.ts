@@ -107,6 +107,10 @@ export class Focus {
     const turns = trial.before.steps.reduce((sum, report) => sum + (report.turns ?? 0), 0);
     const lead = leadIn(trial);
     if (lead) this.noteLead(trial, lead);
+    for (const { writes } of this.grounds) {
+      const step = writes?.credit(trial);
+      if (step !== undefined) this.noteLead(trial, { step, kind: `write ${stamp}` });
+    }
     const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept) + turns / 50, features, steps, compared });
     return fresh.map((feature) => this.file(feature)).includes(true);
   }

@@ -4,6 +4,7 @@ import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Additions, Coverage, Gap, Tally, Version } from "../types.ts";
 import type { Changes } from "./changes.ts";
 import type { Guard } from "./growth.ts";
+import type { UnseenWrites } from "./unseen-writes.ts";
 
 const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
 /** A comparison has this many points on each side of the one for a tie. */
@@ -29,6 +30,8 @@ export class Ground {
   readonly watched: number[] = [];
   /** Points that differing calls ran or may run. No call that agrees can be asked of them. */
   readonly excused: Set<number> = new Set();
+  /** Set where there are two versions. */
+  writes?: UnseenWrites;
   private dormant: number[][] = [];
   private guards: Guard[] = [];
   private readonly pointsOf: Map<number, number[]>;
@@ -61,15 +64,17 @@ export class Ground {
   get unreached(): number[] {
     const isCompared = (tie: number): boolean => this.visits.subarray(tie - SIDES, tie + SIDES + 1).some(Boolean);
     const spared = this.behindGuards();
-    return [...this.required, ...this.ties.filter(isCompared)].filter(
-      (point) => !this.visits[point] && !this.excused.has(point) && !spared.has(point),
+    const unvisited = [...this.required, ...this.ties.filter(isCompared)].filter((point) => !this.visits[point]);
+    return [...new Set([...unvisited, ...(this.writes?.owed.keys() ?? [])])].filter(
+      (point) => !this.excused.has(point) && !spared.has(point),
     );
   }
 
   /** The changed code that a verdict is about. */
   get counted(): number[] {
     const spared = this.behindGuards();
-    return this.required.filter((point) => this.visits[point] || !(this.excused.has(point) || spared.has(point)));
+    const points = new Set([...this.required, ...(this.writes?.owed.keys() ?? [])]);
+    return [...points].filter((point) => this.visits[point] || !(this.excused.has(point) || spared.has(point)));
   }
 
   /** Takes in the code that is searched, but need not be reached, or not yet. */
@@ -149,19 +154,26 @@ export class Ground {
   }
 
   coverage(points: number[] = [...this.outline.points.keys()].filter((point) => this.canRun(point))): Coverage {
+    const owed = this.writes?.owed;
     const tally = (kinds: string[]): Tally => {
       const counted = points.filter((point) => kinds.includes(this.outline.points[point]?.kind ?? ""));
-      return { reached: counted.filter((point) => this.visits[point]).length, total: counted.length };
+      return {
+        reached: counted.filter((point) => this.visits[point] && !owed?.has(point)).length,
+        total: counted.length,
+      };
     };
     return { lines: tally(["line"]), branches: tally(["true", "false", "operand"]) };
   }
 
   gaps(file: string): Gap[] {
     const byStatement = groupBy(this.unreached, (point) => this.outline.points[point]?.statement);
-    return [...byStatement.values()].map(([point = 0]) => {
+    const owed = this.writes?.owed;
+    return [...byStatement.values()].map((points) => {
+      const [point = 0] = points;
       const { kind = "line", line = 0 } = this.outline.points[point] ?? {};
       const blockedBefore = this.obstacles.get(point) ?? this.obstacleIn(this.statementAt(point)?.scope);
-      const reason = blockedBefore ? `a call that leads there ${blockedBefore}` : (REASONS[kind] ?? "");
+      const unreached = blockedBefore ? `a call that leads there ${blockedBefore}` : REASONS[kind];
+      const reason = (this.visits[point] || !blockedBefore ? owed?.get(point) : undefined) ?? unreached ?? "";
       return {
         file: this.statementAt(point)?.file ?? file,
         version: this.version,
@@ -169,6 +181,7 @@ export class Ground {
         kind: kind === "line" ? "line" : "branch",
         scope: this.unitAt(point),
         reason,
+        ...(points.some((each) => this.visits[each]) && { isUnseen: true }),
       };
     });
   }

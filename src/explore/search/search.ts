@@ -25,6 +25,7 @@ import { beyondCallers } from "./known-callers.ts";
 import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
 import { publicName } from "./public-name.ts";
+import { UnseenWrites } from "./unseen-writes.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
@@ -71,7 +72,7 @@ export class Search {
     private readonly request: LearnRequest & Partial<AttackRequest>,
   ) {
     const { original, candidate, catalog } = specimen;
-    const changes = candidate && changesBetween(original.outline, candidate.outline, catalog, request);
+    const changes = candidate && changesBetween(original, candidate, catalog, request);
     this.grounds = [
       new Ground("original", original.outline, changes?.original ?? new Set(original.outline.statements), 0),
     ];
@@ -82,6 +83,9 @@ export class Search {
       const isPassed = (name: string): boolean => others.some(([, text]) => wordsIn(text).has(name));
       const guards = request.isGate ? newGuards(original.outline, candidate.outline, changes.candidate, isPassed) : [];
       this.grounds[1]?.add(changes, guards);
+      const visible = new Set(catalog.actions.flatMap(({ role, on, label }) => (role === "look" && !on ? label : [])));
+      for (const ground of this.grounds)
+        ground.writes = new UnseenWrites(ground, ground.version === "original" ? original : candidate, visible);
     }
     this.subtle = changes?.subtle ?? new Set();
     if (this.subtle.size > 0) for (const ground of this.grounds) ground.requireTies();

@@ -43,6 +43,19 @@ export interface Probe {
   /** The points that importing it reached, and what that asked of its surroundings. */
   loaded: { hits: number[]; asked: string[] };
   play(scripts: Script[], manner?: Manner): Promise<Played[]>;
+  /** In the searched file, or in another one of the outline. */
+  stateUses(file?: string): StateUse[];
+}
+
+/** A place where a function touches a variable of the module, or a field. */
+export interface StateUse {
+  name: string;
+  /** It belongs to the module or a class, and not to one object. */
+  isShared: boolean;
+  /** Where its statement starts, and where it stands. */
+  lines: [number, number];
+  reads: boolean;
+  writes: boolean;
 }
 
 export interface Manner {

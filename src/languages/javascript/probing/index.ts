@@ -6,7 +6,9 @@ import type { SavedStep, Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
+import { stateUsesIn } from "../../syntax/state-uses.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
+import { javascript } from "../syntax/language.ts";
 import { frameworkOf } from "../testing/saved-suites.ts";
 import { isJavaScript } from "../toolchain.ts";
 import { catalogOf } from "./catalog.ts";
@@ -84,6 +86,8 @@ export async function openJavaScript(
             outline: instrumented.outline,
             loaded: { hits: opened.hits ?? [], asked },
             play,
+            stateUses: (own = file) =>
+              stateUsesIn(javascript(own), own === file ? version.text : (candidate?.[own] ?? "")),
           },
         };
       }),

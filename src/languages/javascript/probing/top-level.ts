@@ -58,10 +58,14 @@ export function keepsState({ program }: Parsed): boolean {
       ([field, { name }]) => !/^(object|property|key|callee)$/.test(field) && isChangeable(name),
     );
   };
+  const isClassField = (node: Es): boolean =>
+    node.type === "PropertyDefinition" &&
+    Boolean(node.static) &&
+    !(node.readonly && child(node, "value")?.type === "Literal");
   const visit = (node: Es): boolean =>
     isFunction(node) && !wrappers.has(node)
       ? descendants(node).some(changes)
-      : childrenOf(node).some(([, inner]) => visit(inner));
+      : isClassField(node) || childrenOf(node).some(([, inner]) => visit(inner));
   return visit(program);
 }
 

@@ -3,8 +3,11 @@ import { companionsOf, withCompanion } from "../../probing/companions.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
 import { readSource } from "../../source.ts";
+import { stateUsesIn } from "../../syntax/state-uses.ts";
 import type { JobContext, ProjectPath, Sources } from "../../types.ts";
 import { frameworkOf, pythonOf } from "../project/toolchain.ts";
+import { scopeRules } from "../syntax/names.ts";
+import { parse } from "../syntax/parse.ts";
 import type { Opened } from "./answers.ts";
 import { callersOf } from "./callers.ts";
 import { attributeView } from "./catalog/facts.ts";
@@ -79,6 +82,7 @@ export async function openPython(
       ),
       loaded: { hits: opened.hits ?? [], asked: opened.asked ?? [] },
       play: (scripts, manner) => probe.play(scripts, manner),
+      stateUses: (own = file) => stateUsesIn({ parse, scopeRules }, (probe === after && candidate?.[own]) || text),
     });
     return {
       original: probeOf(before, original),

@@ -1,0 +1,60 @@
+import { describe, expect, it } from "vitest";
+import { attacked, briefly } from "./verdicts.ts";
+
+const locked = (read: string) =>
+  `\ndef report(key: str):\n  if hashlib.md5(key.encode()).hexdigest().startswith("0123456789"):\n    return ${read}`;
+const lockedJs = (read: string) =>
+  `\nexports.report = (key) => {\n  if (require("node:crypto").hash("md5", String(key)).startsWith("0123456789"))\n    return ${read};\n};`;
+const twice = ["n + 1", "n + n"];
+
+describe.concurrent("state that changed code writes", { timeout: 60_000 }, () => {
+  const python: [string, string, string][] = [
+    ["a variable", "_t = 0\ndef add(n: int):\n  global _t\n  _t += n + 1", "_t"],
+    ["a helper's argument", "_t = []\ndef _put(x):\n  _t.append(x)\ndef add(n: int):\n  _put(n + 1)", "_t[:]"],
+    [
+      "a part under another name",
+      "_t = {}\ndef add(n: int):\n  own = _t.setdefault(0, [])\n  own.append(n + 1)",
+      "str(_t)",
+    ],
+    ["a class's field", "class _C:\n  t = 0\ndef add(n: int):\n  _C.t = n + 1", "_C.t"],
+    ["an object's field", "class C:\n  _t = 0\n  def add(self, n: int):\n    self._t = n + 1\n_c = C()", "C._t"],
+    ["a table that a helper builds", "def _make(n):\n  return [n + 1]\n_t = _make(3)", "_t[0]"],
+    ["a table that a loop fills", "n = 3\n_t = {}\nfor _k in range(n + 1):\n  _t[_k] = 1", "len(_t)"],
+    [
+      "a table that a decorator fills",
+      "n = 3\n_t = {}\ndef _on(k):\n  _t[k] = 1\n  return lambda f: f\n@_on(n + 1)\ndef go():\n  pass",
+      "list(_t)",
+    ],
+  ];
+  it.each(python)("is unverified while nothing reads %s", async (_, code, read) => {
+    const { verdict, gaps } = await attacked(`import hashlib\n${code}${locked(read)}`, twice, briefly);
+    expect(verdict).toBe("unverified");
+    expect(gaps.map(({ scope }) => scope)).toContain("report");
+  });
+
+  it.each([
+    ["a variable", "let t = 0;\nexports.add = (n) => {\n  t += n + 1;\n};", "t"],
+    ["a map", "const t = new Map();\nexports.add = (n) => {\n  t.set(0, n + 1);\n};", "t.get(0)"],
+    ["a static field", "class C {\n  static t = 0;\n}\nexports.add = (n) => {\n  C.t = n + 1;\n};", "C.t"],
+  ])("is unverified while nothing reads %s in JavaScript", async (_, code, read) => {
+    const { gaps } = await attacked(code + lockedJs(read), twice, { file: "m.js", ...briefly });
+    expect(gaps).toContainEqual(expect.objectContaining({ scope: "add", isUnseen: true }));
+  });
+
+  it("follows a rare write with a call that reads it", async () => {
+    const before = "_t = 0\ndef add(n: int):\n  global _t\n  if n == 7919:\n    _t = n + 1\ndef total():\n  return _t";
+    expect((await attacked(before, twice)).counterexample?.call).toBe("shop.add(7919)\nshop.total()");
+  });
+
+  it.each([
+    ["is read", "_t = 0\ndef add(n: int):\n  global _t\n  _t += n + 1\ndef total():\n  return _t"],
+    ["is public", "seen = []\ndef add(n: int):\n  seen.append(n + 1)"],
+    ["nothing ever reads", "_t = []\ndef add(n: int):\n  _t.append(n + 1)"],
+    [
+      "both versions leave alike",
+      `import hashlib\nclass C:\n  def add(self, n: int):\n    self._t = n + 1${locked("C()._t")}`,
+    ],
+  ])("passes a sound change to state that %s", async (_, before) => {
+    expect((await attacked(before, ["n + 1", "1 + n"], { budgetMs: 1500 })).verdict).toBe("same");
+  });
+});
