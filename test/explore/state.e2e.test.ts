@@ -41,6 +41,27 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     expect(gaps).toContainEqual(expect.objectContaining({ scope: "add", isUnseen: true }));
   });
 
+  it("does not ask the function that builds a table to reach all its branches", async () => {
+    const before =
+      "_t = {}\ndef _on(n):\n  if n in _t:\n    raise KeyError(n)\n  _t[n] = n + 1\n_on(1)\ndef f():\n  return _t[1]";
+    expect((await attacked(before, ["n + 1", "1 + n"], briefly)).verdict).toBe("same");
+  });
+
+  it.each([
+    ["shop.py", "import socket\ndef f(n: int):\n  wait = abs(n + 1) % 9\n  socket.setdefaulttimeout(wait)"],
+    ["shop.py", "import logging\ndef f(n: int):\n  if n + 1 > 5:\n    logging.getLogger('a').setLevel(10)"],
+    ["shop.py", "import string\ndef f(n: int):\n  string.limit = n + 1"],
+    ["m.js", "const os = require('node:os');\nexports.f = (n) => {\n  os.limit = n + 1;\n};"],
+  ])("is unverified if %s sets something else in a library: %j", async (file, before) => {
+    const { gaps } = await attacked(before, twice, { file, ...briefly });
+    expect(gaps.map(({ reason }) => reason).join()).toContain("outside the module is not compared");
+  });
+
+  it("passes a change beside a setting that stays", async () => {
+    const before = "import logging\ndef f(n: int):\n  logging.basicConfig(level=10)\n  return n + 1";
+    expect((await attacked(before, ["n + 1", "1 + n"], briefly)).verdict).toBe("same");
+  });
+
   it("follows a rare write with a call that reads it", async () => {
     const before = "_t = 0\ndef add(n: int):\n  global _t\n  if n == 7919:\n    _t = n + 1\ndef total():\n  return _t";
     expect((await attacked(before, twice)).counterexample?.call).toBe("shop.add(7919)\nshop.total()");

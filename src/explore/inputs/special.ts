@@ -6,11 +6,36 @@ import { edited, replaced } from "./values.ts";
 const DEEPEST = 3;
 /** Of a collection without names, only the first items are changed. */
 const FIRST_ITEMS = 2;
+/** Zeros and empty values are a part of every search, so fewer calls go to them. */
+const MOST_CALLS = { rare: 1350, common: 150 };
 
 type Special = NonNullable<Catalog["special"]>;
 
+/** The ways through a change, with special values put in. `claim` says whether a scenario is still to be played. */
+export function specialScenarios(
+  ways: Scenario[],
+  special: Special,
+  tools: Tools,
+  claim: (scenario: Scenario) => boolean,
+): Scenario[] {
+  const rarityOf = ({ kind, atom }: Value): string => (kind === "none" || (atom && atom !== "0") ? "rare" : "common");
+  return Object.entries(MOST_CALLS).flatMap(([rarity, most]) => {
+    const valuesOf: Special["valuesOf"] = (shape, present) =>
+      special.valuesOf(shape, present).filter((value) => rarityOf(value) === rarity);
+    // In turns, so that every way through the change has its share of a list that is cut short.
+    const waiting = ways
+      .flatMap((way) =>
+        withSpecialValues(way, { ...special, valuesOf }, tools).map((scenario, turn) => ({ scenario, turn })),
+      )
+      .sort((one, other) => one.turn - other.turn);
+    const fresh: Scenario[] = [];
+    for (const { scenario } of waiting) if (fresh.length < most && claim(scenario)) fresh.push(scenario);
+    return fresh;
+  });
+}
+
 /** The scenario, once for each special value in each place that a changed condition reads. A place left empty is filled. */
-export function withSpecialValues(scenario: Scenario, { names, valuesOf }: Special, tools: Tools): Scenario[] {
+function withSpecialValues(scenario: Scenario, { names, valuesOf }: Special, tools: Tools): Scenario[] {
   const draft = new Draft(tools, [], scenario);
 
   const forArguments = (args: Value[], parameters: Parameter[], depth: number): Value[][] =>

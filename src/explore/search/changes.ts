@@ -49,22 +49,23 @@ export function changesBetween(first: Probe, second: Probe, catalog: Catalog, se
   const [meant, means] = [original, candidate].map(
     (outline) => new Meanings(outline, setting.file, setting.renames),
   ) as [Meanings, Meanings];
-  const rebuilt = new Set([
-    ...madeAtImport(first, changes.original),
-    ...madeAtImport(second, new Set([...changes.candidate, ...added.flat()])),
-  ]);
+  const made = [
+    madeAtImport(first, changes.original),
+    madeAtImport(second, new Set([...changes.candidate, ...added.flat()])),
+  ];
+  const isRebuilt = (name: string, scope: string): boolean =>
+    made.some(({ names }) => names.has(name)) && !made.some(({ builders }) => builders.has(scope));
   const isOtherNow = (name: string, file?: string): boolean => {
-    if (rebuilt.has(name)) return true;
     const [was, is] = [meant.of(name), means.of(name, file)];
     return file ? was !== is || means.isCopied(name) : was !== is && !Meanings.isNewFunction(was, is);
   };
   for (const [scope, statements] of before) {
     const home = after.get(scope)?.[0]?.file;
-    addUsers(statements, changes.original, (name) => isOtherNow(name, home));
+    addUsers(statements, changes.original, (name) => isOtherNow(name, home) || isRebuilt(name, scope));
   }
   for (const [scope, statements] of after) {
     const home = statements[0]?.file;
-    addUsers(statements, changes.candidate, (name) => isOtherNow(name, home));
+    addUsers(statements, changes.candidate, (name) => isOtherNow(name, home) || isRebuilt(name, scope));
     if (!home) continue;
     const [name = ""] = scope.split(".");
     const leadsElsewhere = ![means.of(name, home), ""].includes(means.of(name));

@@ -1,12 +1,15 @@
-import { groupBy } from "../../run/collections.ts";
 import type { Probe, Statement } from "../../languages/probing/specimen.ts";
+import { groupBy } from "../../run/collections.ts";
 import { stateOf } from "./state.ts";
 
 /**
  * The names that changed code fills while the module is imported, although the statement that binds them reads as it did:
- * a table that a changed loop, helper or decorator builds, and what is made from that.
+ * a table that a changed loop, helper or decorator builds, and what is made from that. Also the functions that build them.
  */
-export function madeAtImport(probe: Probe, changed: ReadonlySet<Statement>): Set<string> {
+export function madeAtImport(
+  probe: Probe,
+  changed: ReadonlySet<Statement>,
+): { names: Set<string>; builders: Set<string> } {
   const { statements, points } = probe.outline;
   const ran = new Set(probe.loaded.hits.flatMap((point) => statements[points[point]?.statement ?? -1] ?? []));
   const top = statements.filter((each) => !each.scope && !each.file && ran.has(each));
@@ -39,7 +42,7 @@ export function madeAtImport(probe: Probe, changed: ReadonlySet<Statement>): Set
   }
   for (const { name, writers } of helpers.size > 0 ? stateOf(probe) : [])
     if (writers.some((writer) => helpers.has(writer))) names.add(name.replace("#", ""));
-  return names;
+  return { names, builders: new Set([...helpers].map(({ scope }) => scope)) };
 }
 
 function isDefinition({ defines, signature }: Statement): boolean {

@@ -11,7 +11,7 @@ import { Experience } from "../inputs/experience.ts";
 import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
 import { type Simplification, simpler } from "../inputs/simpler.ts";
-import { withSpecialValues } from "../inputs/special.ts";
+import { specialScenarios } from "../inputs/special.ts";
 import { Texts } from "../inputs/texts.ts";
 import { sizeOf, withOnly } from "../inputs/values.ts";
 import { Varier } from "../inputs/vary.ts";
@@ -25,7 +25,7 @@ import { beyondCallers } from "./known-callers.ts";
 import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
 import { publicName } from "./public-name.ts";
-import { UnseenWrites } from "./unseen-writes.ts";
+import { watchWrites } from "./unseen-writes.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
@@ -35,7 +35,6 @@ const REAL_CALLS_AFTER = 200;
 /** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
 const MOST_UNREPEATABLE = 5;
 const MOST_WITNESSES = 30;
-const MOST_SPECIAL = 1500;
 const LEAST_MS_FOR_SPECIAL = 5000;
 /** Past the budget: for the batches that are under way, and for confirming the differences that they showed. */
 const MS_TO_FINISH = 2000;
@@ -83,9 +82,7 @@ export class Search {
       const isPassed = (name: string): boolean => others.some(([, text]) => wordsIn(text).has(name));
       const guards = request.isGate ? newGuards(original.outline, candidate.outline, changes.candidate, isPassed) : [];
       this.grounds[1]?.add(changes, guards);
-      const visible = new Set(catalog.actions.flatMap(({ role, on, label }) => (role === "look" && !on ? label : [])));
-      for (const ground of this.grounds)
-        ground.writes = new UnseenWrites(ground, ground.version === "original" ? original : candidate, visible);
+      watchWrites(this.grounds, [original, candidate], catalog);
     }
     this.subtle = changes?.subtle ?? new Set();
     if (this.subtle.size > 0) for (const ground of this.grounds) ground.requireTies();
@@ -151,14 +148,7 @@ export class Search {
     const { special } = this.specimen.catalog;
     if (!special?.names.size) return;
     this.deadline = performance.now() + limitMs;
-    // In turns, so that every way through the change has its share of a list that is cut short.
-    const waiting = this.focus
-      .waysThroughTheChange()
-      .flatMap((way) => withSpecialValues(way, special, this.tools).map((scenario, turn) => ({ scenario, turn })))
-      .sort((one, other) => one.turn - other.turn)
-      .map(({ scenario }) => scenario);
-    const fresh: Scenario[] = [];
-    for (const scenario of waiting) if (fresh.length < MOST_SPECIAL && this.claim(scenario)) fresh.push(scenario);
+    const fresh = specialScenarios(this.focus.waysThroughTheChange(), special, this.tools, (each) => this.claim(each));
     while (fresh.length > 0 && !this.isOver) {
       if (performance.now() > this.deadline) {
         this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");

@@ -1,5 +1,5 @@
-import { groupBy } from "../../run/collections.ts";
 import type { Outline, Probe, Statement } from "../../languages/probing/specimen.ts";
+import { groupBy } from "../../run/collections.ts";
 
 /** Something that outlasts a call, with the statements of functions that touch it. */
 export interface State {

@@ -1,6 +1,8 @@
+import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Probe, Report, Statement } from "../../languages/probing/specimen.ts";
 import type { Trial } from "../evidence/trials.ts";
 import type { Ground } from "./ground.ts";
+import { changedSettings } from "./settings.ts";
 import { type State, stateOf } from "./state.ts";
 
 interface Watched extends State {
@@ -8,6 +10,14 @@ interface Watched extends State {
   written: Map<number, boolean>;
   /** The functions that have run since such a write. */
   ranAfter: Set<string>;
+}
+
+/** Has each version's ground keep account of its writes. */
+export function watchWrites(grounds: Ground[], probes: Probe[], { actions }: Catalog): void {
+  const visible = new Set(actions.flatMap(({ role, on, label }) => (role === "look" && !on ? label : [])));
+  const settings = changedSettings(probes.map(({ outline }) => outline));
+  for (const [index, ground] of grounds.entries())
+    ground.writes = new UnseenWrites(ground, probes[index] as Probe, visible, settings[index] ?? []);
 }
 
 /** What changed code left in private state. No caller sees that until some code reads it. */
@@ -21,12 +31,18 @@ export class UnseenWrites {
     private readonly probe: Probe,
     /** The names that a caller can look at. */
     private readonly visible: ReadonlySet<string>,
+    /** Changed statements that set something outside the module, which no call of it reads back. */
+    private readonly settings: Statement[],
   ) {}
 
   /** The points that are still owed: writes that nothing has read, and readers that have not run since. Each with the reason. */
   get owed(): Map<number, string> {
     const { ground } = this;
     const owed = new Map<number, string>();
+    for (const setting of this.settings) {
+      const line = ground.pointsIn([setting]).find((point) => ground.visits[point] && ground.canRun(point));
+      if (line !== undefined) owed.set(line, `what \`${setting.target}\` sets outside the module is not compared`);
+    }
     for (const { name, readers, written, ranAfter } of this.states ?? []) {
       if (written.size === 0) continue;
       const unread = [...written].filter(([point, isRead]) => !isRead && ground.canRun(point));

@@ -137,6 +137,8 @@ export interface Statement {
   reads: string[];
   /** Outside functions: each name that it binds, with a signature of what to. */
   binds: Record<string, string>;
+  /** The dotted name that it assigns to. If it is only a call, the name that it calls, and `()`. */
+  target?: string;
   /** For a function's definition: its dotted name. */
   defines?: string;
   /** No caller can make it run. */

@@ -5,6 +5,7 @@ import { Classes } from "../../probing/usage/classes.ts";
 import { inferUses } from "../../probing/usage/index.ts";
 import { only } from "../../probing/usage/parameters.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
+import { boundMethodsOf } from "./bound-methods.ts";
 import { specialIn } from "./changed-conditions.ts";
 import { inDialect } from "./dialect.ts";
 import { descendants, type Es, idOf, isClass, isFunction, type Parsed } from "./estree.ts";
@@ -147,6 +148,10 @@ export function catalogOf({ members, original, candidate, imported, declarations
       ...(makers.get(type) ?? []),
       ...(allowsCall ? [plain] : []),
       ...methodsOn(type, inner),
+      // Callers hand these on as callbacks, so they are called without their object.
+      ...boundMethodsOf(nodes.get(member.id ?? 0), inner).map((method) =>
+        act(`${type}.${method.name} unbound`, method, `(0, {on}${access(method.name)})`, type),
+      ),
       ...(member.emits ? listening(type, events) : []),
       ...within,
     ];

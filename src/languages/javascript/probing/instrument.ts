@@ -98,6 +98,7 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
       depth,
       dead,
       reads: readBy(node),
+      target: targetOf(node),
       binds: Object.fromEntries(names.map((name) => [name, meaning])),
     });
     return { ...place, statement: statements.length - 1, needless: place.needless || needless.statements.has(node) };
@@ -290,6 +291,15 @@ function readBy(node: Es): string[] {
   const found = [node];
   for (const part of found) for (const [, inner] of childrenOf(part)) if (!isNested(inner)) found.push(inner);
   return [...new Set(found.flatMap(({ type, name }) => (/Identifier$/.test(type) && name ? name : [])))];
+}
+
+function targetOf(node: Es): string | undefined {
+  const pathOf = (part: Es | undefined): string =>
+    part?.type === "MemberExpression" ? `${pathOf(child(part, "object"))}.${keyOf(part) ?? ""}` : (part?.name ?? "");
+  const effect = child(node, "expression");
+  if (effect?.type === "CallExpression") return `${pathOf(child(effect, "callee"))}()`;
+  const assigned = effect?.type === "AssignmentExpression" ? child(effect, "left") : undefined;
+  return pathOf(assigned ?? child(list(node, "declarations")[0], "id")) || undefined;
 }
 
 function boundBy(node: Es): string[] {

@@ -79,9 +79,21 @@ function statementOf(node: Py, place: Place): Statement {
     depth: place.depth,
     reads: [...new Set(parts.flatMap((part) => (part.ctx === "Load" ? (part.id ?? part.attr ?? []) : [])))],
     binds: !place.scope || isObjectConstant(node, place) ? bindingsOf(node, parts, signature) : {},
+    target: targetOf(node),
     ...(isFunction(node) && { defines: place.scope || place.owner + node.name }),
     dead: place.dead,
   };
+}
+
+function targetOf({ type, targets, target, value }: Py): string | undefined {
+  const pathOf = (node: Py | undefined): string =>
+    node?.type === "Call"
+      ? pathOf(node.func)
+      : node?.value
+        ? `${pathOf(node.value)}.${node.attr ?? ""}`
+        : (node?.id ?? "");
+  if (type === "Expr") return value?.type === "Call" ? `${pathOf(value)}()` : undefined;
+  return pathOf(targets?.[0] ?? target) || undefined;
 }
 
 function signatureOf(node: Py): string {

@@ -19,7 +19,7 @@ import {
   samplesOf,
   stateAttributes,
 } from "./facts.ts";
-import { type ClassContext, makerOf, memberActions, scopeAt } from "./members.ts";
+import { type ClassContext, makerOf, memberActions, overridingMakers, scopeAt } from "./members.ts";
 import { protocolActions, settingsFor } from "./protocols.ts";
 
 const GUESSABLE: Guess[] = [
@@ -80,6 +80,7 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
     const made = found.choices ? [memberOf(key, found.name, classes)] : [makerOf(context)];
     if (classes.isReachable(key) || isExported) makers.set(key, made);
     if (found.own) actions.push(...(makers.get(key) ?? []));
+    if (found.own && isExported) actions.push(...overridingMakers(context, original));
   }
   if (trees.some((tree) => tree.body?.some(isMainGuard))) actions.push(scriptAction(shapes));
 

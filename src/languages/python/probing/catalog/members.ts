@@ -1,3 +1,4 @@
+import { wordsIn } from "../../../moving.ts";
 import type { Action, Parameter, Shape } from "../../../probing/inputs.ts";
 import { snakeCase } from "../../../probing/names.ts";
 import type { Slot } from "../../../probing/slots.ts";
@@ -5,7 +6,7 @@ import type { Walker } from "../../../probing/usage/index.ts";
 import { parametersOf } from "../../../probing/usage/parameters.ts";
 import type { Shapes } from "../../../probing/usage/shapes.ts";
 import type { Member, SurveyedClass } from "../../../probing/usage/survey.ts";
-import { isPrivate } from "../../../probing/usage/tree.ts";
+import { docstringOf, isPrivate, type Py } from "../../../probing/usage/tree.ts";
 import { protocolActions } from "./protocols.ts";
 
 /** How callers reach a special method. */
@@ -52,6 +53,8 @@ const OPERATIONS: Record<string, string> = {
 const NOT_CALLED =
   /^__(init|new|del|post_init|init_subclass|class_getitem|subclasshook|getattr|getattribute|setattr|delattr|get|set|set_name|delete|a?enter|a?exit|a?next|aiter|await|reduce|reduce_ex|[gs]etstate|getnewargs|missing|replace|deepcopy|annotate\w*)__$/;
 
+const INVITES = /\b(subclass(es)? (\w+ ){0,2}(override|replace)|overrid(e|den) (this|it|me|in|by|to)\b)/i;
+
 export interface ClassContext {
   key: string;
   found: SurveyedClass;
@@ -63,9 +66,9 @@ export interface ClassContext {
 }
 
 /** The call that makes an instance. A class with abstract methods gets a subclass that fills them in. */
-export function makerOf({ key, found, walker, shapes }: ClassContext): Action {
+export function makerOf({ key, found, walker, shapes }: ClassContext, replies = '1, "a", None'): Action {
   const instance = walker.instances.get(found.name) ?? shapes.classes.usedAs.get(key);
-  const hooks = found.abstract.map((name) => `${name}=world.callback("${name}", [1, "a", None])`).join(", ");
+  const hooks = found.abstract.map((name) => `${name}=world.callback("${name}", [${replies}])`).join(", ");
   const source = shapes.classes.source(key);
   return {
     id: key,
@@ -75,6 +78,25 @@ export function makerOf({ key, found, walker, shapes }: ClassContext): Action {
     result: snakeCase(found.name),
     scopes: [scopeAt(found.make.line, walker), `${found.name}.__post_init__`],
   };
+}
+
+/** Subclasses that replace the methods which the docs invite them to. The class must go on calling those. */
+export function overridingMakers(context: ClassContext, tree: Py): Action[] {
+  const { key, found } = context;
+  const node = tree.body?.find(({ type, name }) => type === "ClassDef" && name === found.name);
+  const invitations = (docstringOf(node ?? tree) ?? "").split(/\.\s/).filter((sentence) => INVITES.test(sentence));
+  const hooks = (node?.body ?? [])
+    .filter(
+      ({ type, decorator_list, name = "" }) =>
+        type === "FunctionDef" && !decorator_list?.length && !name.startsWith("_"),
+    )
+    .filter((method) => INVITES.test(docstringOf(method) ?? "") || wordsIn(invitations.join()).has(method.name ?? ""))
+    .flatMap(({ name }) => name ?? []);
+  const overriding = { ...context, found: { ...found, abstract: [...new Set([...found.abstract, ...hooks])] } };
+  return (hooks.length > 0 ? ['"a"', "1"] : []).map((reply) => ({
+    ...makerOf(overriding, reply),
+    id: `${key} with hooks giving ${reply}`,
+  }));
 }
 
 /** All that a caller can do with the class and its instances. */
