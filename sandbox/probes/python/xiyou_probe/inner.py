@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from xiyou_support.describe import is_own
+from xiyou_support.describe import identity, is_own
 
 _ADDRESS = re.compile(r" at 0x\w+")
 
@@ -14,7 +14,7 @@ _ADDRESS = re.compile(r" at 0x\w+")
 def inner_state(values: Iterable[object]) -> dict[str, int]:
     """A checksum for each private attribute of the module's own objects among `values`."""
     found: dict[str, int] = {}
-    for value in values:
+    for value in {identity(value): value for value in values}.values():
         if not is_own(type(value)):
             continue
         for name, held in getattr(value, "__dict__", {}).items():

@@ -10,8 +10,8 @@ import itertools
 import re
 import types
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, Callable
 
 LONGEST = 1500
 DEEPEST = 100
@@ -23,6 +23,8 @@ _FRAMES = re.compile(r'  File "[^"]*", line \d+.*?(\n|\\n)(?:(?:    |  \[Previou
 # In decimal, an address is longer than a time in milliseconds and shorter than one in microseconds.
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?:(?<= @ )|(?<= at ))(?:\d{14,15}|0x[0-9a-f]{12})(?=>)")
 _VIEWS = ("dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items")
+# Like `id`, but each call of that one also runs every audit hook.
+identity: Callable[[object], int] = object.__hash__
 
 
 class View:
@@ -37,7 +39,7 @@ class View:
 
 
 def describe(value: object, mutables: list[int] | None = None) -> str:
-    """Plain data comes out as its own literal. `mutables` collects the ids of the parts that can be changed."""
+    """Plain data comes out as its own literal. `mutables` collects the identities of the parts that can be changed."""
     return tidy(_text(value, [] if mutables is None else mutables, ()))
 
 
@@ -57,35 +59,51 @@ def tidy(text: str) -> str:
 
 def shared(value: object, other: object = None) -> list[str]:
     """Where a mutable part of `value` is the very same object as a part of `other`, or as another of its own."""
-    first_seen: dict[int, str] = {}
-    for path, part in parts(value if other is None else other):
-        if is_mutable(part):
-            first_seen.setdefault(id(part), path)
+    return overlap(mutable_parts(value), None if other is None else mutable_parts(other))
+
+
+def mutable_parts(value: object) -> list[tuple[str, Any]]:
+    return [found for found in parts(value) if is_mutable(found[1])]
+
+
+def overlap(own: list[tuple[str, Any]], others: list[tuple[str, Any]] | None) -> list[str]:
+    first_seen = {identity(part): path for path, part in reversed(own if others is None else others)}
     found: list[str] = []
-    covered: list[str] = []
-    for path, part in parts(value):
-        there = first_seen.get(id(part))
-        if there is None or (other is None and there == path) or path.startswith(tuple(covered)):
+    covered: tuple[str, ...] = ()
+    for path, part in own:
+        there = first_seen.get(identity(part))
+        if there is None or (others is None and there == path) or path.startswith(covered):
             continue
-        covered += [path + "[", path + "."]
-        found.append(f"it{path} is {'it' if other is None else 'other'}{there}")
-    return found[:8]
+        covered += (path + "[", path + ".")
+        found.append(f"it{path} is {'it' if others is None else 'other'}{there}")
+        if len(found) == 8:
+            break
+    return found
 
 
-def parts(value: object, path: str = "", inside: tuple[int, ...] = ()) -> Iterator[tuple[str, Any]]:
+def parts(value: object) -> Iterator[tuple[str, Any]]:
     """A value and all that can be reached from it in public, each with the source that leads there."""
-    if type(value) in ATOMS or id(value) in inside or len(inside) > 6:
-        return
-    yield path, value
-    children: list[tuple[str, object]] = []
-    if isinstance(value, dict):
-        children = [(f"[{key!r}]", item) for key, item in dict.items(value) if type(key) in ATOMS]
-    elif isinstance(value, (list, tuple, collections.deque)):
-        children = [(f"[{index}]", item) for index, item in enumerate(value)]
-    elif _shows_attributes(value):
-        children = [(f".{name}", item) for name, item in attributes(value)]
-    for step, child in children[:40]:
-        yield from parts(child, path + step, (*inside, id(value)))
+    pending: list[tuple[str, Any, tuple[int, ...]]] = [] if type(value) in ATOMS else [("", value, ())]
+    while pending:
+        path, part, inside = pending.pop()
+        key = identity(part)
+        if key in inside:
+            continue
+        yield path, part
+        if len(inside) == 6:
+            continue
+        children: Iterable[tuple[object, object]] = ()
+        step = "[{!r}]"
+        if isinstance(part, dict):
+            children = (pair for pair in dict.items(part) if type(pair[0]) in ATOMS)
+        elif isinstance(part, (list, tuple, collections.deque)):
+            children = enumerate(part)
+        elif _shows_attributes(part):
+            children, step = attributes(part), ".{}"
+        inside = (*inside, key)
+        for name, child in reversed([*itertools.islice(children, 40)]):
+            if type(child) not in ATOMS:
+                pending.append((path + step.format(name), child, inside))
 
 
 def is_mutable(value: object) -> bool:
@@ -166,13 +184,14 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     kind = type(value)
     if kind in ATOMS:
         return hex(value) if kind is int and value.bit_length() > 4000 else repr(value)
-    if id(value) in inside:
+    key = identity(value)
+    if key in inside:
         return "<cycle>"
     if len(inside) > DEEPEST:
         return "<deep>"
-    inside = (*inside, id(value))
+    inside = (*inside, key)
     if kind is list or kind is dict or kind is set:
-        mutables.append(id(value))
+        mutables.append(key)
         if kind is not set and _is_flat(value, mutables):
             try:
                 return repr(value)
@@ -180,7 +199,7 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
                 return _container(value, [], inside)
     elif kind is not tuple:
         if is_mutable(value):
-            mutables.append(id(value))
+            mutables.append(key)
         try:
             return _object(value, mutables, inside)
         except Exception as error:  # a half-built object whose own repr fails
@@ -191,14 +210,16 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
 def _is_flat(container: Any, mutables: list[int]) -> bool:
     """Whether it holds only atoms and rows of atoms. Then the interpreter's own repr will do, and is far quicker."""
     items = [*container, *container.values()] if type(container) is dict else container
+    if ATOMS.issuperset(map(type, items)):
+        return True
     kinds = set(map(type, items)) - ATOMS
-    if not kinds or not kinds <= _ROWS:
-        return not kinds
+    if not kinds <= _ROWS:
+        return False
     rows = [item for item in items if type(item) in _ROWS]
     if not ATOMS.issuperset(map(type, itertools.chain.from_iterable(rows))):
         return False
     if list in kinds:
-        mutables.extend([id(row) for row in rows if type(row) is list])
+        mutables.extend([identity(row) for row in rows if type(row) is list])
     return True
 
 
