@@ -15,6 +15,9 @@ interface Compiled {
 const defineRequire: string =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 
+/** LangGraph asks for it by another name, under which it would be loaded twice. */
+const oneSqlite: Record<string, string> = { "better-sqlite3": "libsql" };
+
 const builtLibrary: Plugin = {
   name: "built-library",
   setup(build): void {
@@ -139,6 +142,7 @@ async function compileScript(plugin: Plugin): Promise<Compiled & { name: string 
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
+    alias: oneSqlite,
     plugins: [plugin, lateReviver, englishZod],
   });
   const name = `xiyou-${createHash("sha256").update(text).digest("hex").slice(0, 16)}.cjs`;
@@ -151,7 +155,7 @@ function compileLibrary(): Promise<Compiled> {
     format: "esm",
     banner: { js: defineRequire },
     external: dependencies(),
-    alias: { "better-sqlite3": "libsql" },
+    alias: oneSqlite,
     legalComments: "none",
     plugins: [prebuiltCanvas],
   });

@@ -20,19 +20,23 @@ const folder: string = join(process.env.XDG_CACHE_HOME || join(home, ".cache"), 
 const command: string = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "";
 const cache: string = join(folder, [name, process.version, process.arch, command].join("_"));
 
-// A search makes much short-lived garbage, and the formatter runs too briefly to repay optimising it.
+// A search makes much short-lived garbage, and little of the formatter runs, too briefly to repay optimising it.
 const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-setFlagsFromString("--semi-space-growth-factor=8 --no-wasm-tier-up --no-wasm-dynamic-tiering");
+setFlagsFromString("--semi-space-growth-factor=8 --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
 // Optimising functions that are merely warm takes a core from the probes. The flag's name depends on V8's version.
 if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=1500000");
 
 const cachedData: Buffer | undefined = attempt(() => fs.readFileSync(cache));
 const script = new Script(fs.readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
-if (!cachedData || script.cachedDataRejected) {
-  // A run that ended in an error has compiled too little to be worth keeping.
+if ((!cachedData || script.cachedDataRejected) && (name === HELP || !process.argv.some(isHelpFlag))) {
+  // A run that printed its help or ended in an error has compiled too little to be worth keeping.
   process.once("exit", (code) => code !== 2 && attempt(saveCache));
 }
 script.runInThisContext()(createRequire(import.meta.url), import.meta.url);
+
+function isHelpFlag(word: string): boolean {
+  return word === "-h" || word === "--help" || word === "--list-rules";
+}
 
 function saveCache(): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -30,25 +30,18 @@ export class Random {
 
   /** From a list that is not empty. */
   weighted<Item>(items: readonly Item[], weightOf: (item: Item) => number): Item {
-    return (items.length === 1 ? items[0] : this.several(items, weightOf, 1)[0]) as Item;
+    return items.length === 1 ? (items[0] as Item) : this.draw(items, runningTotals(items, weightOf));
   }
 
   /** Each drawn by weight, on its own. */
   several<Item>(items: readonly Item[], weightOf: (item: Item) => number, count: number): Item[] {
-    let total = 0;
-    const ends = items.map((item) => {
-      total += weightOf(item);
-      return total;
-    });
-    return this.times(count, () => {
-      const at = this.next() * total;
-      return items[ends.findIndex((end) => at < end)] ?? this.pick(items);
-    });
+    const ends = runningTotals(items, weightOf);
+    return this.times(count, () => this.draw(items, ends));
   }
 
   /** Runs one of the options, by their weights. */
   oneOf<Result>(...options: [weight: number, make: () => Result][]): Result {
-    return this.weighted(options, ([weight]) => weight)[1]();
+    return this.weighted(options, first)[1]();
   }
 
   times<Item>(count: number, make: (index: number) => Item): Item[] {
@@ -61,4 +54,25 @@ export class Random {
   keep<Item>(items: Item[], item: Item, most: number): void {
     items[items.length < most ? items.length : this.between(0, most - 1)] = item;
   }
+
+  // Plain loops: this runs for every value, mostly before V8 has optimised it.
+  private draw<Item>(items: readonly Item[], ends: number[]): Item {
+    const at = this.next() * (ends[ends.length - 1] ?? 0);
+    let index = 0;
+    while (index < ends.length && !(at < (ends[index] as number))) index++;
+    return items[index] ?? this.pick(items);
+  }
+}
+
+function runningTotals<Item>(items: readonly Item[], weightOf: (item: Item) => number): number[] {
+  const ends: number[] = [];
+  for (let index = 0, total = 0; index < items.length; index++) {
+    total += weightOf(items[index] as Item);
+    ends.push(total);
+  }
+  return ends;
+}
+
+function first(option: [number, unknown]): number {
+  return option[0];
 }
