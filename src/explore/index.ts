@@ -111,6 +111,7 @@ async function search(
     dead: grounds[1]?.dead(file),
     ...(request.mayAdd && { additions: grounds[1]?.additions(file) }),
     masked: [...searching.masked],
+    isSteady: searching.isSteady,
   };
 }
 

@@ -114,6 +114,8 @@ export interface Findings {
   additions?: Additions;
   /** What varied between two runs of the original, and so was not compared. */
   masked: string[];
+  /** Nothing varied between runs of the original, and each difference came back whenever it was played again. */
+  isSteady?: boolean;
 }
 
 /** Functions, each as "name in file". */

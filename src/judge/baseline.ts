@@ -19,6 +19,8 @@ export interface Start {
   firstRun?: SealedRun;
   /** The second run of each version, if those were made ahead of need. */
   secondRuns?: { original: SealedRun; candidate: SealedRun };
+  /** The search has already seen the difference come back, so one failure is enough. */
+  isRepeated?: boolean;
 }
 
 export const leastPatienceSeconds: number = 5;
@@ -68,12 +70,12 @@ export async function startBeside(
   return baseline.skip.length > 0 || wasRushed(firstRun, baseline) ? { baseline } : { baseline, firstRun };
 }
 
-/** Runs both versions at once. If the original has any trouble it runs again alone, in case the candidate caused it. */
-export async function startSideBySide(bench: Bench, trial: Trial, candidate: Sources): Promise<Start> {
+/** Runs both versions at once, the candidate with `only` these tests if any are named. If the original has any trouble it runs again alone, in case the candidate caused it. */
+export async function startSideBySide(bench: Bench, trial: Trial, candidate: Sources, only?: string[]): Promise<Start> {
   if (Object.keys(candidate).length === 0) return { baseline: await takeBaseline(bench, trial) };
   const [baseline, firstRun] = await Promise.all([
     takeBaseline(bench, trial),
-    bench.run({ ...trial, candidate, patienceSeconds: leastPatienceSeconds }),
+    bench.run({ ...trial, candidate, only, patienceSeconds: leastPatienceSeconds }),
   ]);
   if (!isClean(baseline)) return { baseline: await takeBaseline(bench, trial) };
   return wasRushed(firstRun, baseline) ? { baseline } : { baseline, firstRun };

@@ -49,7 +49,7 @@ export async function compare(
   bench: Bench,
   trial: Trial,
   candidate: Sources,
-  { baseline, firstRun, secondRuns }: Start,
+  { baseline, firstRun, secondRuns, isRepeated }: Start,
 ): Promise<Comparison> {
   const { skip, passed: expected } = baseline;
   const comparison = { ...nothingCompared(), skip, setAside: [...baseline.setAside], log: baseline.run.log };
@@ -71,7 +71,8 @@ export async function compare(
     [...complaints(baseline, run).keys()].filter((id) => !removed.some((each) => each.id === id)),
   );
   const flickering = new Set<string>();
-  const isConfirmed = await failAlone(bench, { ...trial, candidate, patienceSeconds }, baseline, [...suspects]);
+  const isConfirmed =
+    isRepeated || (await failAlone(bench, { ...trial, candidate, patienceSeconds }, baseline, [...suspects]));
   for (let round = 0; round < (flickering.size > 0 ? flickerRounds : confirmations[trial.suite.kind]); round++) {
     if (suspects.size === 0 || isConfirmed) break;
     const made = round === 0 ? secondRuns : undefined;

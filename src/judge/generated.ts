@@ -22,10 +22,13 @@ async function runSuites(bench: Bench, request: JudgeRequest): Promise<Compariso
   if (files.length === 0) return nothingCompared();
 
   const witnesses = findings.flatMap(claimsOf).map(({ test }) => test);
-  const begin = (trial: Trial): Promise<Start> =>
-    witnesses.length > 0
-      ? startConfirming(bench, trial, candidate, witnesses)
-      : startSideBySide(bench, trial, candidate);
+  const isSteady = findings.every((each) => each.isSteady || claimsOf(each).length === 0);
+  const begin = async (trial: Trial): Promise<Start> => {
+    if (witnesses.length === 0) return startSideBySide(bench, trial, candidate);
+    if (!isSteady) return startConfirming(bench, trial, candidate, witnesses);
+    const start = await startSideBySide(bench, trial, candidate, witnesses);
+    return { ...start, isRepeated: start.firstRun !== undefined && !start.firstRun.interruption };
+  };
   const subjects = [...findings.map(({ file }) => file), ...Object.keys(candidate)];
   let trial: Trial = { suite: { kind: "generated", files }, tests, subjects };
   let start = await begin(trial);

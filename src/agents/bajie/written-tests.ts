@@ -99,7 +99,7 @@ function merged(
       test: names[0] ?? "",
       through: focus.through(witness.trial),
     };
-    return { ...all, counterexample, gaps: [] };
+    return { ...all, counterexample, isSteady: false, gaps: [] };
   }
 
   // A gap does not say which branch of its statement is missing, so these tests alone must take them all.

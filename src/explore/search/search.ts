@@ -169,6 +169,11 @@ export class Search {
     return true;
   }
 
+  get isSteady(): boolean {
+    const isTimed = [...this.witnesses.values()].some(({ difference }) => difference?.aspect === "termination");
+    return this.masked.size === 0 && this.unrepeatable === 0 && !isTimed;
+  }
+
   private get isOver(): boolean {
     return this.witnesses.size >= (this.request.isGate ? MOST_WITNESSES : 1);
   }
