@@ -4,15 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { shellCommand } from "../reports/text.ts";
 import { pickSkill } from "../src/agents/disciple/pick.ts";
 import { readInputs, saveInputs } from "../src/phases/inputs.ts";
-import {
-  entriesCalled,
-  entriesFor,
-  type Ledger,
-  ledgerPath,
-  loadLedger,
-  saveLedger,
-  settle,
-} from "../src/phases/ledger.ts";
+import { entriesCalled, entriesFor, type Ledger, loadLedger, saveLedger, settle } from "../src/phases/ledger.ts";
 import { recall } from "../src/phases/memory.ts";
 import { checkRequest, placeOrders } from "../src/phases/orders.ts";
 import { needsMind, workflowCalled } from "../src/phases/read.ts";
@@ -25,7 +17,7 @@ import { readJson, realPath, sha256 } from "../src/run/files.ts";
 import { type SkillManifest, saveManifest } from "../src/run/manifest.ts";
 import type { RunHooks } from "../src/run/options.ts";
 import { outsideAgentOf } from "../src/run/options.ts";
-import { listRuns, manifestPath, resultPath, runsFolder } from "../src/run/runs.ts";
+import { ledgerPath, listRuns, manifestPath, resultPath, runsFolder } from "../src/run/runs.ts";
 import { newRunId, WorkFolder } from "../src/run/work-folder.ts";
 import { findRoot } from "../src/run/workspace/index.ts";
 import { originOf } from "../src/run/workspace/origin.ts";

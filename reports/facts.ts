@@ -76,7 +76,7 @@ export function survivors({ strength }: RunRecord): string[] {
   return (strength?.survivors ?? []).map(({ file, line, was, now }) => `${file}:${line}: \`${was}\` → \`${now}\``);
 }
 
-export function keptSteps(record: RunRecord): StepRecord[] {
+function keptSteps(record: RunRecord): StepRecord[] {
   return record.steps.filter((step) => step.outcome === "kept");
 }
 

@@ -1,8 +1,8 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { PhaseRecord, SkillRecord } from "../src/skills/types.ts";
 import { type Block, list, paragraph, type Report, table } from "./document.ts";
 import { type Figure, sandboxWarning, type Tone, type Verdict } from "./facts.ts";
-import { aligned, joined, listed, painter, shortPath } from "./terminal.ts";
+import { aligned, inFolder, joined, listed, painter, sandboxLines } from "./paint.ts";
 import { number, oneLine } from "./text.ts";
 
 const tones: Record<PhaseRecord["status"], Tone> = {
@@ -40,17 +40,21 @@ export function skillReport(record: SkillRecord): Report {
 
 /** The closing text of `skills run`. */
 export function renderSkillSummary(record: SkillRecord, { color }: { color: boolean }): string {
-  const [paint, { title, tone }, warning] = [painter(color), verdictOf(record), sandboxWarning(record)];
-  const inFolder = (label: string, path: string): Figure => ({
-    label,
-    value: oneLine(join(shortPath(record.workDir), path)),
-  });
+  const [paint, { title, tone }] = [painter(color), verdictOf(record)];
+
   return joined([
     [`${paint(tone, `${title}:`)} ${oneLine(`${record.skill}, ${record.summary}`)}`],
-    warning ? [paint("warn", oneLine(warning))] : [],
+    sandboxLines(record, paint),
     phaseLines(record.phases, color),
     listed(paint, "plain", "Changes", changeLines(record)),
-    aligned([...tokenFigures(record), inFolder("artifacts", "artifacts"), inFolder("report", "report.html")], paint),
+    aligned(
+      [
+        ...tokenFigures(record),
+        inFolder(record.workDir, "artifacts", "artifacts"),
+        inFolder(record.workDir, "report", "report.html"),
+      ],
+      paint,
+    ),
   ]);
 }
 

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Backend } from "./backend.ts";
 import { createSandbox } from "./create.ts";
+import { noWidening } from "./policy.ts";
 
 const script = (connect: string): string => `
 read -r _ < ../listed/file && echo > written && echo working
@@ -25,7 +26,7 @@ export async function canaryFault(backend: Backend): Promise<string | undefined>
     for (const file of ["unlisted", "listed/file", "listed/project/file"])
       writeFileSync(join(folder, file), "canary\n");
     await once(listener.listen(0, "127.0.0.1"), "listening");
-    const sandbox = createSandbox(backend, { env: [], read: [], network: false }, [join(listed, "project")]);
+    const sandbox = createSandbox(backend, noWidening, [join(listed, "project")]);
     const { stdout, stderr } = await sandbox.run({
       purpose: "toolchain",
       command: canaryCommand((listener.address() as AddressInfo).port),

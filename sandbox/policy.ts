@@ -63,3 +63,9 @@ function scratchFolder(launch: Launch, name: string): string {
   if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
   return folder;
 }
+
+export const noWidening: Widening = { env: [], read: [], network: false };
+
+export function isWidened({ env, read, network }: Widening): boolean {
+  return network || env.length + read.length > 0;
+}

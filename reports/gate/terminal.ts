@@ -1,6 +1,7 @@
 import type { Finding, GateRecord } from "../../src/gate/types.ts";
-import { sandboxWarning, verdicts } from "../facts.ts";
-import { firstOf, joined, type Paint, painter, shownCall } from "../terminal.ts";
+import { verdicts } from "../facts.ts";
+import type { Paint } from "../paint.ts";
+import { firstOf, joined, painter, sandboxLines, shownCall } from "../paint.ts";
 import { clip, oneLine } from "../text.ts";
 import * as facts from "./facts.ts";
 
@@ -8,7 +9,6 @@ import * as facts from "./facts.ts";
 export function renderGate(record: GateRecord, { color }: { color: boolean }): string {
   const paint = painter(color);
   const { title, tone, meaning } = verdicts[record.status];
-  const warning = sandboxWarning(record);
   const { judged, others } = facts.files(record);
   const row = (status: string, text: string, aside: string = ""): string =>
     `  ${paint("dim", status.padEnd(11))} ${oneLine(text)}${aside && paint("dim", ` (${aside})`)}`;
@@ -21,7 +21,7 @@ export function renderGate(record: GateRecord, { color }: { color: boolean }): s
       ...(tone === "warn" ? [paint(tone, meaning)] : []),
       paint("dim", oneLine(facts.comparison(record))),
     ],
-    warning ? [paint("warn", oneLine(warning))] : [],
+    sandboxLines(record, paint),
     ...firstOf(findings, 30, "with --json").map((text) => [text]),
     [...firstOf(rows, 30, "with --json"), ...others.map(({ status, paths }) => row(status, paths))],
     notes.length > 0 ? [paint("plain", "Notes"), ...firstOf(notes, 8, "with --json")] : [],

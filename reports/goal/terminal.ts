@@ -1,8 +1,18 @@
-import { join } from "node:path";
 import type { DevelopRecord, GoalRecord } from "../../src/goal/types.ts";
 import { gist } from "../../src/judge/results.ts";
-import { applyCommand, type Figure, sandboxWarning } from "../facts.ts";
-import { aligned, counterexample, firstOf, joined, listed, type Paint, painter, shortPath } from "../terminal.ts";
+import { applyCommand, type Figure } from "../facts.ts";
+import type { Paint } from "../paint.ts";
+import {
+  aligned,
+  counterexample,
+  firstOf,
+  inFolder,
+  joined,
+  listed,
+  painter,
+  sandboxLines,
+  shortPath,
+} from "../paint.ts";
 import { clip, oneLine } from "../text.ts";
 import { goalFigures, goalVerdict, isApplicable, isOpen, testRows, tones } from "./facts.ts";
 
@@ -10,11 +20,10 @@ import { goalFigures, goalVerdict, isApplicable, isOpen, testRows, tones } from 
 export function renderGoalSummary(record: GoalRecord, { color }: { color: boolean }): string {
   const paint = painter(color);
   const { title, tone } = goalVerdict(record);
-  const warning = sandboxWarning(record);
   const lastWord = record.status === "needs-human" ? (record.attempts.at(-1)?.counterexamples ?? []) : [];
   return joined([
     [`${paint(tone, `${title}:`)} ${oneLine(record.summary)}`],
-    warning ? [paint("warn", oneLine(warning))] : [],
+    sandboxLines(record, paint),
     ...(record.workflow === "develop" ? tests(record, paint) : []),
     ...lastWord.slice(0, 5).map((example) => [counterexample(example, paint)]),
     listed(paint, "plain", "Notes", record.notes),
@@ -39,10 +48,10 @@ function tests(record: DevelopRecord, paint: Paint): string[][] {
 
 function whatNext(record: GoalRecord): Figure[] {
   const folder = shortPath(record.workDir);
-  const inFolder = (label: string, path: string): Figure => ({ label, value: oneLine(join(folder, path)) });
+
   return [
-    inFolder("report", "report.html"),
-    ...(record.workflow === "optimize" ? [inFolder("chart", "charts/process.png")] : []),
+    inFolder(record.workDir, "report", "report.html"),
+    ...(record.workflow === "optimize" ? [inFolder(record.workDir, "chart", "charts/process.png")] : []),
     ...(isApplicable(record) ? [{ label: "review it, then run", value: applyCommand(folder) }] : []),
   ];
 }

@@ -14,6 +14,8 @@ export interface Announcement<Paths = unknown> {
   status: "done" | "nothing" | "failed";
   summary: string;
   paths: Paths;
+  /** No news to the user, whom the master tells what came of it. */
+  isRoutine?: boolean;
 }
 
 type Task = (card: never, agent: Agent) => Promise<Announcement>;

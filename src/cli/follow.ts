@@ -3,12 +3,11 @@ import type { GoalRecord } from "../goal/types.ts";
 import { UsageError } from "../run/errors.ts";
 import type { RunHooks } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
+import { stopSignals } from "../run/signals.ts";
 import type { SkillRecord } from "../skills/types.ts";
 import { openAsker } from "./ask.ts";
 import { type OutputFlags, printResult } from "./output.ts";
 import { openProgress } from "./progress.ts";
-
-const stopSignals: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Shows a run's progress on stderr and its result on stdout. */
 export async function followRun(

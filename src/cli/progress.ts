@@ -24,7 +24,7 @@ export async function openProgress(): Promise<Progress> {
   if (process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb") return liveProgress();
   return {
     show(event: RunEvent): void {
-      const isNews = event.type === "announcement" && event.task !== "keepAttempt" && event.role !== "disciple";
+      const isNews = event.type === "announcement" && !event.isRoutine;
       const line = lastingLine(event) ?? (isNews && byRole(event.role, event.summary));
       if (line) process.stderr.write(`${line}\n`);
     },

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { stopSignals } from "../run/signals.ts";
 import type { ServeOptions } from "../web/server.ts";
 import { wholeNumber, withAgentFlags, withModelFlags, withSandboxFlags } from "./flags.ts";
 import type { OutputFlags } from "./output.ts";
@@ -19,7 +20,7 @@ export function serveCommand(program: Command): Command {
     const { serve } = await import("../web/server.ts");
     const { close, ...address } = await serve({ ...flags, queueUrl: queueUrl(flags), cwd: process.cwd() });
     const stopped = new Promise((stop) => {
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+      for (const signal of stopSignals) process.on(signal, stop);
     });
     process.stdout.write(json ? `${JSON.stringify(address)}\n` : `Open ${address.url}\nCtrl-C stops the server.\n`);
     await stopped;

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import ignore from "ignore";
 import { layoutOf } from "../languages/layout.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { UsageError } from "../run/errors.ts";
 import { pathWithin, realPath, sha256 } from "../run/files.ts";
 import { isWithin } from "../run/workspace/paths.ts";
+import { ignoreRules } from "../run/workspace/walk.ts";
 import type { Survey } from "./survey.ts";
 
 /** Which of the changed files this run answers for. Given its old path, a file cannot escape by being renamed. */
@@ -16,7 +16,7 @@ export interface Scope {
 
 export function scopeOf({ repository, options, policy, changed }: Survey): Scope {
   const { shard: { index, count } = { index: 1, count: 1 }, paths = [], cwd } = options;
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(policy.ignore ?? []);
+  const patterns = ignoreRules(policy.ignore ?? []);
   const folders = paths.map((path) => {
     const folder = pathWithin(repository.root, realPath(resolve(cwd, path)));
     if (folder === undefined) throw new UsageError(`${path} lies outside the repository ${repository.root}.`);

@@ -55,7 +55,7 @@ export async function watchFiles({ manifest, master }: GoalRun, files: ProjectPa
 }
 
 /** A file that does not exist has no entry. */
-export function hashesOf(folder: string, files: ProjectPath[], changes: Changes = {}): Record<ProjectPath, string> {
+function hashesOf(folder: string, files: ProjectPath[], changes: Changes = {}): Record<ProjectPath, string> {
   return Object.fromEntries(
     files.flatMap((file) => {
       const path = join(folder, file);

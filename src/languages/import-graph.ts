@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { remembered } from "../run/remember.ts";
 import type { ProjectPath, Workspace } from "./types.ts";
 
 export interface ImportQuestions {
@@ -11,12 +12,7 @@ export interface ImportQuestions {
 
 /** A snapshot never changes, so it is scanned once. `scan` gets all of its files. */
 export function importQuestions(scan: (workspace: Workspace, files: ProjectPath[]) => ImportGraph): ImportQuestions {
-  const graphs = new WeakMap<Workspace, Promise<ImportGraph>>();
-  const graphOf = (workspace: Workspace): Promise<ImportGraph> => {
-    const graph = graphs.get(workspace) ?? filesOf(workspace).then((files) => scan(workspace, files));
-    graphs.set(workspace, graph);
-    return graph;
-  };
+  const graphOf = remembered(async (workspace: Workspace) => scan(workspace, await filesOf(workspace)));
   return {
     relatedTests: async (workspace, files, most) => (await graphOf(workspace)).testsReaching(files, most),
     importersOf: async (workspace, files) => (await graphOf(workspace)).importersOf(files),

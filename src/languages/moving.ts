@@ -37,9 +37,5 @@ export interface MovingRules {
 /** A name in the lines of a bridge, which are no part of the change. */
 export const BRIDGE: string = "xiyou_home";
 
-export function wordsIn(text: string): Set<string> {
-  return new Set(text.match(/[\p{ID_Continue}$]+/gu));
-}
-
 /** A version whose files are not yet sorted into sources and the rest. */
 export type Files = Omit<NewVersion, "sources">;

@@ -12,7 +12,7 @@ export function callback<Signature>(): z.ZodOptional<z.ZodType<Signature>> {
 }
 
 /** By shape, since a model may come from another copy of LangChain. */
-export const chatModel: z.ZodOptional<z.ZodType<BaseChatModel>> = z
+const chatModel: z.ZodOptional<z.ZodType<BaseChatModel>> = z
   .custom<BaseChatModel>((value) => typeof Object(value).invoke === "function", "expected a LangChain chat model")
   .optional();
 

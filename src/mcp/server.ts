@@ -8,6 +8,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import { about } from "../run/about.ts";
 import { UsageError } from "../run/errors.ts";
+import { stopSignals } from "../run/signals.ts";
 import { answer, answerSchema, answerText } from "./answer.ts";
 import { commonInput, openCalls } from "./calls.ts";
 import { followProgress } from "./progress.ts";
@@ -57,6 +58,6 @@ export async function serve(options: ServerOptions): Promise<void> {
   // Closing aborts every call. The process ends once they have cleared up.
   const stop = (): void => void server.close().then(() => process.stdin.destroy());
   process.stdin.once("end", stop);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+  for (const signal of stopSignals) process.on(signal, stop);
   await server.connect(new StdioServerTransport());
 }

@@ -1,10 +1,9 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../run/errors.ts";
 import { partialSuffix, readJsonSync } from "../run/files.ts";
 import { refuseNewer } from "../run/formats.ts";
-import { stateFolder } from "../run/runs.ts";
+import { ledgerPath } from "../run/runs.ts";
 import type { Filter, Phase, PhaseRecord } from "../skills/types.ts";
 
 /** Where the phases of a work folder stand. It outlives each run, and holds hashes and paths but no contents. */
@@ -31,10 +30,6 @@ export interface Order {
   mode: "redo" | "revision";
   filter?: Filter;
   instruction?: string;
-}
-
-export function ledgerPath(workDir: string): string {
-  return join(workDir, stateFolder, "phases.json");
 }
 
 export function loadLedger(workDir: string): Ledger {

@@ -4,7 +4,7 @@ import { functionsIn } from "../languages/syntax/walk.ts";
 import { languageOf } from "../languages/syntax-of.ts";
 import type { ProjectPath } from "../languages/types.ts";
 import { applyEdits, growth, shifted } from "./edits.ts";
-import { barredBy, protectedRanges } from "./protected.ts";
+import { barredBy, protectedRanges, SKIP_FILE } from "./protected.ts";
 import { type Segment, segments } from "./segments.ts";
 import type { Edit, Step } from "./types.ts";
 
@@ -80,7 +80,7 @@ export function withoutSteps(file: ProjectPath, before: string, after: string, d
  */
 export function confinedTo(file: ProjectPath, before: string, after: string, only: string[] | undefined): string {
   const source = languageOf(file)?.parse(before);
-  if (!source) return /\bxiyou:\s*skip-file\b/i.test(before) ? before : after;
+  if (!source) return SKIP_FILE.test(before) ? before : after;
   const [marked, barred] = [protectedRanges(source, "", new Set()), barredBy(only, source)];
   if (!only && marked.length === 0) return after;
   const wanted = functionsIn(source.root).flatMap(({ scope }) => (barred.has(scope) ? [] : scope));

@@ -1,5 +1,6 @@
 import type { FunctionNode, Node, Range, Source } from "../languages/syntax/tree.ts";
 import { findAll, functionsIn, textOf, walk } from "../languages/syntax/walk.ts";
+import { wordsIn } from "../run/words.ts";
 import type { Piece } from "./segments.ts";
 
 /**
@@ -12,7 +13,7 @@ export function bracePieces(source: Source, opened: ReadonlySet<string>): Piece[
   const isWhole = (node: FunctionNode): boolean => !opened.has(scopes.get(node) ?? "") && !wrapsModule(node);
 
   function add(range: Range, key: string, extra: Partial<Piece>): Piece {
-    const uses = new Set(textOf(source, range).match(/[\p{ID_Continue}$]+/gu));
+    const uses = wordsIn(textOf(source, range));
     const piece = { start: range.start, end: range.end, key, at: range.start, defines: [], uses, ...extra };
     pieces.push(piece);
     return piece;

@@ -3,6 +3,7 @@ import type { FunctionNode, Node, Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
+import { keepsComments } from "./keeps-comments.ts";
 import { overlaps, protectedRanges } from "./protected.ts";
 import { type Candidate, offers, type Rule, type Site } from "./rule.ts";
 
@@ -136,16 +137,4 @@ function ownText(source: Source, node: FunctionNode): string {
     at = Math.max(at, inner.end);
   }
   return text + source.text.slice(at, node.end);
-}
-
-/** Copies of a block that are merged may have had the same comment, which then stands once. */
-function keepsComments(before: Source, after: Source): boolean {
-  const [was, is] = [before, after].map((source) =>
-    source.comments
-      .map((comment) => textOf(source, comment).replace(/\n\s*/g, " "))
-      .filter((text) => !text.startsWith("// Returns true"))
-      .sort(),
-  ) as [string[], string[]];
-  const isMerger = functionsIn(after.root).length > functionsIn(before.root).length && is.length < was.length;
-  return isMerger ? [...new Set(was)].join("\n") === [...new Set(is)].join("\n") : was.join("\n") === is.join("\n");
 }

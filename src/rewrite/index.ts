@@ -16,7 +16,7 @@ export { confinedTo, stepsFromChange, withoutSteps } from "./agent-steps.ts";
 export { barredBy } from "./protected.ts";
 export { rules } from "./rules/index.ts";
 export { selectRules } from "./select-rules.ts";
-export { applyEdits, type Style };
+export { applyEdits };
 
 /**
  * Rewrites one file. Its steps, applied in order to the request's text, give the result's text.

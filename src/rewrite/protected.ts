@@ -3,7 +3,7 @@ import type { FunctionNode, Node, Range, Source } from "../languages/syntax/tree
 import { contains, functionsIn, textOf, walk } from "../languages/syntax/walk.ts";
 
 const SKIP = /\bxiyou:\s*skip\b(?!-)/i;
-const SKIP_FILE = /\bxiyou:\s*skip-file\b/i;
+export const SKIP_FILE: RegExp = /\bxiyou:\s*skip-file\b/i;
 
 /** What the user has put out of bounds: code marked `xiyou: skip`, and the functions in `barred`. */
 export function protectedRanges(source: Source, prefix: string, barred: ReadonlySet<string>): Range[] {

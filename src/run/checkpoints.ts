@@ -4,7 +4,7 @@ import Database from "libsql";
 import { DamagedFile } from "./errors.ts";
 
 /** A run's own checkpoints, so that two runs share no database. The caller closes `db`. */
-export function openCheckpoints(stateFolder: string): SqliteSaver {
+function openCheckpoints(stateFolder: string): SqliteSaver {
   const database = new Database(checkpointsPath(stateFolder));
   // With a write-ahead log this survives a killed process, without waiting for the disk at each step.
   database.exec("PRAGMA synchronous = NORMAL");

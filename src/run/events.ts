@@ -9,7 +9,15 @@ export type RunEvent =
   | { type: "notice" | "warning"; message: string }
   | { type: "plan"; message: string; files: string[]; estimateSeconds: number }
   | { type: "spawn"; role: RoleName; stack: string[]; task: string; files: string[] }
-  | { type: "announcement"; role: RoleName; stack: string[]; task: string; status: string; summary: string }
+  | {
+      type: "announcement";
+      role: RoleName;
+      stack: string[];
+      task: string;
+      status: string;
+      summary: string;
+      isRoutine?: boolean;
+    }
   | { type: "tool"; role: RoleName; stack: string[]; tool: string; paths: string[] }
   | { type: "launch"; role: RoleName; stack: string[]; purpose: string; program: string }
   | { type: "refusal"; role: RoleName; stack: string[]; reason: string }

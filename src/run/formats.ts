@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { NewerFormat } from "./errors.ts";
 import { readIfPresent } from "./files.ts";
-import { agreementPath, manifestPath, resultPath, stateFolder } from "./runs.ts";
+import { agreementPath, ledgerPath, manifestPath, resultPath } from "./runs.ts";
 
 /** Call it before anything else is made of a stored file. One that states no version is of the first. */
 export function refuseNewer(name: string, version: unknown, known: number = 1): void {
@@ -14,8 +14,7 @@ export function refuseNewer(name: string, version: unknown, known: number = 1): 
 
 /** The same for all that a work folder holds. The manifest's version is also that of the checkpoints and the notes. */
 export function refuseNewerRun(workDir: string): void {
-  const ledger = join(workDir, stateFolder, "phases.json");
-  for (const path of [manifestPath(workDir), resultPath(workDir), agreementPath(workDir), ledger])
+  for (const path of [manifestPath(workDir), resultPath(workDir), agreementPath(workDir), ledgerPath(workDir)])
     refuseNewer(path, versionIn(path, "formatVersion"));
   const events = join(workDir, "events.jsonl");
   for (const [, version] of readIfPresent(events).matchAll(/"formatVersion":(\d+)[,}]/g)) refuseNewer(events, version);

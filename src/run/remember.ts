@@ -1,4 +1,4 @@
-/** Asks once for each key, for as long as the key lives. For what never changes, such as a parsed tree. */
+/** Asks once for each key, such as a parsed tree or a run, and keeps the answer for as long as the key lives. */
 export function remembered<Key extends object, Value>(ask: (key: Key) => Value): (key: Key) => Value {
   const answers = new WeakMap<Key, Value>();
   return (key) => {

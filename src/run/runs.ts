@@ -9,6 +9,9 @@ export const stateFolder: string = ".xiyou-state";
 /** From the work folder of a `verify`, which has no patch: the two versions that it compared. */
 export const sidesFile: string = `${stateFolder}/notes/shaseng/sides.json`;
 
+/** What the queue keeps of a task's work folder. */
+export const storedFiles: string[] = ["changes.patch", "result.json", "xiyou-refactor-output.zip"];
+
 export function runsFolder(root: string): string {
   return join(root, ".xiyou", "runs");
 }
@@ -22,6 +25,10 @@ export function isTaskFolder(folder: string): boolean {
 
 export function manifestPath(workDir: string): string {
   return join(workDir, stateFolder, "run.json");
+}
+
+export function ledgerPath(workDir: string): string {
+  return join(workDir, stateFolder, "phases.json");
 }
 
 export function resultPath(workDir: string): string {

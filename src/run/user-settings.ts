@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 
 /** A relative XDG_CONFIG_HOME would lead into the project, which may not choose a model. */
@@ -18,4 +18,13 @@ export function mayNameModel(): boolean {
     Object.entries(process.env).some(([name, value]) => value && /^XIYOU_(\w+_)?MODEL$/.test(name)) ||
     existsSync(modelsFile())
   );
+}
+
+/** A container's user may have no name. */
+export function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return `user ${process.getuid?.()}`;
+  }
 }

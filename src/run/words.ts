@@ -27,3 +27,8 @@ export function escapeRegExp(text: string): string {
 export function fenceFor(text: string): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
 }
+
+/** The identifiers and numbers in a text, of any language. */
+export function wordsIn(text: string): Set<string> {
+  return new Set(text.match(/[\p{ID_Continue}$]+/gu));
+}

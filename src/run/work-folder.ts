@@ -26,7 +26,7 @@ import {
 } from "./files.ts";
 import { refuseNewerRun } from "./formats.ts";
 import type { RunOptions } from "./options.ts";
-import { manifestPath, runsFolder, stateFolder } from "./runs.ts";
+import { ledgerPath, manifestPath, runsFolder, stateFolder } from "./runs.ts";
 import { removeScratch, scratchPath } from "./scratch.ts";
 import { someOf } from "./words.ts";
 
@@ -77,7 +77,7 @@ export class WorkFolder {
     const earlier = await readJson<{ id: string; root: string; workflow: string }>(manifestPath(this.path)).catch(
       () => undefined,
     );
-    if (earlier?.workflow === "skill" && existsSync(join(this.home, "phases.json")))
+    if (earlier?.workflow === "skill" && existsSync(ledgerPath(this.path)))
       this.refuse("it holds the phases of a skill");
     if (earlier) await removeScratch(scratchPath(earlier.id, earlier.root));
     if (earlier && ["develop", "optimize"].includes(earlier.workflow)) await this.setAside(earlier.id, events);

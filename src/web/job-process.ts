@@ -4,6 +4,7 @@ import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
 import { EventLog } from "../run/events.ts";
 import type { RunHooks } from "../run/options.ts";
+import { stopSignals } from "../run/signals.ts";
 import type { Job, News, Order } from "./job.ts";
 
 /** The body of a run's own process. It stops in good order on a signal, or once the server is gone. */
@@ -12,7 +13,7 @@ export async function runJob(): Promise<void> {
   setMaxListeners(0);
   const stopping = new AbortController();
   const { signal } = stopping;
-  for (const cause of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"])
+  for (const cause of [...stopSignals, "disconnect"])
     process.on(cause, () => stopping.abort(new UsageError("Interrupted.")));
   const tell = (news: News): Promise<unknown> => new Promise((sent) => process.send?.(news, sent));
   const hear = async (): Promise<Order> => (await once(process, "message", { signal }))[0];

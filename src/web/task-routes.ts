@@ -1,4 +1,3 @@
-import { userInfo } from "node:os";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
@@ -7,6 +6,8 @@ import { taskFileOf } from "../plan/task-file.ts";
 import { toNewTasks } from "../queue/task-file.ts";
 import type { Queue } from "../queue/types.ts";
 import { UsageError } from "../run/errors.ts";
+import { storedFiles } from "../run/runs.ts";
+import { userName } from "../run/user-settings.ts";
 import type { TaskDetail } from "./api.ts";
 import { bodyOf } from "./body.ts";
 import { download } from "./files.ts";
@@ -17,8 +18,6 @@ const planning = z.strictObject({
   priority: z.enum(["P0", "P1", "P2", "P3"]).optional(),
 });
 const adding = z.strictObject({ tasks: z.array(z.unknown()).min(1) });
-
-const storedFiles: string[] = ["changes.patch", "result.json", "xiyou-refactor-output.zip"];
 
 export function taskRoutes(queue: Queue, root: string, url?: string): Hono {
   const app = new Hono().basePath("/api");
@@ -53,7 +52,7 @@ export function taskRoutes(queue: Queue, root: string, url?: string): Hono {
     return download(c, name, await queue.file(id, name));
   });
 
-  app.post("/tasks/:id/approve", async (c) => c.json(await queue.approve(c.req.param("id"), userInfo().username)));
+  app.post("/tasks/:id/approve", async (c) => c.json(await queue.approve(c.req.param("id"), userName())));
   app.post("/tasks/:id/retry", async (c) => c.json(await queue.retry(c.req.param("id"))));
   app.post("/tasks/:id/cancel", async (c) => c.json(await queue.cancel(c.req.param("id"))));
   return app;

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { beforeAll, describe, expect, it } from "vitest";
-import { inspectSandboxes } from "../../sandbox/index.ts";
+import { backends } from "../sandbox/backends.ts";
 import { project } from "./cli.ts";
 
 const nested =
@@ -44,9 +44,6 @@ public static void main(String[] args) { assert Grades.grade(50).equals("pass") 
   },
 ];
 
-// A build is slow, so the back ends share the cases between them.
-const backends = (await inspectSandboxes()).filter(({ holds }) => holds).map(({ backend }) => backend);
-
 for (const { name, version, command, file, source, others } of languages) {
   const [program, ...flags] = version;
   describe.skipIf(spawnSync(program, flags).status !== 0)(`${name} (needs ${program})`, () => {
@@ -67,6 +64,7 @@ for (const { name, version, command, file, source, others } of languages) {
       return { ...(await start([...args, ...rewrite], { ...env, XIYOU_SANDBOX: backend }).ended), read };
     }
 
+    // A build is slow, so the back ends share the cases between them.
     it(`delivers a sound rewrite, under ${backends.at(-1)}`, async () => {
       const { code, json, stderr, read } = await refactor(flat, backends.at(-1));
       expect([code, json.status], stderr).toEqual([0, "delivered"]);

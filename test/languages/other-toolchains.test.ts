@@ -3,11 +3,12 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writ
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
-import { inspectSandboxes, openSandbox } from "../../sandbox/index.ts";
+import { openSandbox } from "../../sandbox/index.ts";
 import { openBench } from "../../src/judge/bench.ts";
 import { keepCompiledCrates, reuseCompiledCrates } from "../../src/languages/other/compiled-crates.ts";
 import { openOtherRunner } from "../../src/languages/other/testing.ts";
 import { isOtherTest, otherToolchain } from "../../src/languages/other/toolchain.ts";
+import { backends } from "../sandbox/backends.ts";
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), "toolchains-")));
 afterAll(() => rmSync(top, { recursive: true, force: true }));
@@ -42,8 +43,6 @@ it("tells tests from code", () => {
     Contest.java Testament.java lib/attest.rb AUDIT.java`.split(/\s+/);
   expect([...tests, ...code].filter(isOtherTest)).toEqual(tests);
 });
-
-const backends = (await inspectSandboxes()).filter(({ holds }) => holds).map(({ backend }) => backend);
 
 describe.each(backends)("under %s", (backend) => {
   it("opens downloads and the command's programs for reading, and no credentials beside them", async () => {

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { refactor, resume } from "../../graphs/start.ts";
+import { resume } from "../../graphs/start.ts";
 import { auditIn } from "../../src/agents/auditor/verdict.ts";
 import { loadRole } from "../../src/agents/roles.ts";
 import { grades, project, quick } from "../e2e/cli.ts";
+import { run } from "./run.ts";
 import { fence, Scripted } from "./scripted.ts";
 import { wire } from "./wire.ts";
 
@@ -15,12 +16,6 @@ function cast(scripts: Record<string, Script>) {
   const model = new Scripted((prompt, turn) => scripts[roleIn(model.calls[turn])]?.(prompt) ?? "UNCHANGED");
   const askedOf = (role) => model.calls.filter((call) => roleIn(call) === role).map((call) => call[1].text);
   return { model, askedOf };
-}
-
-function run(files: Record<string, string>, model: Scripted | undefined, options: object) {
-  const place = project(files);
-  const asked = { paths: Object.keys(files), cwd: place.root, workDir: "out", budget: 300, maxRetries: 1, ...options };
-  return { ...place, ended: refactor(asked, { model }) };
 }
 
 const fates = (record) =>

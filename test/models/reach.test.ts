@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { refactor, resume } from "../../graphs/start.ts";
-import { grades, project } from "../e2e/cli.ts";
+import { resume } from "../../graphs/start.ts";
+import { grades } from "../e2e/cli.ts";
+import { run } from "./run.ts";
 import { fence, Scripted } from "./scripted.ts";
 
 type Script = (prompt: string) => string;
@@ -11,12 +12,6 @@ function cast(wukong: Script, auditor: Script = () => "APPROVE") {
   const model = new Scripted((prompt, turn) => ({ wukong, auditor })[roleIn(model.calls[turn])]?.(prompt) ?? "None.");
   const askedOf = (role) => model.calls.filter((call) => roleIn(call) === role).map((call) => call.at(-1).text);
   return { model, askedOf };
-}
-
-function run(files: Record<string, string>, model: Scripted, options: object = {}) {
-  const place = project(files);
-  const asked = { paths: Object.keys(files), cwd: place.root, workDir: "out", budget: 300, maxRetries: 1, ...options };
-  return { ...place, ended: refactor(asked, { model }) };
 }
 
 const edit = (old: string, fresh: string) => `<<<<<<< OLD\n${old}\n=======\n${fresh}\n>>>>>>> NEW\n`;

@@ -1,13 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { refactor, resume } from "../../graphs/start.ts";
-import { flatEvens, grades, project } from "../e2e/cli.ts";
+import { resume } from "../../graphs/start.ts";
+import { flatEvens, grades } from "../e2e/cli.ts";
+import { run } from "./run.ts";
 import { fence, Scripted } from "./scripted.ts";
-
-function run(files: Record<string, string>, model: Scripted, options: object = {}) {
-  const place = project(files);
-  const asked = { paths: Object.keys(files), cwd: place.root, workDir: "out", budget: 300, maxRetries: 1, ...options };
-  return { ...place, ended: refactor(asked, { model }) };
-}
 
 const byModel = (record) =>
   Object.fromEntries(record.steps.filter(({ rule }) => rule === "model").map((step) => [step.scope, step]));

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { comments } from "../../src/languages/questions.ts";
 import { resolveScopes } from "../../src/languages/syntax/scopes.ts";
@@ -55,4 +56,12 @@ export function def(...lines) {
 
 function fileFor(rule) {
   return rule.languages?.[0] === "javascript" ? "module.js" : "module.py";
+}
+
+export function indent(text) {
+  return text.replace(/^(?=.)/gm, "    ");
+}
+
+export function printedBy(program) {
+  return execFileSync("python3", ["-c", program], { encoding: "utf8" });
 }

@@ -8,7 +8,7 @@ import { nameFor } from "../../src/rewrite/extract/naming/index.ts";
 import { regionsOf } from "../../src/rewrite/extract/regions.ts";
 import { extraction } from "../../src/rewrite/extract/write.ts";
 import { applyEdits, rewrite, selectRules } from "../../src/rewrite/index.ts";
-import { python, rewritten } from "./expectations.ts";
+import { def, python, rewritten } from "./expectations.ts";
 
 /** The statements from the line marked `# <` to the one marked `# >`. */
 function marked(code) {
@@ -49,8 +49,6 @@ function named(code) {
   return nameFor(cut, region, site)?.name;
 }
 
-const body = (...lines) => `def f(a, b, xs):\n${lines.join("\n").replace(/^/gm, "    ")}\n`;
-
 describe("what crosses the cut", () => {
   it.each([
     ["a name read inside", ["c = a + 1 # <>", "return c"], ["a"], ["c"]],
@@ -66,7 +64,7 @@ describe("what crosses the cut", () => {
       ["a"],
     ],
   ])("%s", (_, lines, inputs, outputs) => {
-    const { cut } = marked(body(...lines));
+    const { cut } = marked(def(...lines));
     expect([cut.inputs, cut.outputs].map((variables) => variables.map(({ name }) => name))).toEqual([inputs, outputs]);
   });
 });
@@ -100,7 +98,7 @@ describe("it declines", () => {
     ["six parameters", ["c = d = e = 1", "g(a, b, xs, c, d, e) # <>"]],
     ["a yield whose value is wanted", ["c = yield a # <>", "print(c)"]],
   ])("%s", (_, lines) => {
-    expect(marked(body(...lines)).cut).toBeUndefined();
+    expect(marked(def(...lines)).cut).toBeUndefined();
   });
 
   it.each([
@@ -142,7 +140,7 @@ it.each([
 
 describe("the new function", () => {
   it("does not await because of a comment", () => {
-    expect(extracted(body("g('async with') # <>", "h()"))).not.toContain("await");
+    expect(extracted(def("g('async with') # <>", "h()"))).not.toContain("await");
   });
 
   it("has no hint that a member of its class would hide", () => {
@@ -158,19 +156,19 @@ describe("the new function", () => {
   });
 
   it("turns a continue at the end of a loop into a return", () => {
-    expect(extracted(body("for x in xs:", "    if not x: # <", "        continue", "    g(x) # >"))).toBe(
-      `${body("for x in xs:", "    _new(x)")}\n\ndef _new(x):\n    if not x:\n        return\n    g(x)\n`,
+    expect(extracted(def("for x in xs:", "    if not x: # <", "        continue", "    g(x) # >"))).toBe(
+      `${def("for x in xs:", "    _new(x)")}\n\ndef _new(x):\n    if not x:\n        return\n    g(x)\n`,
     );
   });
 
   it("tells its caller when to leave the loop", () => {
-    const result = extracted(body("for x in xs:", "    g(x) # <", "    if x: # >", "        break"));
+    const result = extracted(def("for x in xs:", "    g(x) # <", "    if x: # >", "        break"));
     expect(result).toContain("        if _new(x):\n            break\n");
     expect(result).toContain("    if x:\n        return True\n    return False\n");
   });
 
   it("hands back an early result that cannot be None", () => {
-    const result = extracted(body("if a: # <", "    return [a]", "if b: # >", "    return [b]", "return g()"));
+    const result = extracted(def("if a: # <", "    return [a]", "if b: # >", "    return [b]", "return g()"));
     expect(result).toContain("    result = _new(a, b)\n    if result is not None:\n        return result\n");
   });
 
@@ -237,17 +235,17 @@ describe("its name comes from", () => {
       "_check_order",
     ],
   ])("%s", (_, lines, name) => {
-    expect(named(body(...lines))).toBe(name);
+    expect(named(def(...lines))).toBe(name);
   });
 
   it("nowhere, if nothing says what the code is for", () => {
-    expect(named(body("g()", "if a > b: # <>", "    g(a)", "    h(b)"))).toBeUndefined();
+    expect(named(def("g()", "if a > b: # <>", "    g(a)", "    h(b)"))).toBeUndefined();
   });
 
   it("never a name that is taken, or that a lookup by prefix could find", () => {
     const lines = ["if a.kind == 'refund':", "    g() # <", ...branches, "g()"];
-    expect(named(`${body(...lines)}_handle_refund_kind = 1\n`)).not.toBe("_handle_refund_kind");
-    expect(named(body(...lines, "getattr(a, '_handle_' + b)"))).toBeUndefined();
+    expect(named(`${def(...lines)}_handle_refund_kind = 1\n`)).not.toBe("_handle_refund_kind");
+    expect(named(def(...lines, "getattr(a, '_handle_' + b)"))).toBeUndefined();
   });
 });
 

@@ -1,10 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { liftClosure } from "../../src/rewrite/rules/lift-closure.ts";
-import { isOffered, rewritten } from "./expectations.ts";
-
-const indent = (text) => text.replace(/^(?=.)/gm, "    ");
-const run = (code) => execFileSync("python3", ["-c", code], { encoding: "utf8" });
+import { indent, isOffered, printedBy, rewritten } from "./expectations.ts";
 
 function home({
   signature = "render(rows, width)",
@@ -25,7 +21,7 @@ const inClass = (parts) =>
 async function lifted(code) {
   const driver = `${code.startsWith("class") ? "Table()." : ""}render([["a", "-", "long"]], 3)`;
   const { text } = await rewritten(code, { rules: [liftClosure.name] });
-  expect(run(`${text}\n${driver}`)).toBe(run(`${code}\n${driver}`));
+  expect(printedBy(`${text}\n${driver}`)).toBe(printedBy(`${code}\n${driver}`));
   return text;
 }
 

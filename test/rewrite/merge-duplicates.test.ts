@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { rewrite } from "../../src/rewrite/index.ts";
 import { mergeDuplicates } from "../../src/rewrite/rules/merge-duplicates.ts";
-import { isOffered, python, rewritten } from "./expectations.ts";
+import { indent, isOffered, printedBy, python, rewritten } from "./expectations.ts";
 
 const BLOCK = python`
   names = []
@@ -12,7 +11,6 @@ const BLOCK = python`
           if entry not in names:
               names.append(entry)
 `;
-const indent = (text) => text.replace(/^(?=.)/gm, "    ");
 /** The two functions end differently, so that only their blocks repeat. */
 const fn = (name, block, parameters = "lines") =>
   `def ${name}(${parameters}):\n${indent(`${block}print(${name === "one" ? "names" : "names, len(names)"})\n`)}`;
@@ -21,13 +19,12 @@ const pair = (one, other = one, parameters = "lines") =>
 const method = (name, block) => indent(fn(name, block, "self, lines"));
 const classes = (block) => `class ZipReader:\n${method("one", block)}\n\nclass TarReader:\n${method("other", block)}`;
 const testing = (test) => BLOCK.replace('line.startswith("a")', test);
-const run = (code) => execFileSync("python3", ["-c", code], { encoding: "utf8" });
 
 /** Merges, and checks that the program prints what it did. */
 async function merged(code, driver = 'one(["a1 ", "b", "a1"]); other(["b2", "a", "b3"])') {
   const { text } = await rewritten(code, { rules: [mergeDuplicates.name] });
   expect(text).not.toBe(code);
-  expect(run(`${text}\n${driver}`)).toBe(run(`${code}\n${driver}`));
+  expect(printedBy(`${text}\n${driver}`)).toBe(printedBy(`${code}\n${driver}`));
   return text;
 }
 

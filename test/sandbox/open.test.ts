@@ -6,8 +6,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { canaryFault } from "../../sandbox/canary.ts";
-import { explainRefusal, inspectSandboxes, isSecretFile, openSandbox } from "../../sandbox/index.ts";
+import { explainRefusal, isSecretFile, openSandbox } from "../../sandbox/index.ts";
 import { unconfined } from "../../sandbox/unconfined.ts";
+import { backends } from "./backends.ts";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "xiyou-open-")));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -17,14 +18,13 @@ const widening = { env: [], read: [], network: false };
 const open = (options = {}) => openSandbox({ widening, disabled: false, hidden: [], ...options });
 const scratch = mkdtempSync(join(folder, "scratch-"));
 const launch = (...command) => ({ purpose: "tests", command, cwd: scratch, read: [], write: [scratch] });
-const holding = (await inspectSandboxes()).filter(({ holds }) => holds).map(({ backend }) => backend);
 
 describe("opening", () => {
   it("picks the first back end that holds, unless one is forced", async () => {
     vi.stubEnv("XIYOU_SANDBOX", "");
-    expect((await open()).backend).toBe(holding[0]);
-    vi.stubEnv("XIYOU_SANDBOX", holding.at(-1));
-    expect((await open()).backend).toBe(holding.at(-1));
+    expect((await open()).backend).toBe(backends[0]);
+    vi.stubEnv("XIYOU_SANDBOX", backends.at(-1));
+    expect((await open()).backend).toBe(backends.at(-1));
   });
 
   it("lets only the flag switch the sandbox off", async () => {
@@ -45,7 +45,7 @@ describe("opening", () => {
   });
 });
 
-describe.each([...holding, "none"])("a process under %s", (backend) => {
+describe.each([...backends, "none"])("a process under %s", (backend) => {
   const opened = () => open({ backend, disabled: backend === "none" });
 
   it("is talked to while it runs, then stopped", async () => {
@@ -88,7 +88,7 @@ describe.each([...holding, "none"])("a process under %s", (backend) => {
   });
 });
 
-describe.each(holding)("explaining a failure under %s", (backend) => {
+describe.each(backends)("explaining a failure under %s", (backend) => {
   const explain = async (code) => {
     const sandbox = await open({ backend });
     return explainRefusal((await sandbox.run(launch("/usr/bin/python3", "-c", code))).stderr, sandbox);

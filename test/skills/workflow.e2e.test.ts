@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { ledgerPath } from "../../src/phases/ledger.ts";
+import { ledgerPath } from "../../src/run/runs.ts";
 import { asNewUser, put, skillText } from "./installed.ts";
 
 const { runSkill, completePhase, phasesOf, reopenPhase }: typeof import("../../src/index.ts") = await import(

@@ -29,8 +29,8 @@ async function work(card: PhaseCard, agent: Agent): Promise<PhaseResult> {
   if (log) await writeAtomically(log, outcome.log ?? "");
   if ("text" in outcome) {
     const paths = { artifact: await saveDraft(agent, card, outcome.text), log };
-    return { status: "done", summary: `${artifact} is saved and verified.`, paths };
+    return { status: "done", summary: `${artifact} is saved and verified.`, paths, isRoutine: true };
   }
   const { failure, faults } = outcome;
-  return { status: "failed", summary: `${failure} ${someOf(faults)}`.trim(), paths: { faults, log } };
+  return { status: "failed", summary: `${failure} ${someOf(faults)}`.trim(), paths: { faults, log }, isRoutine: true };
 }

@@ -1,6 +1,7 @@
 import type { ToolDefinition } from "@langchain/core/language_models/base";
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
+import { remembered } from "../../run/remember.ts";
 import type { Agent } from "../agent.ts";
 import { callEndpoint, callModel, type Question } from "./call.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -11,7 +12,7 @@ import { follow, routes } from "./route.ts";
 import { capReached, longestAnswer, withinCaps } from "./spending.ts";
 import { vaultOf } from "./vault.ts";
 
-const bindings: WeakMap<BaseChatModel, Map<string, BaseChatModel>> = new WeakMap();
+const bindingsOf = remembered((_: BaseChatModel) => new Map<string, BaseChatModel>());
 
 /**
  * One turn of `converse`. It hides secrets in what is sent, retries and falls back, keeps to the caps, and counts the role's tokens.
@@ -68,10 +69,10 @@ export async function askModel(
 /** Tools are bound once: binding may copy the model, and each new copy of a scripted one starts its script again. */
 function callOwnModel(model: BaseChatModel, question: Question): Promise<AIMessage> {
   if (question.tools.length === 0 || !model.bindTools) return callModel(model, question);
-  const byTools = bindings.get(model) ?? new Map<string, BaseChatModel>();
+  const byTools = bindingsOf(model);
   const key = JSON.stringify(question.tools);
   const bound = byTools.get(key) ?? (model.bindTools(question.tools) as BaseChatModel);
-  bindings.set(model, byTools.set(key, bound));
+  byTools.set(key, bound);
   return callModel(bound, { ...question, tools: [] });
 }
 

@@ -1,5 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
+import { isWidened } from "../../../sandbox/policy.ts";
 import { defaults } from "../../run/options.ts";
 import type { Agent } from "../agent.ts";
 import { isListed } from "../permissions.ts";
@@ -79,7 +80,7 @@ function onlooker(agent: Agent): Agent {
   const write = [`{scratch}/${role.name}/commands/**`];
   // What the user let into the sandbox is for the project's code, and could be a secret.
   const { backend, widening } = agent.stage.sandbox;
-  const isShut = backend !== "none" && !widening.network && widening.read.length + widening.env.length === 0;
+  const isShut = backend !== "none" && !isWidened(widening);
   const calls = role.own.calls.filter((name) => isShut || name !== "run_command");
   return agent.spawn({ ...role, own: { ...role.own, read, write, calls } }, stack);
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ToolDefinition } from "@langchain/core/language_models/base";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type AIMessage, type BaseMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
+import { remembered } from "../../run/remember.ts";
 import type { Stage } from "../agent.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { CallFailure } from "./errors.ts";
@@ -15,7 +16,7 @@ interface Ability {
   trial?: Promise<unknown>;
 }
 
-const abilities: WeakMap<Stage["workspace"], Map<BaseChatModel | string, Ability>> = new WeakMap();
+const abilitiesIn = remembered((_: Stage["workspace"]) => new Map<BaseChatModel | string, Ability>());
 
 /** In milliseconds. A server refuses tools before it generates anything. */
 const timeToRefuse: number = 1000;
@@ -28,10 +29,10 @@ export async function withToolsIfAble(
   tools: ToolDefinition[],
   ask: (hasTools: boolean) => Promise<AIMessage>,
 ): Promise<AIMessage> {
-  const known = abilities.get(workspace) ?? new Map<BaseChatModel | string, Ability>();
+  const known = abilitiesIn(workspace);
   const key = endpoint ? keyOf(endpoint) : model;
   const ability = known.get(key) ?? { lacksTools: !model.bindTools };
-  abilities.set(workspace, known.set(key, ability));
+  known.set(key, ability);
 
   if (ability.trial) await ability.trial;
   if (ability.lacksTools) return ask(false);
@@ -54,7 +55,7 @@ export async function withToolsIfAble(
 export function lacksTools({ workspace }: Stage, model: BaseChatModel): boolean {
   const endpoints = routes.get(model)?.endpoints.map(keyOf);
   if (!endpoints && !model.bindTools) return true;
-  return (endpoints ?? [model]).some((key) => abilities.get(workspace)?.get(key)?.lacksTools);
+  return (endpoints ?? [model]).some((key) => abilitiesIn(workspace).get(key)?.lacksTools);
 }
 
 function keyOf({ label, url }: Endpoint): string {

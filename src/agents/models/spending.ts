@@ -1,3 +1,4 @@
+import { remembered } from "../../run/remember.ts";
 import { inDollars } from "../../run/words.ts";
 import type { Stage } from "../agent.ts";
 import { CapReached } from "./errors.ts";
@@ -14,7 +15,7 @@ export const longestAnswer: number = 8192;
 const shortestAnswer: number = 256;
 
 /** The worst cases of a run's calls that are under way. */
-const underWay: WeakMap<Stage["workspace"], Map<Promise<unknown>, Amount>> = new WeakMap();
+const underWayIn = remembered((_: Stage["workspace"]) => new Map<Promise<unknown>, Amount>());
 
 /** Makes a call only if its worst case, with those of the calls under way, fits the run's caps. */
 export async function withinCaps<Answer>(
@@ -25,8 +26,7 @@ export async function withinCaps<Answer>(
 ): Promise<Answer> {
   const { maxTokens = Infinity, maxCost = Infinity } = stage.caps ?? {};
   if (maxTokens === Infinity && maxCost === Infinity) return call();
-  const calls = underWay.get(stage.workspace) ?? new Map<Promise<unknown>, Amount>();
-  underWay.set(stage.workspace, calls);
+  const calls = underWayIn(stage.workspace);
   const inputCost = (mostInput * Math.max(price?.input ?? 0, price?.cache_write ?? 0)) / 1e6;
   const outputPrice = (price?.output ?? 0) / 1e6;
   for (;;) {

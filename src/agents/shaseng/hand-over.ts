@@ -38,7 +38,7 @@ export async function keepAttempt(card: AttemptCard, agent: Agent): Promise<Anno
   if (card.changes) await saveCode(agent, path, [], await readNote(agent, card.changes));
   for (const [name, text] of Object.entries(card.logs))
     if (text !== undefined) await writeFile(agent, join(path, name), text);
-  return { status: "done", summary: `Saved ${folder}.`, paths: { folder } };
+  return { status: "done", summary: `Saved ${folder}.`, paths: { folder }, isRoutine: true };
 }
 
 /** The Handoff of `develop` and `optimize`: the code, the patch, the reports and the zip. */

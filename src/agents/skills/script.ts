@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { openSandbox } from "../../../sandbox/index.ts";
+import { isWidened, noWidening } from "../../../sandbox/policy.ts";
 import type { Finished, Sandbox } from "../../../sandbox/types.ts";
 import { nodeItself } from "../../languages/javascript/resolve/read-paths.ts";
 import { chooseInterpreter } from "../../languages/python/project/choose-interpreter.ts";
@@ -61,7 +62,7 @@ async function interpreter(
 /** What the user let into the sandbox is for the project's code, not for a skill's. */
 async function unwidened({ sandbox, workspace }: Stage): Promise<Sandbox> {
   const { backend, widening } = sandbox;
-  if (!widening.network && widening.read.length + widening.env.length === 0) return sandbox;
-  const shut = { env: [], read: [], network: false };
-  return openSandbox({ widening: shut, disabled: backend === "none", hidden: [workspace.root], backend });
+  if (!isWidened(widening)) return sandbox;
+
+  return openSandbox({ widening: noWidening, disabled: backend === "none", hidden: [workspace.root], backend });
 }

@@ -1,7 +1,7 @@
 import { withoutProbe } from "../../languages/adapter.ts";
-import { wordsIn } from "../../languages/moving.ts";
 import { sortWishes } from "../../rewrite/select-rules.ts";
 import { defaults } from "../../run/options.ts";
+import { wordsIn } from "../../run/words.ts";
 import { auditor } from "../auditor/index.ts";
 import { reviewer } from "../reviewer/index.ts";
 import { type Note, readNote, writeNote } from "../tools.ts";

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { inspectSandboxes, openSandbox } from "../../../sandbox/index.ts";
+import { noWidening } from "../../../sandbox/policy.ts";
 import { type Check, checkToolchains } from "../../languages/diagnose.ts";
 import { readConfig } from "../../run/config.ts";
 import { withoutKeys } from "../../run/keys.ts";
@@ -37,7 +38,7 @@ async function sandboxes(): Promise<Check[]> {
 
 async function toolchain(root: string, python: string | undefined): Promise<Check[]> {
   const sandbox = await openSandbox({
-    widening: { env: [], read: [], network: false },
+    widening: noWidening,
     disabled: false,
     hidden: [root],
   });

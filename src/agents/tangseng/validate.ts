@@ -14,6 +14,7 @@ import { pathWithin, realPath } from "../../run/files.ts";
 import type { RefactorOptions } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { findRoot, listFiles } from "../../run/workspace/index.ts";
+import { mostBytes } from "./examine/source-text.ts";
 
 export interface Targets {
   root: string;
@@ -21,7 +22,6 @@ export interface Targets {
 }
 
 export const notASource: string = "is not a source file.";
-const mostBytes: number = 2 * 1024 * 1024;
 
 /** The source files that the paths stand for, and the project that holds them. */
 export async function findTargets(paths: string[], cwd: string, command: string, events: EventLog): Promise<Targets> {

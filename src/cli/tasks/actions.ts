@@ -1,15 +1,14 @@
-import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import { oneLine } from "../../../reports/text.ts";
 import type { NewTask, Task, TaskStatus } from "../../queue/types.ts";
 import { UsageError } from "../../run/errors.ts";
 import { writeAtomically } from "../../run/files.ts";
+import { storedFiles } from "../../run/runs.ts";
+import { userName } from "../../run/user-settings.ts";
 import { count } from "../../run/words.ts";
 import { printable, printResult } from "../output.ts";
 import { detailsOf, nextSteps, statuses, tableOf } from "./describe.ts";
 import { print, type QueueFlags, queueUrl, warn, withQueue } from "./shared.ts";
-
-const storedFiles: string[] = ["changes.patch", "result.json", "xiyou-refactor-output.zip"];
 
 export async function add(files: string[], flags: QueueFlags): Promise<void> {
   const { readTaskFiles } = await import("../../queue/task-file.ts");
@@ -55,18 +54,9 @@ export function steer(verb: "retry" | "cancel" | "approve", ids: string[], flags
     for (const id of ids) await queue.get(id);
     const tasks: Task[] = [];
     for (const id of new Set(ids))
-      tasks.push(await (verb === "approve" ? queue.approve(id, approver()) : queue[verb](id)));
+      tasks.push(await (verb === "approve" ? queue.approve(id, userName()) : queue[verb](id)));
     print(ids.length === 1 ? { ...tasks[0] } : { status: "passed", tasks }, tableOf(tasks), flags);
   });
-}
-
-/** A container's user may have no name. */
-function approver(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    return `user ${process.getuid?.()}`;
-  }
 }
 
 export function log(id: string | undefined, flags: QueueFlags): Promise<void> {

@@ -1,6 +1,6 @@
-import { wordsIn } from "../../languages/moving.ts";
 import type { Catalog } from "../../languages/probing/inputs.ts";
 import type { Outline, Statement } from "../../languages/probing/specimen.ts";
+import { wordsIn } from "../../run/words.ts";
 import { importOf } from "./meanings.ts";
 
 /** What the language, or a base class, calls without naming it. */

@@ -1,7 +1,7 @@
-import { wordsIn } from "../../languages/moving.ts";
 import type { Action, SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
 import { groupBy } from "../../run/collections.ts";
+import { wordsIn } from "../../run/words.ts";
 import { chokesOnOddNumber } from "../evidence/compare.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import { doubtsIn, witnessOf } from "../evidence/witness.ts";

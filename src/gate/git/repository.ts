@@ -10,7 +10,7 @@ export interface Repository {
   env: NodeJS.ProcessEnv;
 }
 
-export class GitError extends UsageError {}
+class GitError extends UsageError {}
 
 /** The repository around a folder. A commit hook's index counts, if the hook is this repository's. */
 export async function openRepository(cwd: string): Promise<Repository> {

@@ -9,7 +9,6 @@ import { linesRunByRed } from "./traced.ts";
 import type { Behaviour, BehaviourRequest } from "./types.ts";
 
 export { guardChanges } from "./guard.ts";
-export type { Behaviour, BehaviourRequest, Impact } from "./types.ts";
 
 type Verdict = Pick<Behaviour, "status" | "summary"> &
   Partial<Pick<Behaviour, "counterexamples" | "intended" | "notes">>;

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { wordsIn } from "../../languages/moving.ts";
 import type { Range } from "../../languages/syntax/tree.ts";
 import { contains, findAll } from "../../languages/syntax/walk.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { ProjectPath, Sources } from "../../languages/types.ts";
 import { testDialectOf } from "../../languages/written/index.ts";
+import { wordsIn } from "../../run/words.ts";
 import { localsIn } from "./definitions.ts";
 
 export interface Mentioned {

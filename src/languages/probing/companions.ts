@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { wordsIn } from "../../run/words.ts";
 import { layoutOf } from "../layout.ts";
-import { wordsIn } from "../moving.ts";
 import { readSource } from "../source.ts";
 import type { ProjectPath, Sources, Workspace } from "../types.ts";
 import type { Outline } from "./specimen.ts";

@@ -1,7 +1,7 @@
 import type { Value } from "./inputs.ts";
 
 /** What is known of values that must be of one kind, because the code compares or combines them. */
-export class Kin {
+class Kin {
   /** By the name of a use, how much it counts. */
   readonly uses: Map<string, number> = new Map();
   /** Those uses that the original makes too, and not the candidate alone. */

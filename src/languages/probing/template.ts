@@ -1,3 +1,4 @@
+import { remembered } from "../../run/remember.ts";
 import type { Action } from "./inputs.ts";
 
 export interface Fillings {
@@ -8,18 +9,16 @@ export interface Fillings {
   missing: string;
 }
 
-const templates = new WeakMap<Action, string[]>();
+/** Text and holes by turns. */
+const piecesOf = remembered(({ template }: Action): string[] => template.split(/\{(module|on|args|\d)\}/));
 
 export function fillTemplate(
   action: Action,
   { sources, on, module, missing }: Fillings,
   argumentList: () => string,
 ): string {
-  // Text and holes by turns.
-  const pieces = templates.get(action) ?? action.template.split(/\{(module|on|args|\d)\}/);
-  templates.set(action, pieces);
   let source = "";
-  for (const [index, piece] of pieces.entries()) {
+  for (const [index, piece] of piecesOf(action).entries()) {
     if (index % 2 === 0) source += piece;
     else if (piece === "args") source += argumentList();
     else source += piece === "module" ? module : piece === "on" ? on : (sources[Number(piece)] ?? missing);

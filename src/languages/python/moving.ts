@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { escapeRegExp } from "../../run/words.ts";
+import { escapeRegExp, wordsIn } from "../../run/words.ts";
 import { lineage } from "../../run/workspace/paths.ts";
-import { BRIDGE, type Files, type MovingRules, type NewVersion, wordsIn } from "../moving.ts";
+import { BRIDGE, type Files, type MovingRules, type NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
 import { importedPaths, importStatements } from "./project/import-scan.ts";
 

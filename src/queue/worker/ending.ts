@@ -4,6 +4,7 @@ import { CapReached, ModelError } from "../../agents/models/errors.ts";
 import { OpenQuestion } from "../../goal/clarify-open.ts";
 import { NeedsMind, QueueOutage, UsageError } from "../../run/errors.ts";
 import { filesUnder } from "../../run/files.ts";
+import { storedFiles } from "../../run/runs.ts";
 import type { Ending } from "../types.ts";
 import { Conflict } from "./patches.ts";
 import type { AnyRecord } from "./request.ts";
@@ -15,7 +16,7 @@ const nothingFails: string =
 
 export async function endingOfRecord({ workflow, status, summary, workDir }: AnyRecord): Promise<Ending> {
   const artifacts = (await filesUnder(join(workDir, "artifacts"))).map((path) => relative(workDir, path));
-  const names = ["changes.patch", "result.json", "xiyou-refactor-output.zip", ...artifacts];
+  const names = [...storedFiles, ...artifacts];
   const present = names.filter((name) => existsSync(join(workDir, name)));
   const files = Object.fromEntries(present.map((name) => [name, readFileSync(join(workDir, name))]));
   // A refactor may rightly find nothing to change. A goal that changed nothing was not reached.

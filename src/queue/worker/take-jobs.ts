@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { UsageError } from "../../run/errors.ts";
 import type { RunEvent } from "../../run/events.ts";
+import { stopSignals } from "../../run/signals.ts";
 import { openQueue } from "../index.ts";
 import type { Queue } from "../types.ts";
 import { endingOfError } from "./ending.ts";
@@ -30,7 +31,7 @@ export function takeJobs(): void {
     void running.finally(() => process.exit());
   });
   // A service manager signals every process at once. It is for the worker to hand the task back.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+  for (const signal of stopSignals) process.on(signal, () => {});
 }
 
 let shared: Queue | undefined;

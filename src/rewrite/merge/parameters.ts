@@ -1,5 +1,6 @@
 import type { Call, FunctionNode, Node, Source } from "../../languages/syntax/tree.ts";
 import { enclosing, functionsIn, textOf } from "../../languages/syntax/walk.ts";
+import { remembered } from "../../run/remember.ts";
 import { subjectOf, telling, wordsOf } from "../extract/naming/words.ts";
 import type { Site } from "../rule.ts";
 import { type Column, spellingOf } from "./columns.ts";
@@ -24,8 +25,6 @@ const FIRST_ARGUMENTS: Record<string, string> = {
 const REPORTS = /(error|exception|warn|warning|debug|info|log|fail)$/i;
 const RESERVED =
   /^(class|from|in|is|if|def|for|not|or|and|as|with|try|del|pass|else|global|lambda|return|import|raise|while|break|continue|yield|async|await|assert|except|finally|none|true|false|case|catch|const|debugger|default|delete|enum|export|extends|function|instanceof|interface|let|new|null|package|private|protected|public|static|super|switch|this|throw|typeof|var|void)$/;
-
-const indexes = new WeakMap<Source, Map<string, FunctionNode>>();
 
 /** Names for what differs between the copies, from the part that it plays. Best first. */
 export function namesFor({ values, places }: Column, site: Site): string[] {
@@ -89,8 +88,7 @@ function argumentRole({ callee, args }: Call, argument: Node, { source }: Site):
   return Object.hasOwn(FIRST_ARGUMENTS, name) ? FIRST_ARGUMENTS[name] : undefined;
 }
 
-function functionsByName(source: Source): Map<string, FunctionNode> {
-  const index = indexes.get(source) ?? new Map(functionsIn(source.root).map(({ node }) => [node.name.name, node]));
-  indexes.set(source, index);
-  return index;
-}
+const functionsByName = remembered(
+  (source: Source): Map<string, FunctionNode> =>
+    new Map(functionsIn(source.root).map(({ node }) => [node.name.name, node])),
+);

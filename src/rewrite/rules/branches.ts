@@ -5,16 +5,16 @@ import { lineEnd, lineStart } from "../../languages/syntax/lines.ts";
 import { fullEnd, standsAlone } from "../../languages/syntax/passage.ts";
 import type { Assign, Block, Expression, If, Name, Node, Source, Statement } from "../../languages/syntax/tree.ts";
 import { chain, commentsIn, contains, enclosing, only, siblings, some, textOf } from "../../languages/syntax/walk.ts";
+import { remembered } from "../../run/remember.ts";
 import type { Site } from "../rule.ts";
 import type { Edit } from "../types.ts";
 
-const numberings = new WeakMap<Source, (node: Node) => number>();
+const numberingOf = remembered((source: Source) => shapeNumbering(source));
 
 /** Whether the two are the same code, whatever their layout. */
 export function isSame(one: Node | undefined, other: Node | undefined, { source }: Site): boolean {
   if (!one || !other || one.kind !== other.kind || one.children.length !== other.children.length) return false;
-  const shapeOf = numberings.get(source) ?? shapeNumbering(source);
-  numberings.set(source, shapeOf);
+  const shapeOf = numberingOf(source);
   return shapeOf(one) === shapeOf(other);
 }
 

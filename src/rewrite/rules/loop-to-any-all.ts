@@ -7,6 +7,7 @@ import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { assignInstead } from "./fill.ts";
 import { asGenerator } from "./generator.ts";
 import { initialiser, isDigestible } from "./pipeline.ts";
+import { returned } from "./shapes.ts";
 
 /** Spells the search, given the answer that a match leads to. */
 type Search = (onMatch: boolean) => string | undefined;
@@ -54,8 +55,8 @@ function returning(
   { source, print }: PythonSite,
 ): Candidate | undefined {
   const [next] = siblings(loop).after;
-  const onMatch = returned(only(innermost));
-  if (!next || onMatch === undefined || returned(next) !== !onMatch || !standsAlone(source, next)) return;
+  const onMatch = booleanReturned(only(innermost));
+  if (!next || onMatch === undefined || booleanReturned(next) !== !onMatch || !standsAlone(source, next)) return;
   const value = search(onMatch);
   return value ? { why: WHY, edits: [print.replace(loop, next, print.jump("return", value))] } : undefined;
 }
@@ -83,6 +84,6 @@ function flagging(
   return value ? { why: WHY, edits: assignInstead(start, loop, flag, value, site) } : undefined;
 }
 
-function returned(statement: Statement | undefined): boolean | undefined {
-  return statement?.kind === "jump" && statement.form === "return" ? booleanValue(statement.value) : undefined;
+function booleanReturned(statement: Statement | undefined): boolean | undefined {
+  return booleanValue(returned(statement));
 }

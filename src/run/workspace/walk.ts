@@ -69,6 +69,11 @@ export function isAllowed(root: string, path: ProjectPath): boolean {
   );
 }
 
+/** Patterns as .gitignore holds them. */
+export function ignoreRules(patterns: string | string[]): Ignore {
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+}
+
 export function childrenOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -88,9 +93,7 @@ function isCopyable(root: string, path: ProjectPath, child: Dirent): boolean {
 function rulesIn(root: string, folder: ProjectPath, name: string): Rules[] {
   const path = join(root, folder, name);
   if (!existsSync(path)) return [];
-  return [
-    { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(path, "utf8")) },
-  ];
+  return [{ folder, patterns: ignoreRules(readFileSync(path, "utf8")) }];
 }
 
 /** The nearest .gitignore that has an opinion decides. */

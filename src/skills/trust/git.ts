@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
 import { mkdir, writeFile } from "node:fs/promises";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { UsageError } from "../../run/errors.ts";
 import { withoutKeys } from "../../run/keys.ts";
+import { userName } from "../../run/user-settings.ts";
 import { protocols, type Source } from "./source.ts";
 
 const timeLimitMinutes: number = 5;
@@ -35,7 +35,7 @@ export async function checkOut({ location, label }: Source, ref: string, folder:
 /** Who is at the keyboard, as commits would name them. */
 export async function currentPerson(folder: string): Promise<string> {
   const email = process.env.GIT_AUTHOR_EMAIL || (await git(folder, ["config", "user.email"]).catch(() => ""));
-  return email || userInfo().username;
+  return email || userName();
 }
 
 async function git(cwd: string, args: string[]): Promise<string> {

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import ignore from "ignore";
 import type { Bounds, Changes } from "../../../goal/types.ts";
 import type { ProjectPath } from "../../../languages/types.ts";
 import { UsageError } from "../../../run/errors.ts";
 import { readIfPresent } from "../../../run/files.ts";
 import type { OutsideAgent } from "../../../run/options.ts";
 import { someOf } from "../../../run/words.ts";
+import { ignoreRules } from "../../../run/workspace/walk.ts";
 import type { Agent } from "../../agent.ts";
 import { bullets } from "../../models/prompt.ts";
 import { workInCopy } from "../in-copy.ts";
@@ -39,9 +39,7 @@ export function pursueByAgent(agent: Agent, card: PursueCard, outside: OutsideAg
 
 /** New files that building or testing left. A glob such as `src/**` claims `src/build/`, but `**` claims no `dist/`. */
 function litterTest(original: string, bounds: Bounds, before: Fingerprints): (file: ProjectPath) => boolean {
-  const ignored = ignore({ ignorecase: false, allowRelativePaths: true }).add(
-    readIfPresent(join(original, ".gitignore")),
-  );
+  const ignored = ignoreRules(readIfPresent(join(original, ".gitignore")));
   const named = { ...bounds, editable: bounds.editable.filter((glob) => !glob.startsWith("*")) };
   const isCompiled = /\.(class|o|tsbuildinfo)$|\.egg-info\/|(^|\/)target\//;
   return (file) => {

@@ -1,6 +1,7 @@
 import { languageOf } from "../../../languages/syntax-of.ts";
 import { functionParts, type Part } from "../../../rewrite/parts/part.ts";
 import type { Step } from "../../../rewrite/types.ts";
+import { wordsIn } from "../../../run/words.ts";
 import { withoutThoughts } from "../../models/answer.ts";
 import { converse } from "../../models/converse.ts";
 import { PromptTooLong } from "../../models/errors.ts";
@@ -13,7 +14,7 @@ const word: RegExp = /[\p{ID_Continue}$]+/gu;
 /** The functions that the rules added. Their names are in no original, so each use of one is the rules' own. */
 export function extractedHelpers(file: string, original: string, text: string, steps: Step[]): Part[] {
   const source = languageOf(file)?.parse(text);
-  const old = new Set(original.match(word));
+  const old = wordsIn(original);
   const byRules = steps.flatMap((step) => (step.file === file && step.rule !== "model" ? step.touches : []));
   const isHelper = (part: Part): boolean => byRules.includes(part.scope) && !old.has(nameOf(part));
   return source ? functionParts(file, source).filter(isHelper) : [];

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { isSecretFile } from "../../../../sandbox/secrets.ts";
-import { wordsIn } from "../../../languages/moving.ts";
 import { languageOf } from "../../../languages/syntax-of.ts";
 import type { ProjectPath, Sources } from "../../../languages/types.ts";
 import { type Part, wholeFile } from "../../../rewrite/parts/part.ts";
+import { SKIP_FILE } from "../../../rewrite/protected.ts";
 import { segments } from "../../../rewrite/segments.ts";
+import { wordsIn } from "../../../run/words.ts";
 import { names } from "./mentions.ts";
 import type { Unit } from "./types.ts";
 
@@ -86,7 +87,7 @@ function isNamed(wish: string, name: string): boolean {
 }
 
 function isOpen(file: ProjectPath, text: string): boolean {
-  return !isSecretFile(file) && !/\bxiyou:\s*skip-file\b/i.test(text);
+  return !isSecretFile(file) && !SKIP_FILE.test(text);
 }
 
 function definitionsIn(texts: Sources): string[] {

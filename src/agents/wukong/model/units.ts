@@ -6,7 +6,7 @@ import { languageOf } from "../../../languages/syntax-of.ts";
 import type { Sources } from "../../../languages/types.ts";
 import { functionParts, halvesOf, type Part, rangeOf, wholeFile } from "../../../rewrite/parts/part.ts";
 import { likenessOf } from "../../../rewrite/parts/twins.ts";
-import { barredBy, overlaps, protectedRanges } from "../../../rewrite/protected.ts";
+import { barredBy, overlaps, protectedRanges, SKIP_FILE } from "../../../rewrite/protected.ts";
 import type { Step } from "../../../rewrite/types.ts";
 import { names } from "./mentions.ts";
 import { sweepUnit } from "./sweep.ts";
@@ -62,7 +62,7 @@ export function chooseUnits(texts: Sources, wanted: Wanted): Unit[] {
 }
 
 function choicesIn(file: string, text: string, { only, steps }: Wanted): Choice[] {
-  if (isSecretFile(file) || text.trim() === "" || /\bxiyou:\s*skip-file\b/i.test(text)) return [];
+  if (isSecretFile(file) || text.trim() === "" || SKIP_FILE.test(text)) return [];
   const source = languageOf(file)?.parse(text);
   const whole = (parts: Part[]): Choice[] => (only ? [] : parts.map((part) => ({ part, score: 0 })));
   // Without a tree, there is no telling where marked code ends.

@@ -33,7 +33,7 @@ export function wrappersOf(program: Es): Set<Es> {
   return found;
 }
 
-export function topStatements(program: Es): Es[] {
+function topStatements(program: Es): Es[] {
   return [program, ...wrappersOf(program)].flatMap(statementsOf).map((node) => child(node, "declaration") ?? node);
 }
 

@@ -252,7 +252,7 @@ export function blockOf(header: Range, statements: Statement[], edges: Partial<B
   return { kind: "block", start, end, header, statements, children: statements, ...edges };
 }
 
-export function rangeOf({ start, end }: Range): Range {
+function rangeOf({ start, end }: Range): Range {
   return { start, end };
 }
 

@@ -1,4 +1,4 @@
-import { wordsIn } from "../../moving.ts";
+import { wordsIn } from "../../../run/words.ts";
 import { companionsOf, withCompanion } from "../../probing/companions.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";

@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
-import { wordsIn } from "../../moving.ts";
+import { remembered } from "../../../run/remember.ts";
+import { wordsIn } from "../../../run/words.ts";
 import { isPrivate } from "../../probing/usage/tree.ts";
 import type { ProjectPath, Sources, Workspace } from "../../types.ts";
 import { importStatements } from "../project/import-scan.ts";
@@ -11,7 +12,6 @@ import type { Target } from "./target.ts";
 const SOURCES = /\.py$|(^|\/)(pyproject\.toml|setup\.cfg)$/;
 /** Among the names in use, it stands for all that have no leading underscore. */
 const EVERY_PLAIN_NAME = "*";
-const scanned = new WeakMap<Workspace, Promise<Map<ProjectPath, string>>>();
 
 /**
  * The module's names that other source files or entry points use. That makes even a private or imported one public.
@@ -65,11 +65,7 @@ export function isOpenToCallers(name: string, usedElsewhere: ReadonlySet<string>
   return usedElsewhere.has(name) || (!isPrivate(name) && usedElsewhere.has(EVERY_PLAIN_NAME));
 }
 
-function sourcesOf(workspace: Workspace): Promise<Map<ProjectPath, string>> {
-  const sources = scanned.get(workspace) ?? readSources(workspace.original);
-  scanned.set(workspace, sources);
-  return sources;
-}
+const sourcesOf = remembered((workspace: Workspace) => readSources(workspace.original));
 
 async function readSources(root: string): Promise<Map<ProjectPath, string>> {
   const entries = await readdir(root, { recursive: true, withFileTypes: true });

@@ -1,18 +1,18 @@
 import { changes } from "../../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
-import type { Name, Node, Source, Statement } from "../../../languages/syntax/tree.ts";
+import type { Name, Node, Statement } from "../../../languages/syntax/tree.ts";
 import { contains, enclosing, functionsIn, some, textOf } from "../../../languages/syntax/walk.ts";
+import { remembered } from "../../../run/remember.ts";
 import type { Site } from "../../rule.ts";
 
 /** Objects that do something when the last reference to them goes, which a new function would bring forward. */
 const FINALISED = /temp|open|lock|sock|connect|mmap|weak|handle|executor|pool/i;
-const depthAware = new WeakMap<Source, Set<string>>();
 
 /** Whether nothing in these statements depends on the very frame that they run in. */
 export function canMove(statements: Statement[], site: Site): boolean {
   const { source } = site;
   const [first, last] = [statements[0], statements.at(-1)] as [Statement, Statement];
-  const counting = countsFrames(site);
+  const counting = countsFrames(site.file);
   const range = { start: first.start, end: last.end };
   const isHazard = (node: Node): boolean => {
     switch (node.kind) {
@@ -81,16 +81,12 @@ function isHeldAlive(name: Name, { source, scopes }: Site): boolean {
 }
 
 /** The file's functions that look up the stack, and so would notice one more frame. */
-function countsFrames({ file: { source, scopes } }: Site): Set<string> {
+const countsFrames = remembered(({ source, scopes }: Site["file"]): Set<string> => {
   const looksUp = (node: Node): boolean =>
     node.kind === "keyword" ? node.name === "stacklevel" : node.kind === "member" && scopes.rules.inspectsFrame(node);
-  const known =
-    depthAware.get(source) ??
-    new Set(
-      functionsIn(source.root).flatMap(({ node }) =>
-        some(node, looksUp) && /^_(?!_)|warn|deprecat/.test(node.name.name) ? node.name.name : [],
-      ),
-    );
-  depthAware.set(source, known);
-  return known;
-}
+  return new Set(
+    functionsIn(source.root).flatMap(({ node }) =>
+      some(node, looksUp) && /^_(?!_)|warn|deprecat/.test(node.name.name) ? node.name.name : [],
+    ),
+  );
+});

@@ -1,6 +1,7 @@
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { ClassNode, FunctionNode, Source } from "../../../languages/syntax/tree.ts";
 import { enclosing, findAll, only, siblings, some, textOf } from "../../../languages/syntax/walk.ts";
+import { remembered } from "../../../run/remember.ts";
 import type { Site } from "../../rule.ts";
 
 /** Decorators that compile or rewrite a function's own code, and would not know a helper. */
@@ -8,9 +9,6 @@ const COMPILING = /jit|script|kernel|vectorize|cython|guvectorize|autograph|\btf
 
 const SEES_MEMBERS =
   /\bdef __(getattribute|dir)__\b|\b(dir|getmembers)\((type\()?(self|cls)(\.__class__)?[),]|\bvars\((cls|type\(self\)|self\.__class__)\)/;
-
-const listingOf = new WeakMap<Source, ClassNode[]>();
-const classesOf = new WeakMap<Source, ClassNode[]>();
 
 /** Through what a method reaches another of its class. */
 export interface Receiver {
@@ -93,11 +91,11 @@ function withoutProse({ text }: Source): string {
   return text.replace(/("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, "");
 }
 
-function classesIn(source: Source): ClassNode[] {
-  const classes = classesOf.get(source) ?? findAll(source.root, "class");
-  classesOf.set(source, classes);
-  return classes;
-}
+const classesIn = remembered((source: Source): ClassNode[] => findAll(source.root, "class"));
+
+const listingClassesIn = remembered((source: Source): ClassNode[] =>
+  classesIn(source).filter((each) => SEES_MEMBERS.test(textOf(source, each))),
+);
 
 /** The module-level class of this method, if its helpers have to stay outside it. */
 export function closedClassOf(home: FunctionNode, site: Site): ClassNode | undefined {
@@ -115,9 +113,8 @@ function takesNewMembers(owner: ClassNode, { file: { source } }: Site): boolean 
   const bases = ({ body }: ClassNode): string[] => textOf(source, body.header).match(/\w+/g)?.slice(2) ?? [];
   const isKin = (other: ClassNode): boolean =>
     other === owner || bases(owner).includes(other.name.name) || bases(other).includes(owner.name.name);
-  const listing = listingOf.get(source) ?? classesIn(source).filter((each) => SEES_MEMBERS.test(textOf(source, each)));
-  listingOf.set(source, listing);
-  return !bases(owner).some((base) => /^(Protocol|Interface)$/.test(base)) && !listing.some(isKin);
+
+  return !bases(owner).some((base) => /^(Protocol|Interface)$/.test(base)) && !listingClassesIn(source).some(isKin);
 }
 
 export function decoratorsOf({ start, body }: FunctionNode, { text }: Source): string {

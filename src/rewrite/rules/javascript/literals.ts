@@ -1,5 +1,6 @@
 import type { Expression, Literal, Name, Source } from "../../../languages/syntax/tree.ts";
 import { some, ungrouped } from "../../../languages/syntax/walk.ts";
+import { remembered } from "../../../run/remember.ts";
 import type { Site } from "../../rule.ts";
 
 /** A primitive that is written out. It is never NaN, which is a name. */
@@ -15,15 +16,13 @@ export function comparison(test: Expression, operator: string): { subject: Name;
   return subject && constant && { subject, constant };
 }
 
-const modern = new WeakMap<Source, boolean>();
-
 /** Whether `?.` and `??` are sure to run: TypeScript compiles them, and a file that has one needs them already. */
 export function allowsNullish({ language, file: { source } }: Site): boolean {
-  const known =
-    modern.get(source) ??
-    some(source.root, (node) =>
-      node.kind === "expression" ? node.operator === "??" : "isOptional" in node && node.isOptional === true,
-    );
-  modern.set(source, known);
-  return known || language.isTyped === true;
+  return language.isTyped === true || usesNullish(source);
 }
+
+const usesNullish = remembered((source: Source): boolean =>
+  some(source.root, (node) =>
+    node.kind === "expression" ? node.operator === "??" : "isOptional" in node && node.isOptional === true,
+  ),
+);

@@ -1,6 +1,7 @@
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { Block, Name, Node, Source } from "../../../languages/syntax/tree.ts";
 import { contains, enclosing, findAll, siblings, textOf, walk } from "../../../languages/syntax/walk.ts";
+import { remembered } from "../../../run/remember.ts";
 import { piecesOf } from "../../pieces.ts";
 import type { Candidate, Rule, Site } from "../../rule.ts";
 import { isBareDeclaration } from "../branches.ts";
@@ -66,12 +67,10 @@ exports.next = () => path.join("out", String(count++));
   },
 };
 
-const pieces = new WeakMap<Source, Node[]>();
+const piecesIn = remembered(piecesOf);
 
 function isInPiece(node: Node, source: Source): boolean {
-  const known = pieces.get(source) ?? piecesOf(source).map((piece) => piece.node);
-  pieces.set(source, known);
-  return known.some((piece) => contains(piece, node));
+  return piecesIn(source).some((piece) => contains(piece.node, node));
 }
 
 function narrowed(body: Block, site: Site): Candidate | undefined {

@@ -3,7 +3,7 @@ import type { Member, Survey } from "../../../probing/usage/survey.ts";
 import { descendants, docstringOf, isFunction, isPrivate, type Py } from "../../../probing/usage/tree.ts";
 import { literal } from "./protocols.ts";
 
-export const IMPORT_AGAIN: Action = {
+const IMPORT_AGAIN: Action = {
   id: "check:import",
   label: "import",
   template: "world.import_again()",
