@@ -44,7 +44,7 @@ export class PythonProbe {
     });
     this.process = takeProbeProcess(context, request);
     this.process.loaded ??= { request, answer: this.open(request) };
-    this.opened = this.process.loaded.answer.then(structuredClone);
+    this.opened = this.process.loaded.answer.then((answer) => structuredClone(answer));
   }
 
   private get channel(): Channel {

@@ -1,4 +1,4 @@
-import { wordsIn } from "../../../moving.ts";
+import { wordsIn } from "../../../../run/words.ts";
 import type { Action, Parameter, Shape } from "../../../probing/inputs.ts";
 import { snakeCase } from "../../../probing/names.ts";
 import type { Slot } from "../../../probing/slots.ts";
