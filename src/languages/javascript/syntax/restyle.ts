@@ -56,7 +56,7 @@ function borrowed(
   const twins = logicalLines(file, model);
   if (twins.map(({ type }) => type).join() !== lines.map(({ type }) => type).join()) return [];
   const [unit, modelUnit] = [habitsOf(parseSource(file, text)).unit, habitsOf(parseSource(file, model)).unit];
-  return wanted.flatMap((line) => {
+  const replacements = wanted.flatMap((line) => {
     const { start, end } = line;
     const twin = twins[lines.indexOf(line)] as LogicalLine;
     const [margin, indent] = [indentAt(model, twin.start), indentAt(text, start)];
@@ -66,10 +66,23 @@ function borrowed(
         /\r?\n([ \t]*)/g,
         (_, deep: string) => newlineOf(text) + indent + deep.slice(margin.length).replaceAll(modelUnit, unit),
       );
-    if (code === text.slice(start, end)) return [];
-    // Prettier regroups `a && (b && c)`, and breaks the text of JSX.
-    return isSameTree(file, text, text.slice(0, start) + code + text.slice(end)) ? { start, end, text: code } : [];
+    return code === text.slice(start, end) ? [] : { start, end, text: code };
   });
+  return keepingTheTree(file, text, replacements);
+}
+
+/** Prettier regroups `a && (b && c)`, and breaks the text of JSX. That is rare, and each check parses the whole file. */
+function keepingTheTree(file: string, text: string, replacements: Replacement[]): Replacement[] {
+  const made = replacements.reduceRight(
+    (sofar, each) => sofar.slice(0, each.start) + each.text + sofar.slice(each.end),
+    text,
+  );
+  if (replacements.length === 0 || isSameTree(file, text, made)) return replacements;
+  if (replacements.length === 1) return [];
+  const middle = replacements.length >> 1;
+  return [replacements.slice(0, middle), replacements.slice(middle)].flatMap((half) =>
+    keepingTheTree(file, text, half),
+  );
 }
 
 function logicalLines(file: string, text: string): LogicalLine[] {

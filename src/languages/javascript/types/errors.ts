@@ -1,3 +1,5 @@
+import { sha256 } from "../../../run/files.ts";
+import { remembered } from "../../../run/remember.ts";
 import type { ProjectPath, Sources } from "../../types.ts";
 import { ts } from "./compiler.ts";
 import type { Project } from "./project.ts";
@@ -10,7 +12,14 @@ export interface TypeFault {
   subject: string;
 }
 
-export function typeErrors(project: Project, file: ProjectPath, changed: Sources): TypeFault[] {
+type Question<Answer> = (project: Project, file: ProjectPath, changed: Sources) => Answer;
+
+export const typeErrors: Question<TypeFault[]> = askedOnce(findErrors);
+
+/** All that another file can see of this one's types. */
+export const declarationsOf: Question<string | undefined> = askedOnce(emitDeclarations);
+
+function findErrors(project: Project, file: ProjectPath, changed: Sources): TypeFault[] {
   const { service, path } = project(file, changed);
   return [...service.getSyntacticDiagnostics(path), ...service.getSemanticDiagnostics(path)]
     .filter(({ category }) => category === ts.DiagnosticCategory.Error)
@@ -35,8 +44,17 @@ export function unmatched(before: TypeFault[], after: TypeFault[]): TypeFault[] 
   return after.filter(lacking("message", "subject")).filter(lacking("message")).filter(lacking("code", "subject"));
 }
 
-/** All that another file can see of this one's types. */
-export function declarationsOf(project: Project, file: ProjectPath, changed: Sources): string | undefined {
+function emitDeclarations(project: Project, file: ProjectPath, changed: Sources): string | undefined {
   const { service, path } = project(file, changed);
   return service.getEmitOutput(path, true, true).outputFiles.find(({ name }) => /\.d\.[cm]?ts$/.test(name))?.text;
+}
+
+/** Each answer about a large file takes seconds, and the planner and the judge ask about the same versions. */
+function askedOnce<Answer>(ask: Question<Answer>): Question<Answer> {
+  const answersIn = remembered((_: Project) => new Map<string, Answer>());
+  return (project, file, changed) => {
+    const [answers, key] = [answersIn(project), sha256(JSON.stringify([file, changed]))];
+    if (!answers.has(key)) answers.set(key, ask(project, file, changed));
+    return answers.get(key) as Answer;
+  };
 }

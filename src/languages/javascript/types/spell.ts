@@ -16,11 +16,10 @@ export interface Speller {
 const NULLISH: TS.TypeFlags = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
 
 export function spellerOf(source: TS.SourceFile, checker: TS.TypeChecker, quote: string, known: Spellings): Speller {
-  const flags =
-    ts.TypeFormatFlags.NoTruncation |
-    (quote === "'" ? ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType : ts.TypeFormatFlags.None);
-
-  const print = (each: TS.Type, at: TS.Node): string => checker.typeToString(each, at, flags).replace(/; }/g, " }");
+  const { None, NoTruncation, UseSingleQuotesForStringLiteralType } = ts.TypeFormatFlags;
+  const quoting = quote === "'" ? UseSingleQuotesForStringLiteralType : None;
+  const print = (each: TS.Type, at: TS.Node, mayTruncate: boolean = false): string =>
+    checker.typeToString(each, at, quoting | (mayTruncate ? None : NoTruncation)).replace(/; }/g, " }");
   const shorten = shortener(source, checker, print, known);
   const type = (each: TS.Type, at: TS.Node): string => shorten(print(each, at));
 
