@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import type { Agent } from "../src/agents/agent.ts";
 import { checkOnly } from "../src/agents/tangseng/check-only.ts";
 import { chooseRules } from "../src/agents/tangseng/choose-rules.ts";
 import type { Run } from "../src/agents/tangseng/run.ts";
 import { checkMind, findTargets, unreadableFiles } from "../src/agents/tangseng/validate.ts";
 import { warmUp } from "../src/agents/warm-up.ts";
+import type { ProjectPath } from "../src/languages/types.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { UsageError } from "../src/run/errors.ts";
 import { EventLog } from "../src/run/events.ts";
@@ -34,9 +36,11 @@ export async function beginRun(asked: RefactorOptions, hooks: RunHooks): Promise
   await hired?.approve(root, files);
   const work = workFolderFor(options, root, id);
 
-  return holdOpen({ id, root, files, options, work, events, signal }, hired, async (master) => {
+  const register = async (master: Agent): Promise<Manifest> => {
     const { workspace } = master.stage;
-    const skipped = await unreadableFiles(master.job, files);
+    // LangGraph loads while the interpreter checks the syntax.
+    const loading = setTimeout(0).then(() => import("./drive.ts"));
+    const [skipped] = await Promise.all([unreadableFiles(master.job, files), loading]);
     for (const fault of Object.values(skipped)) events.emit({ type: "warning", message: `Skipping ${fault}` });
     await checkOnly(
       workspace,
@@ -63,8 +67,11 @@ export async function beginRun(asked: RefactorOptions, hooks: RunHooks): Promise
     };
     await saveManifest(manifest);
     events.emit({ type: "start", id, workDir: work.path });
-    return warmed(manifest, master, began);
-  });
+    return manifest;
+  };
+  return holdOpen({ id, root, files, options, work, events, signal }, hired, (master) =>
+    warmed(master, files, began, () => register(master)),
+  );
 }
 
 /** Sets the stage afresh for the run in a work folder. Given an id, it must still be that run. */
@@ -81,11 +88,18 @@ export async function reopenRun(folder: string, hooks: RunHooks, runId?: string)
         throw new UsageError(`${someOf(changed)} changed after run ${id} began. Start a new run.`);
       return files;
     },
-    prepare: async (master) => warmed(manifest, master, began),
+    prepare: (master) => warmed(master, files, began, async () => manifest),
   });
 }
 
-function warmed(manifest: Manifest, master: Agent, began: number): Run {
+/** Starts the probes and the test runner first, since they take longest to be ready. */
+async function warmed(master: Agent, files: ProjectPath[], began: number, open: () => Promise<Manifest>): Promise<Run> {
   // A probe for each version: the one that learns the original stays for the first attack.
-  return { manifest, master, began, judge: warmUp(master, Object.keys(manifest.hashes), 2) };
+  const judge = warmUp(master, files, 2);
+  try {
+    return { manifest: await open(), master, began, judge };
+  } catch (error) {
+    await judge.close();
+    throw error;
+  }
 }
