@@ -1,6 +1,7 @@
 import { complexity } from "../languages/syntax/complexity.ts";
 import type { FunctionNode, Node, Source } from "../languages/syntax/tree.ts";
 import { contains, functionsIn, type NamedFunction, textOf, walk } from "../languages/syntax/walk.ts";
+import { remembered } from "../run/remember.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
 import { keepsComments } from "./keeps-comments.ts";
@@ -43,6 +44,10 @@ interface Unit {
   nodes(): Node[];
 }
 
+const burdenOf = remembered(burden);
+/** The edits that did not help this very text. Unlike a `Memory`, these hold for the last word too. */
+const refusedIn = remembered((_: Source) => new Set<string>());
+
 /** Applies the first candidate that helps, again and again, until none does. */
 export function improve(start: Source, bench: Bench): { source: Source; improvements: Improvement[] } {
   const improvements: Improvement[] = [];
@@ -72,24 +77,27 @@ function step(source: Source, bench: Bench, memory: Memory): { source: Source; i
     ...(site.language.offLimits?.(source, site.file.source) ?? []),
   ];
   const units = functions.map((each) => unitOf(each, source, memory));
-  let current: number | undefined;
+  let everyNode: Node[] | undefined;
 
   for (const rule of bench.rules) {
     const open = units.filter(({ spent, named }) => !spent.has(rule) && applies(rule, named));
-    for (const node of rule.reach === "file" ? nodesOf(source.root, true) : open.flatMap((unit) => unit.nodes())) {
+    if (rule.reach === "file") everyNode ??= nodesOf(source.root, true);
+    for (const node of (rule.reach === "file" && everyNode) || open.flatMap((unit) => unit.nodes())) {
       for (const candidate of offers(rule, node, site)) {
         // Parsing is the cost of planning, so the same edit is not tried again at each turn.
         const attempt = JSON.stringify(candidate.edits.map((edit) => [textOf(source, edit), edit.text]));
         if (refused.has(attempt) || candidate.edits.some((edit) => overlaps(outOfBounds, edit))) continue;
-        const result = bench.parse(applyEdits(source.text, candidate.edits));
-        current ??= burden(source);
+        const exact = JSON.stringify([candidate.edits, candidate.gain]);
+        const result = refusedIn(source).has(exact) ? undefined : bench.parse(applyEdits(source.text, candidate.edits));
         const { gain = 0, ...change } = candidate;
         if (
+          !result ||
           result.errors.length > 0 ||
           !keepsComments(source, result) ||
-          burden(result) - gain > current - LEAST_GAIN
+          burdenOf(result) - gain > burdenOf(source) - LEAST_GAIN
         ) {
           refused.add(attempt);
+          refusedIn(source).add(exact);
           continue;
         }
         const place = candidate.edits.find((edit) => textOf(source, edit).trim()) ?? node;

@@ -187,6 +187,10 @@ function everywhere(wanted: boolean): Wanted {
   return { next: wanted, break: wanted, continue: wanted, return: wanted, raise: wanted };
 }
 
+function withNext(wanted: Wanted, next: boolean): Wanted {
+  return wanted.next === next ? wanted : { ...wanted, next };
+}
+
 /** A backward pass for one variable. It answers whether the variable is live where the given code starts. */
 function liveness(
   binding: Binding,
@@ -195,12 +199,12 @@ function liveness(
   const reads = binding.references.filter(({ use }) => use === "read" || use === "update" || use === "delete");
 
   function sequence(nodes: (Node | undefined)[], wanted: Wanted): boolean {
-    return nodes.reduceRight((next, node) => (node ? before(node, { ...wanted, next }) : next), wanted.next);
+    return nodes.reduceRight((next, node) => (node ? before(node, withNext(wanted, next)) : next), wanted.next);
   }
 
   function before(node: Node, wanted: Wanted): boolean {
     observe(node, wanted);
-    const leadingTo = (nodes: (Node | undefined)[], next: boolean): boolean => sequence(nodes, { ...wanted, next });
+    const leadingTo = (nodes: (Node | undefined)[], next: boolean): boolean => sequence(nodes, withNext(wanted, next));
     switch (node.kind) {
       case "block":
         return sequence(node.statements, wanted);

@@ -1,6 +1,6 @@
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { ClassNode, FunctionNode, Source } from "../../../languages/syntax/tree.ts";
-import { enclosing, findAll, only, siblings, some, textOf } from "../../../languages/syntax/walk.ts";
+import { enclosing, findAll, namesIn, only, siblings, some, textOf } from "../../../languages/syntax/walk.ts";
 import { remembered } from "../../../run/remember.ts";
 import type { Site } from "../../rule.ts";
 
@@ -68,11 +68,6 @@ export function ownerOf(home: FunctionNode, { prefix, file }: Site): ClassNode |
 
 /** Whether the class's body or other code takes the bare function, to call it on who knows what. */
 function isBorrowed({ name: { name } }: FunctionNode, owner: ClassNode, { source }: Site["file"]): boolean {
-  const isTakenInBody = owner.body.statements.some(
-    (member) =>
-      member.kind !== "function" &&
-      some(member, (node) => node.kind === "name" && node.name === name && node.use === "read"),
-  );
   const taken = `${owner.name.name}.${name}`;
   const isStatic = owner.body.statements.some(
     (member) =>
@@ -84,12 +79,17 @@ function isBorrowed({ name: { name } }: FunctionNode, owner: ClassNode, { source
     !isStatic &&
     source.text.includes(taken) &&
     new RegExp(`(?<![\\w.])${taken}\\b(?!\\(\\s*self\\b)`).test(withoutProse(source));
-  return isTakenInBody || isTakenOutside;
+  return readInBody(owner).has(name) || isTakenOutside;
 }
 
-function withoutProse({ text }: Source): string {
-  return text.replace(/("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, "");
-}
+const readInBody = remembered(({ body }: ClassNode): Set<string> => {
+  const names = body.statements.flatMap((member) => (member.kind === "function" ? [] : namesIn(member)));
+  return new Set(names.flatMap(({ name, use }) => (use === "read" ? name : [])));
+});
+
+const withoutProse = remembered(({ text }: Source): string =>
+  text.replace(/("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, ""),
+);
 
 const classesIn = remembered((source: Source): ClassNode[] => findAll(source.root, "class"));
 
