@@ -29,6 +29,7 @@ export interface DevelopOptions extends GoalOptions {
 }
 
 export interface OptimizeOptions extends GoalOptions {
+  /** A command. Its score is the last number that it prints. */
   benchmark?: string;
   target?: number;
   maximize?: boolean;

@@ -1,6 +1,9 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type * as Gate from "../gate/options.ts";
+import type * as Goal from "../goal/types.ts";
 import type { Question } from "../goal/types.ts";
 import type { RunEvent } from "../run/events.ts";
+import type * as Run from "../run/options.ts";
 import type { Reply, StepQuestion } from "../run/options.ts";
 import type { SkillRunOptions } from "../skills/types.ts";
 
@@ -18,58 +21,24 @@ export interface Hooks {
 }
 
 /** The flags that every kind of run takes. */
-export interface CommonOptions {
+export interface CommonOptions extends Omit<Run.RunOptions, "cwd" | "sensitiveWords"> {
   /** Where relative paths lead from. By default the process's current folder. */
   cwd?: string;
-  /** Where the results go. By default `.xiyou/runs/<id>`. */
-  workDir?: string;
-  python?: string;
-  testFramework?: string;
-  testCommand?: string;
-  seed?: number;
-  /** The environment variables to let into the sandbox, by name. */
-  env?: string[];
-  allowRead?: string[];
-  allowNetwork?: boolean;
-  /** False runs the project's code unconfined. */
-  sandbox?: boolean;
   /** The longest search for a difference, per file. */
   budget?: Duration;
 }
 
-export interface RefactorOptions extends CommonOptions {
-  /** Files or folders. */
-  paths: string[];
-  /** Rules, families or goals. */
-  rules?: string[];
-  /** The only functions to change, by dotted or bare name. */
-  only?: string[];
-  /** Put each step to `ask`, or in a graph to an interrupt. */
-  interactive?: boolean;
-  maxRetries?: number;
-  /** An outside agent that rewrites in Wukong's place. */
-  agentCommand?: string;
+export interface RefactorOptions
+  extends CommonOptions,
+    Pick<Run.RefactorOptions, "paths" | "rules" | "only" | "interactive" | "maxRetries" | "agentCommand" | "flow"> {
   agentTimeout?: Duration;
-  /** Beyond `simple`, a reviewer instructs the model and an auditor reads its work. */
-  flow?: "simple" | "full" | "advanced";
 }
 
-export interface ModelOptions {
+export interface ModelOptions extends Omit<Run.ModelOptions, "modelTimeout"> {
   /** A chat model, or PROVIDER:NAME, for what the rules leave. The code in scope is sent to it. */
   model?: BaseChatModel | string;
-  /** The address of the server of `model`. */
-  baseUrl?: string;
-  /** Asked when the primary model cannot answer. */
-  fallbackModel?: string;
-  /** The model of the `advanced` flow. */
-  topModel?: string;
   /** The longest wait for one answer. */
   modelTimeout?: Duration;
-  maxTokens?: number;
-  /** In US dollars. */
-  maxCost?: number;
-  /** An estimate over this many US dollars needs approval. By default 100. */
-  approveCost?: number;
 }
 
 export interface RefactorHooks extends Hooks, ModelOptions {
@@ -96,17 +65,9 @@ export interface GoalOptions extends Omit<RefactorOptions, "paths" | "rules" | "
   budget?: Duration;
 }
 
-export interface DevelopOptions extends GoalOptions {
-  /** Functions, classes or files whose behaviour must stay. */
-  keep?: string[];
-}
+export interface DevelopOptions extends GoalOptions, Pick<Goal.DevelopOptions, "keep"> {}
 
-export interface OptimizeOptions extends GoalOptions {
-  /** A command. Its score is the last number that it prints. */
-  benchmark?: string;
-  target?: number;
-  maximize?: boolean;
-}
+export interface OptimizeOptions extends GoalOptions, Pick<Goal.OptimizeOptions, "benchmark" | "target" | "maximize"> {}
 
 type SandboxedOptions = Omit<CommonOptions, "python" | "testFramework" | "testCommand" | "seed" | "budget">;
 
@@ -121,34 +82,15 @@ export interface PhaseOptions extends SandboxedOptions {
   phase: string;
 }
 
-export interface VerifyOptions extends CommonOptions {
-  /** Two files, or two folders. */
-  before: string;
-  after: string;
-  /** Also measure how many seeded faults the saved tests catch. */
-  strength?: boolean;
-}
+export interface VerifyOptions extends CommonOptions, Pick<Run.VerifyOptions, "before" | "after" | "strength"> {}
 
-export interface PinOptions extends CommonOptions {
-  paths: string[];
-  strength?: boolean;
-}
+export interface PinOptions extends CommonOptions, Pick<Run.PinOptions, "paths" | "strength"> {}
 
-export interface GateOptions extends CommonOptions {
-  /** Check only the changed files at or under these paths. */
-  paths?: string[];
-  /** The branch or commit that the change will join. With `staged`, HEAD if absent. */
-  base?: string;
-  /** Check the index, and not the working tree. */
-  staged?: boolean;
-  /** Intended changes of behaviour, each as `name`, `path:name` or `path`. */
-  accept?: string[];
-  /** Check only the commits whose subject starts with `refactor:`. */
-  refactorOnly?: boolean;
+export interface GateOptions
+  extends CommonOptions,
+    Pick<Gate.GateOptions, "paths" | "base" | "staged" | "accept" | "refactorOnly" | "cache" | "strength"> {
   /** Check only this share of the changed files, as in "1/4". */
   shard?: string;
-  cache?: boolean;
-  strength?: boolean;
 }
 
 export interface RunChoice {

@@ -8,27 +8,32 @@ import type { RunRecord } from "./record.ts";
 /** What every kind of run takes. Mirrors the flags. */
 export interface RunOptions {
   cwd: string;
+  /** Where the results go. By default `.xiyou/runs/<id>`. */
   workDir?: string;
   python?: string;
   testFramework?: string;
   testCommand?: string;
   seed?: number;
+  /** The environment variables to let into the sandbox, by name. */
   env?: string[];
   allowRead?: string[];
   allowNetwork?: boolean;
-  /** False for `--no-sandbox`. */
+  /** False runs the project's code unconfined. */
   sandbox?: boolean;
   sensitiveWords?: string[];
 }
 
 export interface RefactorOptions extends RunOptions {
+  /** Files or folders. */
   paths: string[];
+  /** Rules, families or goals. */
   rules?: string[];
   /** The only functions to change, by dotted or bare name. */
   only?: string[];
-  /** Ask about each step, through the `ask` hook. */
+  /** Put each step to `ask`, or in a graph to an interrupt. */
   interactive?: boolean;
   maxRetries?: number;
+  /** An outside agent that rewrites in Wukong's place. */
   agentCommand?: string;
   /** Beyond `simple`, a reviewer instructs the model and an auditor reads its work. */
   flow?: "simple" | "full" | "advanced";
@@ -49,6 +54,7 @@ export interface ExamineOptions extends RunOptions {
 }
 
 export interface VerifyOptions extends ExamineOptions {
+  /** Two files, or two folders. */
   before: string;
   after: string;
 }
