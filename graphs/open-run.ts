@@ -40,7 +40,7 @@ export async function beginRun(asked: RefactorOptions, hooks: RunHooks): Promise
     const { workspace } = master.stage;
     // LangGraph loads while the interpreter checks the syntax.
     const loading = setTimeout(0).then(() => import("./drive.ts"));
-    const [skipped] = await Promise.all([unreadableFiles(master.job, files), loading]);
+    const [skipped] = await Promise.all([unreadableFiles(master.job, files, { toRewrite: true }), loading]);
     for (const fault of Object.values(skipped)) events.emit({ type: "warning", message: `Skipping ${fault}` });
     await checkOnly(
       workspace,

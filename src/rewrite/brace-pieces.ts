@@ -52,7 +52,7 @@ function survey(
   statement: Node,
   isWhole: (node: FunctionNode) => boolean,
 ): { defines: string[]; functions: FunctionNode[]; groups: Node[] } {
-  const type = /^(?:export\s+)?(?:type|interface)\s+([\w$]+)/.exec(textOf(source, statement))?.[1];
+  const type = /^(?:export\s+)?(?:type|interface)\s+([\p{ID_Continue}$]+)/u.exec(textOf(source, statement))?.[1];
   const found: ReturnType<typeof survey> = { defines: type ? [type] : [], functions: [], groups: [] };
   walk(statement, (node) => {
     if (node.kind === "name" && node.use !== "read") found.defines.push(node.name);

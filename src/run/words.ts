@@ -32,3 +32,8 @@ export function fenceFor(text: string): string {
 export function wordsIn(text: string): Set<string> {
   return new Set(text.match(/[\p{ID_Continue}$]+/gu));
 }
+
+/** Matches `pattern` where it is no part of a longer name. `\b` would do, but it knows only ASCII. */
+export function asWholeName(pattern: string, flags: string = ""): RegExp {
+  return new RegExp(`(?<!\\p{ID_Continue})(?:${pattern})(?!\\p{ID_Continue})`, `u${flags}`);
+}

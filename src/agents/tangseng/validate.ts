@@ -5,6 +5,7 @@ import { checkSyntax } from "../../languages/across.ts";
 import { withoutProbe } from "../../languages/adapter.ts";
 import { isSourceFile, layoutOf } from "../../languages/layout.ts";
 import { readSource } from "../../languages/source.ts";
+import { lineFinder } from "../../languages/syntax/lines.ts";
 import { TooDeep } from "../../languages/syntax/nesting.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
@@ -101,7 +102,11 @@ async function sourcesUnder(root: string, folder: ProjectPath): Promise<ProjectP
 }
 
 /** The files that do not parse, each with its line and cause. Refuses the run when no other is left. */
-export async function unreadableFiles(context: JobContext, files: ProjectPath[]): Promise<Record<ProjectPath, string>> {
+export async function unreadableFiles(
+  context: JobContext,
+  files: ProjectPath[],
+  { toRewrite }: { toRewrite?: boolean } = {},
+): Promise<Record<ProjectPath, string>> {
   const faults: Record<ProjectPath, string> = {};
   const sources: Sources = {};
   for (const file of files) {
@@ -112,7 +117,12 @@ export async function unreadableFiles(context: JobContext, files: ProjectPath[])
         const text = readSource(context.workspace, file);
         // Parsing refuses what is nested too deeply.
         languageOf(file)?.parse(text);
-        sources[file] = text;
+        // It ends a line for the interpreter, but not for the parser, patches or git.
+        const loneReturn = toRewrite && languageOf(file) ? text.search(/\r(?![\r\n]|$)/) : -1;
+        if (loneReturn < 0) sources[file] = text;
+        else
+          faults[file] =
+            `${file}, line ${lineFinder(text)(loneReturn)} ends in CR alone. Save the file with LF or CRLF.`;
       }
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;

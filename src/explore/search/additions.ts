@@ -76,7 +76,11 @@ function mayRun([first]: Statement[], { names, methods, oldNames, top }: Uses, {
   );
   const isSpelt = catalog.literals.some(
     ({ value, scope: user }) =>
-      user !== "" && oldNames.has(user) && typeof value === "string" && /^\w+_$/.test(value) && name.startsWith(value),
+      user !== "" &&
+      oldNames.has(user) &&
+      typeof value === "string" &&
+      /^\p{ID_Continue}+_$/u.test(value) &&
+      name.startsWith(value),
   );
   if (isRegistered || isSpelt || (IMPLICIT.test(name) && isOwnerInUse)) return true;
   if (!owner) return names.has(name) || oldNames.has(name);

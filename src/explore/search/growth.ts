@@ -16,7 +16,7 @@ export function onlyGrows(name: string, before: string, after: string): boolean 
     was.every((each) => is.includes(each)) &&
     added.length > 0 &&
     is.length === was.length + added.length &&
-    added.every((each) => /^(keyword )?\w+=|^\*\*?$/.test(each))
+    added.every((each) => /^(keyword )?\p{ID_Continue}+=|^\*\*?$/u.test(each))
   );
 }
 
@@ -46,10 +46,10 @@ export function newGuards(
     const untouched = new Set(added);
     return body.flatMap((test, index): Guard[] => {
       const [, assigned = ""] =
-        /(?:"targets?":\[?\{"id"|"AssignmentExpression".*?"left":\{[^}]*?"name"):"([\w$]+)"/.exec(test.signature) ?? [];
+        /(?:"targets?":\[?\{"id"|"AssignmentExpression".*?"left":\{[^}]*?"name"):"([^"]+)"/.exec(test.signature) ?? [];
       untouched.delete(assigned);
       const condition = conditionOf(test);
-      const asked = [...condition.matchAll(/"(?:id|name)":"([\w$]+)"/g)].map(([, name = ""]) => name);
+      const asked = [...condition.matchAll(/"(?:id|name)":"([^"]+)"/g)].map(([, name = ""]) => name);
       const isAlone = asked.every((name) => untouched.has(name) || name === "undefined");
       if (!untouched.has(asked[0] ?? "")) return [];
       // In `limit < size and ...`, old callers decide the first operand too.
@@ -83,7 +83,7 @@ function parametersIn({ statements }: Outline): Map<string, string[]> {
     if (defines && !scope)
       found.set(
         defines,
-        [...signature.matchAll(/"arg":"(\w+)"/g)].map(([, name = ""]) => name),
+        [...signature.matchAll(/"arg":"([^"]+)"/g)].map(([, name = ""]) => name),
       );
     else if (scope && depth === 0 && signature.startsWith("function ")) found.set(scope, reads);
   }

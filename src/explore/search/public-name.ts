@@ -15,11 +15,11 @@ export function publicName(scenario: Scenario, index: number): string {
   }
   if (id === "check:import" || id === "script") return WHOLE_MODULE;
   if (role === "setting" || /^waiting /.test(label)) return publicName(scenario, index - 1);
-  const owner = on && /^(?!function:|object:)[\w.]+:([\w$.]*)$/.exec(on)?.[1];
-  if (on === undefined) return id.replace(/^[\w.]+:|^\.|=$/g, "").replace(/^\./, "") || "default";
+  const owner = on && /^(?!function:|object:)[\p{ID_Continue}.]+:([\p{ID_Continue}$.]*)$/u.exec(on)?.[1];
+  if (on === undefined) return id.replace(/^[\p{ID_Continue}.]+:|^\.|=$/gu, "").replace(/^\./, "") || "default";
   const member = id.startsWith(`${on}.`)
     ? id.slice(on.length + 1).replace(/=$/, "")
-    : /^\{on\}\.(\w+)( =|$)/.exec(template)?.[1];
+    : /^\{on\}\.(\p{ID_Continue}+)( =|$)/u.exec(template)?.[1];
   if (owner !== undefined && member) return [owner, member].filter(Boolean).join(".");
   return publicName(
     scenario,

@@ -72,7 +72,7 @@ function isBuilt(folder: string, path: string): boolean {
   const sources = /\.[cm]?js$/.test(path) ? ["ts", "tsx"].map((ending) => path.replace(/js$/, ending)) : [];
   if (sources.some((source) => existsSync(join(folder, source)))) return true;
   const text = readIfPresent(join(folder, path));
-  const isMinified = text.length > 500 * text.trimEnd().split("\n").length;
+  const isMinified = text.length > 500 * text.trimEnd().split(/\r\n?|\n/).length;
   return isMinified || saysItIsGenerated(text) || /^\/\/# sourceMappingURL=/m.test(text);
 }
 

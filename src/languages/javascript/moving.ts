@@ -10,9 +10,9 @@ const RELATIVE: RegExp = /(\b(?:from|import|require)\s*\(?\s*["'])(\.\.?(?:\/[^"
 const STAR: RegExp = /(^|[\n;])export\s*\*\s*from\s*["']$/;
 const IS_MODULE: RegExp = /^\s*(export\b|import\b[^(])/m;
 const DECLARED: RegExp =
-  /^(?:export\s+)?(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)(?!\s*=\s*require\b)\b/gm;
+  /^(?:export\s+)?(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\p{ID_Continue}$]+)(?![\p{ID_Continue}$]|\s*=\s*require\b)/gmu;
 const EXPORTED: RegExp =
-  /^export\s+(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)|\bexports\.([\w$]+)\s*=|^(?:export|module\.exports\s*=)\s*\{([^}]*)\}/gm;
+  /^export\s+(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\p{ID_Continue}$]+)|\bexports\.([\p{ID_Continue}$]+)\s*=|^(?:export|module\.exports\s*=)\s*\{([^}]*)\}/gmu;
 
 export const javascriptMoving: MovingRules = {
   rebased(text, { from, to }, all) {
@@ -62,13 +62,13 @@ export const javascriptMoving: MovingRules = {
       return statements.some((before) => {
         if (passesOnHome && STAR.test(before)) return false;
         const [, listed, alias] =
-          /(?:\{([^{}]*)\}|([\w$]+))\s*(?:from|=\s*require\s*\()\s*["']$/.exec(before.slice(-2000)) ?? [];
+          /(?:\{([^{}]*)\}|([\p{ID_Continue}$]+))\s*(?:from|=\s*require\s*\()\s*["']$/u.exec(before.slice(-2000)) ?? [];
         if (listed !== undefined) return wordsIn(listed).has(name) || listed.includes("...");
         // Passed on whole, it may be asked for any name.
         return (
           !alias ||
           new RegExp(
-            `(?<![\\w$/.])${alias.replaceAll("$", "\\$")}(\\.${name.replaceAll("$", "\\$")}\\b|\\s*[,)};[])`,
+            `(?<![\\w$/.])${alias.replaceAll("$", "\\$")}(\\.${name.replaceAll("$", "\\$")}(?!\\w)|\\s*[,)};[])`,
           ).test(text)
         );
       });

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { escapeRegExp, wordsIn } from "../../run/words.ts";
+import { asWholeName, escapeRegExp, wordsIn } from "../../run/words.ts";
 import { lineage } from "../../run/workspace/paths.ts";
 import { BRIDGE, type Files, type MovingRules, type NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
@@ -47,14 +47,16 @@ export const pythonMoving: MovingRules = {
   offers: (text, name) =>
     defined(text).includes(name) ||
     /^def __getattr__|import[ \t]*\*/m.test(text) ||
-    new RegExp(`\\bas +${name}\\b`).test(text) ||
+    asWholeName(`as +${name}`).test(text) ||
     importStatements(text).some(({ names }) => names.includes(name)),
   isTakenFrom(file, name, project) {
     const stem = posix.basename(pathOf(file));
     const takes = (text: string): boolean => {
       const aliases = [
         stem,
-        ...[...text.matchAll(new RegExp(`\\b${escapeRegExp(stem)} as (\\w+)`, "g"))].map(([, alias]) => alias ?? ""),
+        ...[...text.matchAll(asWholeName(`${escapeRegExp(stem)} as (\\p{ID_Continue}+)`, "g"))].map(
+          ([, alias]) => alias ?? "",
+        ),
       ];
       const fromIt = importStatements(text).filter(
         ({ module }) => module.split(".").at(-1) === stem || (module === "" && file.endsWith("__init__.py")),
@@ -62,7 +64,7 @@ export const pythonMoving: MovingRules = {
       return (
         fromIt.some(({ names }) => names.includes(name)) ||
         (fromIt.length > 0 && /import[ \t]*\*/.test(text)) ||
-        new RegExp(`\\b(${aliases.map(escapeRegExp).join("|")})(\\.|, *["'])${name}\\b`).test(text)
+        asWholeName(`(${aliases.map(escapeRegExp).join("|")})(\\.|, *["'])${name}`).test(text)
       );
     };
     return usersOf(file, project).some((user) => takes(project.text(user))) || isSpelt(file, project, `[.:]${name}`);
@@ -88,7 +90,7 @@ export function pathOf(file: ProjectPath): string {
 
 export function isEntryPoint(file: ProjectPath, project: Files): boolean {
   const name = escapeRegExp(dottedName(pathOf(file), project));
-  return new RegExp(`=\\s*["']?${name}:\\w`).test(manifestsAbove(file, project));
+  return new RegExp(`=\\s*["']?${name}:\\p{ID_Continue}`, "u").test(manifestsAbove(file, project));
 }
 
 function defined(text: string): string[] {
@@ -115,7 +117,7 @@ function usersOf(file: ProjectPath, project: NewVersion): ProjectPath[] {
 /** In a string or an entry point, as `import_module("shop.rates")` or `shop.cli:main` have it. */
 function isSpelt(file: ProjectPath, project: NewVersion, member: string): boolean {
   const name = escapeRegExp(dottedName(pathOf(file), project));
-  const inManifest = new RegExp(`[\\s"'=]${name}${member || ":"}\\b`);
+  const inManifest = new RegExp(`[\\s"'=]${name}${member ? `${member}(?!\\w)` : ":\\S"}`);
   const inCode = new RegExp(
     member || name.includes(".") ? `["']${name}${member}["'.:]` : `(import_module|__import__)\\(["']${name}["']`,
   );

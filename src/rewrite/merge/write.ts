@@ -77,7 +77,7 @@ function inModule(helper: Helper, cuts: Cut[], site: Site): Edit | undefined {
 
   // A hint is evaluated with the definition, and may name what does not exist yet.
   const early = (hint: string | undefined): string | undefined =>
-    hint?.match(/\w+/g)?.every((word) => scopes.isBuiltin(word, source.root)) ? hint : undefined;
+    hint?.match(/\p{ID_Continue}+/gu)?.every((word) => scopes.isBuiltin(word, source.root)) ? hint : undefined;
   const parameters = helper.parameters.map(({ name, hint }) => ({ name, hint: early(hint) }));
   const [heading] = siblings(top).before.length > 0 ? commentsAbove(source, top) : [];
   // A byte order mark must stay first.

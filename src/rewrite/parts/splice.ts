@@ -102,9 +102,9 @@ function importPlace(all: Segment[], part: Part): number {
 
 /** Asked for a method, a model often writes its class around it. */
 function withoutClass(code: string, holder: Segment, source: Source): { above: string; members: string } | undefined {
-  const header = [...code.matchAll(/^(?:export |default |abstract )*class ([\w$]+).*\n\s*?(?=^.*\S)/gm)].find(
-    ([, name]) => name === holder.defines[0],
-  );
+  const header = [
+    ...code.matchAll(/^(?:export |default |abstract )*class ([\p{ID_Continue}$]+).*\n\s*?(?=^.*\S)/gmu),
+  ].find(([, name]) => name === holder.defines[0]);
   if (!header) return undefined;
   const inside = code.slice(header.index + header[0].length);
   return { above: code.slice(0, header.index), members: source.hasBraces ? inside.replace(/\s*\};?$/, "") : inside };

@@ -4,6 +4,7 @@ import { lineStart, newlineOf } from "../../languages/syntax/lines.ts";
 import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Expression, FunctionNode, Node } from "../../languages/syntax/tree.ts";
 import { commentsIn, only, textOf } from "../../languages/syntax/walk.ts";
+import { asWholeName } from "../../run/words.ts";
 import type { PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
 
@@ -13,7 +14,7 @@ const FILE_HEADER = /^#!|coding[:=]|copyright|licen[cs]e/i;
 export function freeConstant(ideas: (string[] | undefined)[], { source, print }: PythonSite): string | undefined {
   return ideas
     .flatMap((words) => (words?.length ? print.constantName(words) : []))
-    .find((name) => /^\w{2,40}$/.test(name) && !new RegExp(`\\b${name}\\b`).test(source.text));
+    .find((name) => /^\p{ID_Continue}{2,40}$/u.test(name) && !asWholeName(name).test(source.text));
 }
 
 /** Puts a definition above the top-level statement that holds `user`, so that it exists before that can run. */

@@ -111,7 +111,7 @@ function ownMembers(owner: object): Member[] {
   const names = Object.keys(descriptors).filter(
     (name) =>
       isPublic(name) &&
-      /^[A-Za-z$][\w$]*$/.test(name) &&
+      /^[\p{ID_Start}$][\p{ID_Continue}$]*$/u.test(name) &&
       (name === "length" || name === "name" ? typeof owner !== "function" : !LEFT_OUT.test(name)),
   );
   return [...names, ...PROTOCOLS.filter((symbol) => symbol in descriptors)].flatMap((key): Member[] => {

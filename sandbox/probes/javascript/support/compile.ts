@@ -44,7 +44,7 @@ export function compile(file: string, raw: string, setting: Setting): Compiled {
 
 /** Sucrase binds an import where it stands, but a module may use it further up. */
 function withImportsFirst(code: string): string {
-  const bindings = /var [\w$]+ = \$import\('.*?'\);( var [\w$]+ = _interopRequire\w+\([\w$]+\);)*/g;
+  const bindings = /var [^\s=]+ = \$import\('.*?'\);( var [^\s=]+ = _interopRequire\w+\([^\s()]+\);)*/g;
   return `"use strict";${code.match(bindings)?.join("") ?? ""}${code.replace(bindings, ";")}`;
 }
 

@@ -47,7 +47,7 @@ export function lower(program: Es): Py {
 /** A constructor function and what is assigned to its prototype make a class. */
 function withPrototypes(body: Es[]): Py[] {
   const memberOf = (node: Es): string[] =>
-    /^(\w+)\.prototype\.(\w+)$/.exec(dotted(child(node, "expression", "left")) ?? "")?.slice(1) ?? [];
+    /^([^.]+)\.prototype\.([^.]+)$/.exec(dotted(child(node, "expression", "left")) ?? "")?.slice(1) ?? [];
   const isMethod = (node: Es): boolean => memberOf(node).length > 0 && isFunction(child(node, "expression", "right"));
   const isHoisted = ({ type }: Es): number => Number(type === "FunctionDeclaration");
   return body

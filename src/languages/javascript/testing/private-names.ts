@@ -3,7 +3,7 @@ import { isJavaScriptTest } from "./test-files.ts";
 
 const MISSES_A_NAME: RegExp =
   /is not a (function|constructor)|does not (provide an export|exist)|is not (defined|iterable)|not found|\bundefined\b/;
-const MEMBER: RegExp = /(?<=[.'"`{,]\s*)_[\w$]+/g;
+const MEMBER: RegExp = /(?<=[.'"`{,]\s*)_[\p{ID_Continue}$]+/gu;
 
 /** The private name that a test asked for and the change removed. */
 export function removedPrivateName(failure: TestResult, change: { before: string; after: string }): string | undefined {
@@ -15,7 +15,7 @@ export function removedPrivateName(failure: TestResult, change: { before: string
   const error = rest.find((each) => /Error\b/.test(each)) ?? "";
   if (!MISSES_A_NAME.test(rest.join("\n"))) return undefined;
   const named = /is not a (function|constructor)/.test(error) ? error : `${line}\n${error}`;
-  const names = [...(named.match(MEMBER) ?? []), ...(/: (_[\w$]+) is not/.exec(error)?.slice(1) ?? [])];
+  const names = [...(named.match(MEMBER) ?? []), ...(/: (_[\p{ID_Continue}$]+) is not/u.exec(error)?.slice(1) ?? [])];
   return names.find((name) => mentions(change.before, name) && !mentions(change.after, name));
 }
 

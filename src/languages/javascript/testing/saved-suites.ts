@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { packageFolders } from "../../../run/workspace/node-packages.ts";
+import { flatName } from "../../probing/names.ts";
 import type { RunRequest } from "../../test-runner.ts";
 import type { ProjectPath, TestFile, TestFramework, Workspace } from "../../types.ts";
 import { programOf } from "./packages.ts";
@@ -43,7 +44,8 @@ export function frameworkOf(workspace: Workspace): Framework {
 
 /** Unlike any name that a project's own runner picks up. For `node --test`, a leading `test-` would be enough. */
 export function suiteName(file: ProjectPath, framework: Framework): string {
-  const stem = file.replaceAll("/", "__").replace(/^(?=test-|\.)/, "_");
+  // From Node 21, `node --test` reads a path as a glob, and would not find `[id].js`.
+  const stem = flatName(file, /[^\p{L}\p{M}\p{N}_./-]+/gu).replace(/^(?=test-|\.)/, "_");
   return `${stem}.behaviour.${framework === "vitest" ? "mjs" : "cjs"}`;
 }
 

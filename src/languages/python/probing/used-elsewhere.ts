@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
 import { remembered } from "../../../run/remember.ts";
-import { wordsIn } from "../../../run/words.ts";
+import { asWholeName, wordsIn } from "../../../run/words.ts";
 import { isPrivate } from "../../probing/usage/tree.ts";
 import type { ProjectPath, Sources, Workspace } from "../../types.ts";
 import { importStatements } from "../project/import-scan.ts";
@@ -32,7 +32,7 @@ export async function namesStillUsed(workspace: Workspace, target: Target, candi
 function usedIn(sources: Map<ProjectPath, string>, { name, file }: Target): Set<string> {
   const stem = name.split(".").at(-1) ?? name;
   const used = new Set<string>();
-  if (!/^[\p{L}\d_]+$/u.test(stem)) return used.add(EVERY_PLAIN_NAME);
+  if (!/^\p{ID_Continue}+$/u.test(stem)) return used.add(EVERY_PLAIN_NAME);
   const isPackage = file.endsWith("__init__.py");
   for (const [path, text] of sources) {
     const isInside = isPackage && path.startsWith(file.slice(0, -"__init__.py".length));
@@ -45,12 +45,13 @@ function usedIn(sources: Map<ProjectPath, string>, { name, file }: Target): Set<
       if (isThisModule) for (const imported of names) used.add(imported);
     }
     const isImported = imports.some(({ module, names }) => module.split(".").at(-1) === stem || names.includes(stem));
-    const aliases = [...text.matchAll(new RegExp(`\\b${stem} as (\\w+)`, "g"))].map((match) => match[1]);
-    const mention = new RegExp(`\\b(?:${[stem, ...aliases].join("|")})${isImported ? "[.:]" : ":"}(\\w+)`, "g");
+    const aliases = [...text.matchAll(asWholeName(`${stem} as (\\p{ID_Continue}+)`, "g"))].map((match) => match[1]);
+    const spelt = `(?:${[stem, ...aliases].join("|")})`;
+    const mention = asWholeName(`${spelt}${isImported ? "[.:]" : ":"}(\\p{ID_Continue}+)`, "g");
     for (const [, attribute = ""] of text.matchAll(mention)) used.add(attribute);
     // A star import, or a module that is passed around whole, may use any name.
     const code = text.replace(/^[ \t]*(from .* )?import .*|#.*/gm, "");
-    const isPassedOn = isImported && new RegExp(`\\b(?:${[stem, ...aliases].join("|")})\\b(?!\\.\\w)`).test(code);
+    const isPassedOn = isImported && asWholeName(`${spelt}(?!\\.\\p{ID_Continue})`).test(code);
     const isStarred =
       imports.some(({ module, names }) => module.split(".").at(-1) === stem && names.length === 0) &&
       /import[ \t]*\*/.test(text);

@@ -129,7 +129,7 @@ function matchCase(text: string, node: Concrete): Case {
     .filter((part) => !isBlock(part))
     .map((part) => (part.kind === "if_clause" ? expression(text, part) : pattern(text, part)));
   const body = block(text, node);
-  const matchesAll = /^case\s+(?!None\b|True\b|False\b)[\p{L}_][\p{L}\w]*\s*:$/u.test(
+  const matchesAll = /^case\s+(?!None\b|True\b|False\b)[\p{ID_Start}_]\p{ID_Continue}*\s*:$/u.test(
     text.slice(node.start, body.header.end),
   );
   return { kind: "case", head, body, matchesAll, ...span(node.start, [...head, body]) };

@@ -62,7 +62,7 @@ const SYMBOLS: Record<string, string> = {
 
 export function wordsOf(identifier: string): string[] {
   const spaced = identifier.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/([A-Z]+)([A-Z][a-z])/g, "$1 $2");
-  return (spaced.match(/[\p{L}][\p{L}\d]*/gu) ?? []).map((word) => word.toLowerCase());
+  return (spaced.match(/\p{L}[\p{L}\p{Mn}\p{Mc}\d]*/gu) ?? []).map((word) => word.toLowerCase());
 }
 
 /** The words of a variable's name, unless it says nothing of what it holds. */

@@ -18,7 +18,7 @@ export function resultHint(cut: Cut, site: Site): string | undefined {
 
 /** A hint in a class's body sees its members first, and a method called `list` is no type. */
 function unlessShadowed(hint: string | undefined, { home }: Cut, site: Site): string | undefined {
-  const names: string[] = hint?.match(/\w+/g) ?? [];
+  const names: string[] = hint?.match(/\p{ID_Continue}+/gu) ?? [];
   const isShadowed = ownerOf(home, site)?.body.statements.some((member) =>
     member.kind === "function"
       ? names.includes(member.name.name)

@@ -110,7 +110,10 @@ function isCompiled(home: FunctionNode, { source }: Site): boolean {
 
 /** A protocol would demand the new member of others, a proxy would not find it, and a listing would show it. */
 function takesNewMembers(owner: ClassNode, { file: { source } }: Site): boolean {
-  const bases = ({ body }: ClassNode): string[] => textOf(source, body.header).match(/\w+/g)?.slice(2) ?? [];
+  const bases = ({ body }: ClassNode): string[] =>
+    textOf(source, body.header)
+      .match(/\p{ID_Continue}+/gu)
+      ?.slice(2) ?? [];
   const isKin = (other: ClassNode): boolean =>
     other === owner || bases(owner).includes(other.name.name) || bases(other).includes(owner.name.name);
 

@@ -176,7 +176,7 @@ function placeFor(node: Node, site: Site): Statement | undefined {
 function tableName(node: Node, { subject, fallback }: Choice, { source }: Site): string | undefined {
   const home = enclosing(node).at(-1);
   const wordsOf = (text: string): string[] =>
-    (text.split(".").at(-1) ?? "").match(/[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])/g) ?? [];
+    (text.split(".").at(-1) ?? "").match(/\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+\d*|\p{Lu}+(?!\p{Ll})/gu) ?? [];
   const said = fallback?.target ? textOf(source, fallback.target) : home?.kind === "function" ? home.name.name : "";
   const value = wordsOf(said).filter((word) => !/^(get|to|for|of|from|by|lookup|find|map|convert|parse)$/i.test(word));
   const key = subject.kind === "name" || subject.kind === "member" ? wordsOf(subject.name) : [];

@@ -133,7 +133,7 @@ function publicNames({ survey, original, usedElsewhere }: CatalogRequest): Membe
   );
   const hasStarImport = descendants(original).some((node) => node.names?.some(({ name }) => name === "*"));
   return survey.names.filter(({ name }) => {
-    if (!/^[\p{L}_][\p{L}\d_]*$/u.test(name)) return false;
+    if (!/^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(name)) return false;
     if (survey.exported.includes(name) || usedElsewhere.has(name)) return true;
     return isOpenToCallers(name, usedElsewhere) && !incidental.has(name) && (defined.has(name) || !hasStarImport);
   });

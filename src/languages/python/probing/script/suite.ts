@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../../../run/assets.ts";
-import { claim, snakeCase } from "../../../probing/names.ts";
+import { claim, flatName } from "../../../probing/names.ts";
 import type { Pin, Script } from "../../../probing/specimen.ts";
 import { testName } from "../../../probing/test-names.ts";
 import type { TestFile, TestFramework } from "../../../types.ts";
@@ -53,12 +53,8 @@ export function writeSuite(request: SuiteRequest): { files: TestFile[]; names: s
 }
 
 /** Named after the whole path, so that two `utils.py` do not meet, and unlike the project's own `test_utils.py`. */
-function suiteName(file: string): string {
-  const stem = file.replace(/\.py$/, "");
-  return `test_${stem
-    .split("/")
-    .map((part) => (/^\w+$/.test(part) ? part : snakeCase(part)))
-    .join("__")}_behaviour.py`;
+export function suiteName(file: string): string {
+  return `test_${flatName(file.replace(/\.py$/, ""), /[^\p{L}\d_/]+/gu)}_behaviour.py`;
 }
 
 function header({ target, view, framework, stateful }: SuiteRequest, body: string): string {
