@@ -79,6 +79,19 @@ it("joins independent changes to one file, and writes nothing if they clash", as
   expect(read("f")).toBe(lines.replace("p", "P"));
 });
 
+it("does not take a copy of the patched code for the code itself", async () => {
+  const edited = lines.replace("h", "H");
+  const twins = `f:\n${lines}g:\n${lines}`;
+  await deliver("t", [["f", twins, `f:\n${lines}g:\n${edited}`]]);
+  // Other work has pushed f to where g was, or has made the same change to f.
+  for (const now of ["\n".repeat(17) + twins, `f:\n${edited}g:\n${lines}`]) {
+    write("f", now);
+    for (const revert of [false, true])
+      await expect(applyTask(queue, root, "t", { revert })).rejects.toThrow("fits in more than one place");
+    expect(read("f")).toBe(now);
+  }
+});
+
 it("sees an applied patch under a later one, and will not revert it from there", async () => {
   write("f", "1\n");
   await deliver("a", [["f", "1\n", "2\n"]]);

@@ -2,7 +2,7 @@ import type { Applied } from "../../run/apply.ts";
 import { UsageError } from "../../run/errors.ts";
 import { count, someOf } from "../../run/words.ts";
 import type { Queue } from "../types.ts";
-import { Conflict, deliveriesOf, editsToApply, editsToRevert, writeEdits } from "./patches.ts";
+import { Conflict, deliveriesOf, editsToApply, editsToRevert, hashOf, writeEdits } from "./patches.ts";
 
 /** Writes a task's patch to the sources, after those that it depends on, or takes its own out again. Every file is checked first. */
 export async function applyTask(
@@ -32,7 +32,18 @@ export async function applyTask(
       return { status: "unchanged", summary: `Task ${id} ${state}.`, id, files };
     }
     const done = revert ? `Reverted task ${id} in` : `Applied task ${id} to`;
-    return { status: "delivered", summary: `${done} ${count(files.length, "file")}: ${someOf(files)}.`, id, files };
+    const judged = new Set(deliveries.flatMap(({ originalHash, resultHash }) => [originalHash, resultHash]));
+    const joined = [...edits].flatMap(([file, text]) => (judged.has(hashOf(text)) ? [] : file));
+    const caution =
+      joined.length > 0
+        ? ` No run checked ${someOf(joined)} as it is now, with other changes in it. Check it with: xiyou gate --base HEAD`
+        : "";
+    return {
+      status: "delivered",
+      summary: `${done} ${count(files.length, "file")}: ${someOf(files)}.${caution}`,
+      id,
+      files,
+    };
   } catch (error) {
     if (error instanceof Conflict) error.message += " Nothing was written.";
     throw error;

@@ -48,6 +48,7 @@ export function editsToApply(root: string, deliveries: Delivery[]): Edits {
     // A later patch can hide that an earlier one is there, so those that are there come off first.
     let text = own.reduceRight((text, each) => (holds(text, each) ? (undo(text, each) ?? null) : text), current);
     for (const [index, each] of own.entries()) {
+      if (isAmbiguous(text, each)) throw ambiguity(each);
       const next = holds(text, each) ? text : patched(text, each.patch);
       if (next === undefined) throw conflict(each, own.slice(0, index));
       text = next;
@@ -59,6 +60,7 @@ export function editsToApply(root: string, deliveries: Delivery[]): Edits {
 export function editsToRevert(root: string, deliveries: Delivery[]): Edits {
   return editsBy(root, deliveries, (current, own) =>
     own.reduceRight((text, each) => {
+      if (isAmbiguous(text, each)) throw ambiguity(each);
       if (holds(text, each)) return undo(text, each) ?? null;
       if (patched(text, each.patch) !== undefined) return text;
       throw new Conflict(
@@ -96,11 +98,29 @@ function placeOf(root: string, file: ProjectPath): string {
 }
 
 function holds(text: Text, delivery: Delivery): boolean {
-  const hash = text === null ? null : sha256(Buffer.from(text, "latin1"));
-  if (hash === delivery.originalHash || undo(text, delivery) === undefined) return false;
+  const hash = hashOf(text);
+  if (hash === delivery.originalHash || undo(text, delivery) === undefined || isAmbiguous(text, delivery)) return false;
   if (hash === delivery.resultHash || patched(text, delivery.patch) === undefined) return true;
   // It fits both ways, as lines added at a file's end do. The longer side is then the one that is there.
   return delivery.patch.hunks.some(({ oldLines, newLines }) => newLines > oldLines);
+}
+
+/** Once a file has changed, a hunk is placed by its lines alone, and could land in a copy of the code that it was for. */
+function isAmbiguous(text: Text, { patch, originalHash, resultHash }: Delivery): boolean {
+  if (text === null || [originalHash, resultHash].includes(hashOf(text))) return false;
+  const whole = `\n${text}\n`;
+  return patch.hunks.some(({ lines }) => {
+    const places = ["-", "+"].flatMap((sign) => {
+      const side = lines.flatMap((line) => (line[0] === sign || line[0] === " " ? `\n${line.slice(1)}` : [])).join("");
+      const starts = side ? [whole.indexOf(`${side}\n`), whole.lastIndexOf(`${side}\n`)] : [];
+      return starts.flatMap((start) => (start < 0 ? [] : { start, end: start + side.length }));
+    });
+    return places.some(({ start }) => places.some(({ end }) => end <= start));
+  });
+}
+
+export function hashOf(text: Text): string | null {
+  return text === null ? null : sha256(Buffer.from(text, "latin1"));
 }
 
 function undo(text: Text, { patch }: Delivery): Text | undefined {
@@ -114,6 +134,10 @@ function patched(text: Text, patch: StructuredPatch): Text | undefined {
   if (result === false) return undefined;
   if (!patch.isDelete) return result;
   return result === "" ? null : undefined;
+}
+
+function ambiguity({ id, file }: Delivery): Conflict {
+  return new Conflict(`${file} has changed since the run of ${id}, and its patch now fits in more than one place.`);
 }
 
 function conflict({ id, file }: Delivery, earlier: Delivery[]): Conflict {
