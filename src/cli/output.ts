@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { inertInLogs } from "../../reports/text.ts";
+import { inertInLogs, visible } from "../../reports/text.ts";
 import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
 import { explainMachineFault, firstCause } from "../run/machine-faults.ts";
@@ -41,7 +41,7 @@ export function printError(thrown: unknown, json: boolean): void {
 
 /** Names and messages come from users' code, and must not steer the terminal. */
 export function printable(text: string): string {
-  return inertInLogs(text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD"));
+  return inertInLogs(visible(text.replaceAll("\r\n", "\n")));
 }
 
 function explain(error: unknown): string | undefined {

@@ -41,7 +41,7 @@ export async function applyRun(workDir: string): Promise<Applied> {
   if (record.workflow === "develop" && record.status !== "delivered") {
     const patch = join(workDir, "changes.patch");
     throw new UsageError(
-      `Run ${id} ended ${record.status}, with tests that fail. To take its work anyway, git apply ${patch}`,
+      `Run ${id} ended ${record.status}, with tests that fail. To take its work anyway, use git apply on ${patch}`,
     );
   }
   const root = rootOf(record, workDir);

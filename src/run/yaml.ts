@@ -1,7 +1,8 @@
 import { type Document, type ParseOptions, parseDocument, type ToJSOptions } from "yaml";
 import { UsageError } from "./errors.ts";
 
-const hint: string = 'Indent with plain spaces. Text that holds ": " or starts with *, @ or a bracket needs quotes.';
+const hint: string =
+  'Indent with plain spaces, and type a plain ": " after each key. Text that holds ": " or starts with *, @ or a bracket needs quotes.';
 
 /** The data in YAML or JSON that a person wrote. An error calls it `name`. */
 export function parseYaml(text: string, name: string, options?: ParseOptions): unknown {

@@ -41,7 +41,7 @@ it.each([
   const python = `def ${name}(${key}: str):\n${chain.join("")}    else:\n        return 9\n`;
   expect((await rewritten(python)).text).toContain(`return _${table}[${key}]`);
   const cases = keys.map((each, at) => `    case "${each}":\n      return "v${at}";\n`).join("");
-  const script = `function ${name}(${key}) {\n  switch (${key}) {\n${cases}    default:\n      return "?";\n  }\n}\n`;
+  const script = `export function ${name}(${key}) {\n  switch (${key}) {\n${cases}    default:\n      return "?";\n  }\n}\n`;
   expect((await rewritten(script, { file: "module.js" })).text).toContain(`const ${table} =`);
 });
 

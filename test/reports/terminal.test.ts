@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
 import { renderSummary } from "../../reports/terminal.ts";
 import { shellCommand } from "../../reports/text.ts";
+import { printable } from "../../src/cli/output.ts";
 import { counterexample, gap, record } from "./records.ts";
 
 const summary = (rest) => renderSummary(record(rest), { color: false });
@@ -51,6 +52,10 @@ it("spells out control characters", () => {
   const text = summary({ summary: odd, notes: [odd], workDir: `/${odd}`, counterexamples: [example] });
   expect(text).toContain("\\x1b[2J\\x0d\\x9b\\u202e");
   expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+});
+
+it("spells them out in progress, questions and errors too", () => {
+  expect(printable("a\x1b[2J\u202e\r\n::error::b\r")).toBe("a\\x1b[2J\\u202e\n\\x3a:error::b\\x0d");
 });
 
 it("quotes commands so that a shell gives the same arguments back", () => {

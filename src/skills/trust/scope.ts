@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
+import { shellCommand } from "../../../reports/text.ts";
 import type { SkillPolicy } from "../../run/config-file.ts";
 import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/files.ts";
@@ -55,6 +56,5 @@ export function approveCommand(scope: Scope, folder: string): string {
   const name = basename(folder);
   const place = /^\w[\w.-]*$/.test(name) ? placeOf(scope, name) : undefined;
   const isEnough = place && realPath(join(scope.base, place)) === folder;
-  const argument = isEnough ? name : `'${folder.replaceAll("'", "'\\''")}'`;
-  return `xiyou skills approve ${argument}${scope.isUser ? " --user" : ""}`;
+  return shellCommand(["xiyou", "skills", "approve", isEnough ? name : folder, ...(scope.isUser ? ["--user"] : [])]);
 }
