@@ -29,7 +29,8 @@ export async function runJob(): Promise<void> {
     async approve(approval): Promise<boolean> {
       void tell({ approval });
       const order = await hear();
-      return "approved" in order && order.approved;
+      if ("approved" in order && order.approved) return true;
+      throw new UsageError(`${approval} It was declined, so nothing was sent.`);
     },
   };
   try {

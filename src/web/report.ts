@@ -3,6 +3,7 @@ import { planCharts } from "../../reports/charts/plan.ts";
 import type { Report } from "../../reports/document.ts";
 import { goalOutline } from "../../reports/goal/render.ts";
 import { outline } from "../../reports/outline.ts";
+import { skillReport } from "../../reports/skill.ts";
 import type { RunDetail } from "./api.ts";
 
 /** What report.html says, for the page. The page loads the diff and the charts' pictures apart. */
@@ -16,6 +17,8 @@ export function reportForPage(record: RunDetail["record"]): Report | undefined {
     case "develop":
     case "optimize":
       return goalOutline(record, { ...sources, logs: {} }, [undrawn({ name: "process", title: "Score by attempt" })]);
+    case "skill":
+      return skillReport(record);
     default:
       return undefined;
   }

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import type { RunSummary } from "../../src/web/api.ts";
 import type { Design, Tab } from "../../src/web/design/api.ts";
 import { api, useLoaded } from "../client.ts";
 import { href } from "../route.ts";
+import { Waiting } from "../run/waiting.tsx";
 import { Heading } from "../ui/heading.tsx";
 import { Await } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
@@ -25,6 +27,7 @@ export function DesignView({ id, tab }: { id: string; tab?: string }): VNode {
                 Activity and files
               </a>
             </Heading>
+            {isBusy && <Pending id={id} />}
             <TabList id={id} tabs={tabs} shown={shown} />
             {shown && <Panel key={shown.name} id={id} tab={shown} isBusy={isBusy} reload={loaded.reload} />}
           </>
@@ -32,6 +35,12 @@ export function DesignView({ id, tab }: { id: string; tab?: string }): VNode {
       }}
     </Await>
   );
+}
+
+/** A phase that was started here may wait for approval of its cost. */
+function Pending({ id }: { id: string }): VNode | null {
+  const { data, reload } = useLoaded<RunSummary>(api("runs", id), 1500);
+  return data ? <Waiting run={data} onDone={reload} /> : null;
 }
 
 function TabList({ id, tabs, shown }: { id: string; tabs: Tab[]; shown?: Tab }): VNode {

@@ -32,7 +32,7 @@ export function Result({ run }: { run: RunDetail }): VNode {
             <Blocks blocks={blocks} run={run} />
           </section>
         ))}
-      <h2>How it was checked</h2>
+      {sections.some(isBackground) && <h2>How it was checked</h2>}
       {sections.filter(isBackground).map(({ title, blocks }) => (
         <details key={title}>
           <summary>{title}</summary>

@@ -95,10 +95,11 @@ function Top({ run, onDone }: { run: RunDetail; onDone(): void }): VNode {
 }
 
 function Finished({ run, stream, tab }: { run: RunDetail; stream: Stream; tab: string }): VNode {
+  const shown = Object.entries(tabs).filter(([name]) => name !== "diff" || run.record?.workflow !== "skill");
   return (
     <>
       <nav class="tabs" aria-label="Views of this run">
-        {Object.entries(tabs).map(([name, label]) => (
+        {shown.map(([name, label]) => (
           <a key={name} href={href("runs", run.id, name)} aria-current={name === tab ? "page" : undefined}>
             {label}
           </a>

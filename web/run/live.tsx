@@ -63,11 +63,13 @@ function RoleLane({ lane }: { lane: Lane }): VNode {
 function Log({ label, events, isSpoken }: { label: string; events: LiveEvent[]; isSpoken?: boolean }): VNode {
   const box = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
+  const lastTop = useRef(0);
   const [showsAll, setShowsAll] = useState(false);
   const hidden = showsAll ? 0 : Math.max(0, events.length - shownEvents);
+  // Not only on a new line: a new lane beside this one makes its lines wrap anew.
   useLayoutEffect(() => {
     if (isFollowing.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  }, [events.length]);
+  });
   return (
     <div
       class="log"
@@ -78,7 +80,9 @@ function Log({ label, events, isSpoken }: { label: string; events: LiveEvent[]; 
       tabIndex={0}
       ref={box}
       onScroll={({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) => {
-        isFollowing.current = scrollHeight - scrollTop - clientHeight < 24;
+        if (scrollHeight - scrollTop - clientHeight < 24) isFollowing.current = true;
+        else if (scrollTop < lastTop.current) isFollowing.current = false;
+        lastTop.current = scrollTop;
       }}
     >
       {hidden > 0 && (
