@@ -57,6 +57,12 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     expect(gaps.map(({ reason }) => reason).join()).toContain("outside the module is not compared");
   });
 
+  it("is unverified if a changed call hands something to another module's store", async () => {
+    const others = { "usage.py": "_seen = []\ndef record(n):\n  _seen.append(n)\n" };
+    const before = "from usage import record\ndef f(n: int):\n  record(n + 1)";
+    expect((await attacked(before, twice, { others, ...briefly })).verdict).toBe("unverified");
+  });
+
   it("passes a change beside a setting that stays", async () => {
     const before = "import logging\ndef f(n: int):\n  logging.basicConfig(level=10)\n  return n + 1";
     expect((await attacked(before, ["n + 1", "1 + n"], briefly)).verdict).toBe("same");

@@ -4,7 +4,7 @@ import { importOf } from "./meanings.ts";
 
 const SETS_UP_LOGGING: RegExp = /\.(setLevel|setFormatter|(add|remove)(Handler|Filter)|(basic|dict|file)Config)\(\)$/;
 const SETS: RegExp =
-  /\.(set(?!attr|Timeout|Interval|Immediate)\w*|(un)?register\w*|install\w*|signal|(dis|en)able|simplefilter|filterwarnings|configure|add(_\w+)?|append|push|update|clear)\(\)$|\.[^(]*$/;
+  /(^|\.)(set(?!attr|Timeout|Interval|Immediate)\w*|(un)?register\w*|install\w*|signal|(dis|en)able|simplefilter|filterwarnings|configure|(add|record|track|remember|incr|enqueue|subscribe|reset)\w*|append|push|put|update|clear)\(\)$|\.[^(]*$/;
 const GLOBAL: RegExp = /^(globalThis|global|process)\./;
 /** These are compared, or are no behaviour. */
 const NEEDS_NO_CARE: RegExp =
@@ -24,8 +24,11 @@ export function changedSettings(versions: Outline[]): Statement[][] {
 function settingsIn({ statements }: Outline): [key: string, setting: Statement][] {
   const own = statements.filter(({ file, scope, wasThere, dead }) => !dead && (!file || (scope && !wasThere)));
   const imported = new Set(own.flatMap((each) => Object.keys(each.binds).filter((name) => importOf(each, name))));
+  // The lines of a function that moved to another file are counted like any others.
+  const moved = new Set(own.flatMap(({ file, scope }) => (file ? scope : [])));
   const isSetting = ({ target = "" }: Statement): boolean => {
-    const isForeign = imported.has(target.split(".")[0] ?? "") || GLOBAL.test(target);
+    if (moved.has(target.replace(/^.*\.|\(\)$/g, ""))) return false;
+    const isForeign = imported.has(target.split(/[.(]/)[0] ?? "") || GLOBAL.test(target);
     return SETS_UP_LOGGING.test(target) || (isForeign && SETS.test(target) && !NEEDS_NO_CARE.test(target));
   };
   return [...groupBy(own, ({ file, scope }) => `${file} ${scope}`).values()].flatMap((body) =>
