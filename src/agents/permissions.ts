@@ -78,6 +78,14 @@ function matches(pattern: string, path: string, places: Places): boolean {
     const way = pathWithin(folder, path);
     if (way === undefined) return false;
     if (glob === "**") return true;
-    return glob === "" ? way === "" : picomatch.isMatch(way, glob, { dot: true });
+    return glob === "" ? way === "" : matcherOf(glob)(way);
   });
+}
+
+const matchers: Map<string, picomatch.Matcher> = new Map();
+
+function matcherOf(glob: string): picomatch.Matcher {
+  const matcher = matchers.get(glob) ?? picomatch(glob, { dot: true });
+  matchers.set(glob, matcher);
+  return matcher;
 }

@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { cli, flatEvens, flatGrade, grades, onTerminal, project, quick } from "./cli.ts";
 
@@ -100,5 +102,33 @@ describe("the user's controls", () => {
     const { refactor, events } = project({ "app/a.py": flatEvens, "app/b.py": flatGrade });
     expect((await refactor("app")).json.status).toBe("unchanged");
     expect(events().filter(({ tool }) => ["learn", "attack", "judge"].includes(tool))).toEqual([]);
+  });
+});
+
+describe("a run by the rules alone", () => {
+  it("loads the original once, for the first look and the attack", async () => {
+    const { refactor, events } = project({ "grades.py": grades });
+    expect((await refactor("grades.py")).json.status).toBe("delivered");
+    expect(events().filter(({ purpose }) => purpose === "probe")).toHaveLength(2);
+  });
+
+  it("searches in full for the tests of a file that stays as it is", async () => {
+    const { refactor, events } = project({ "grades.py": flatGrade });
+    expect((await refactor("grades.py")).json.status).toBe("unchanged");
+    const inputs = events()
+      .filter(({ type, task }) => type === "announcement" && task === "learn")
+      .map(({ summary }) => Number(/([\d,]+) input/.exec(summary)?.[1].replace(",", "")));
+    expect(inputs.at(-1)).toBeGreaterThan(inputs[0]);
+  });
+
+  it("keeps no compiled code from a help screen, which would leave later runs slow", async () => {
+    const { start, home } = project({ "grades.py": grades });
+    const env = { XDG_CACHE_HOME: join(home, "cache") };
+    for (const args of [
+      ["refactor", "--help"],
+      ["plan", "tidy grades.py"],
+    ])
+      await start(args, env).ended;
+    expect(readdirSync(join(home, "cache/xiyou/code"))).toEqual([expect.stringMatching(/_plan$/)]);
   });
 });

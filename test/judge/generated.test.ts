@@ -1,4 +1,7 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { createJudge } from "../../src/judge/judge.ts";
+import { openPythonRunner } from "../../src/languages/python/testing/index.ts";
+import { contextFor, folderWith } from "../project/projects.ts";
 import { broken, faithful, findingsFor, judgeOf, original, suite } from "./cases.ts";
 
 const priced = "assert price(3) == 6";
@@ -39,6 +42,26 @@ it("confirms a counterexample without waiting for the other tests", async () => 
     counterexamples: [counterexample],
     failures: [{ id: expect.stringMatching(/test_z$/) }],
   });
+});
+
+it("repeats a counterexample only if the search saw something vary", async () => {
+  const context = await contextFor({ "shop.py": original }, "unittest");
+  const runner = openPythonRunner(context);
+  const run = vi.spyOn(runner, "run");
+  const judge = createJudge(context, runner);
+  onTestFinished(() => judge.close());
+  const counterexample = { file: "shop.py", call: "", aspect: "", before: "", after: "", test: "test_z", through: [] };
+  const judged = async (text, isSteady) => {
+    run.mockClear();
+    const findings = [findingsFor("shop.py", { test_z: priced }, { counterexample, isSteady })];
+    const testsFolder = folderWith({ "test_generated.py": findings[0].tests[0].text });
+    const { status } = await judge.judge({ candidate: { "shop.py": text }, findings, testsFolder, projectTests: [] });
+    return [status, run.mock.calls.length];
+  };
+  expect(await judged(broken, true)).toEqual(["differs", 2]);
+  expect(await judged(broken, false)).toEqual(["differs", 4]);
+  // The search's word alone is no verdict.
+  expect((await judged(faithful, true))[0]).toBe("unverified");
 });
 
 it("says when reach is all that is lacking, and which tests miss a name", async () => {
