@@ -11,11 +11,13 @@ describe.concurrent("names in any script", () => {
       "_税率 = 900",
       { "app.py": "import 商店 as 店\nx = 店._税率\n" },
     ],
+    ["a class's constant", "shop.py", "class खाता:\n    सीमा = 900", {}],
     ["a method", "shop.mjs", "export class 账户 { 余额() { return 900; } }", {}],
     ["a property", "shop.cjs", "module.exports = { 税率: 900, f() { return 1; } };", {}],
   ])("finds a change to %s", async (_, file, before, others) => {
     const found = await attacked(before, ["900", "901"], { file, others, budgetMs: 5000 });
     expect(found.verdict).toBe("differs");
+    expect(found.counterexample?.call).not.toMatch(/\\u|\["/);
     if (!file.endsWith(".py")) return;
     expect(runSuite(found, { ...others, [file]: before }).passed).toBe(true);
     expect(runSuite(found, { ...others, [file]: found.after }).passed).toBe(false);

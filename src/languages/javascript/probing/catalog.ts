@@ -212,7 +212,11 @@ function access(member: string): string {
 }
 
 function exported(name: string): string {
-  return name === "" ? "{module}" : /^[A-Za-z_$][\w$]*$/.test(name) ? `{module}.${name}` : `{module}[${quoted(name)}]`;
+  return name === ""
+    ? "{module}"
+    : /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name)
+      ? `{module}.${name}`
+      : `{module}[${quoted(name)}]`;
 }
 
 function surveyOf(classes: Member[]): Survey {

@@ -16,9 +16,9 @@ export const spelling: Spelling = {
   fill,
   variableName(wish) {
     const name = wish
-      .replace(/[^\w$]+(.)?/g, (_, next = "") => next.toUpperCase())
+      .replace(/[^\p{L}\p{Mn}\p{Mc}\d_$]+(.)?/gu, (_, next = "") => next.toUpperCase())
       .replace(/^[A-Z]/, (first) => first.toLowerCase())
-      .replace(/^(?=\d|$)/, "value");
+      .replace(/^(?=[\d\p{M}]|$)/u, "value");
     return RESERVED.has(name) ? `${name}Value` : name;
   },
   isChangeable: ({ kind, atom }) =>
@@ -29,7 +29,7 @@ export const spelling: Spelling = {
 export function quoted(text: string): string {
   // All that an editor might take for a line end, or not show.
   return JSON.stringify(text).replace(
-    /[^ -~\p{L}\p{N}\p{P}\p{S}]/gu,
+    /[^ -~\p{L}\p{M}\p{N}\p{P}\p{S}]|\p{Script=Inherited}/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }

@@ -46,8 +46,8 @@ export function sourceOf(value: Value, around: Surroundings): string {
 export function quoted(text: string): string {
   if (/^[ !#-[\]-~]*$/.test(text)) return `"${text}"`;
   const quote = text.includes('"') && !text.includes("'") ? "'" : '"';
-  // All that an editor or Python itself might take for a line end, or not show.
-  const body = text.replace(/[\\"'\p{C}\p{Z}\p{M}]/gu, (character) => {
+  // All that an editor or Python itself might take for a line end, or not show, as with an accent that is stored apart.
+  const body = text.replace(/[\\"'\p{C}\p{Z}\p{Script=Inherited}]/gu, (character) => {
     if (character === '"' || character === "'") return character === quote ? `\\${quote}` : character;
     return character === " " ? " " : escaped(character);
   });
