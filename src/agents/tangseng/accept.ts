@@ -1,6 +1,7 @@
 import type { GuardrailResult } from "../../judge/types.ts";
 import { importersOf, relatedTests } from "../../languages/across.ts";
 import type { Sources } from "../../languages/types.ts";
+import { count } from "../../run/words.ts";
 import { bajie } from "../bajie/index.ts";
 import { reading, readNote, readNotes, useTool } from "../tools.ts";
 import { broken, describeViolations, firstFailing, runGuardrails, runJudge } from "./checks.ts";
@@ -33,8 +34,13 @@ export async function judgeTogether(
     );
     const findings = rulings.flatMap((ruling) => ruling.trial?.findings ?? []);
     const { paths } = await run.master.call(bajie.gather, { files, findings });
+    if (projectTests.length > 0) {
+      const message = `Running ${count(projectTests.length, "test file")} of yours on the changes together.`;
+      run.master.stage.events.emit({ type: "notice", message });
+    }
     const judgement = await runJudge(run, await keptCode(run, group), {
-      findings: await readNotes(run.master, findings),
+      // Only a failure counts here, and to close gaps would trace the whole suite on both versions.
+      findings: (await readNotes(run.master, findings)).map((found) => ({ ...found, gaps: [] })),
       testsFolder: paths.tests,
       projectTests,
     });
