@@ -191,6 +191,12 @@ describe("the verdict", () => {
     });
   });
 
+  it("lets the tests of a nested project import from its own src", async () => {
+    const files = { "lib/pyproject.toml": "", "lib/tests/test_shop.py": shopTests };
+    const judge = await judgeOf(files, "unittest", "lib/src/shop.py");
+    expect(await judge(broken)).toMatchObject({ status: "differs", setAside: [] });
+  });
+
   it("follows the exit code of a command that it cannot see into, and says so", async () => {
     const judge = await judgeOf({ "check.sh": "python -c 'import shop; assert shop.price(3) == 6'" }, "unittest");
     const testCommand = "sh check.sh";

@@ -57,6 +57,6 @@ function isWorkspaceTop(folder: string): boolean {
 }
 
 /** A `setup.py` inside a package is one of its modules. */
-function hasProjectFile(folder: string): boolean {
+export function hasProjectFile(folder: string): boolean {
   return projectFiles.some((name) => existsSync(join(folder, name)) && !(name === "setup.py" && isPackage(folder)));
 }

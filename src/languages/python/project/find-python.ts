@@ -56,7 +56,7 @@ export async function findPython({ root, python, sandbox }: PythonRequest): Prom
   };
 }
 
-function usualRoots(root: string): ProjectPath[] {
+export function usualRoots(root: string): ProjectPath[] {
   return existsSync(join(root, "src")) && !existsSync(join(root, "src/__init__.py")) ? [".", "src"] : ["."];
 }
 

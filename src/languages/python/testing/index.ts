@@ -1,9 +1,12 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeScratch } from "../../../run/scratch.ts";
+import { hasProjectFile } from "../../../run/workspace/find-root.ts";
+import { lineage } from "../../../run/workspace/paths.ts";
 import { readJournal } from "../../journal.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
-import type { JobContext, Workspace } from "../../types.ts";
+import type { JobContext, ProjectPath, Workspace } from "../../types.ts";
+import { usualRoots } from "../project/find-python.ts";
 import { isTestCode, locateModule } from "../project/index.ts";
 import { pythonOf } from "../project/toolchain.ts";
 import { closes } from "./closes.ts";
@@ -29,7 +32,7 @@ export function openPythonRunner(context: JobContext): TestRunner {
       snapshot: realpathSync(workspace.original),
       testRoot: isolated ? request.generated : root,
       home,
-      importRoots: pythonOf(workspace).importRoots.map((each) => join(root, each)),
+      importRoots: importRoots(workspace, isolated ? [] : suite.files).map((each) => join(root, each)),
       modules: suite.files.map((file) => testModule(workspace, request, file)),
       arguments: isolated ? [] : (suite.arguments ?? []),
       isolated,
@@ -55,6 +58,15 @@ export function openPythonRunner(context: JobContext): TestRunner {
       await removeScratch(folder);
     },
   };
+}
+
+/** In a repository of several projects, a test also imports from its own. */
+function importRoots(workspace: Workspace, tests: ProjectPath[]): ProjectPath[] {
+  const own = [...new Set(tests.map(dirname))].flatMap((folder) => {
+    const home = lineage(folder).find((each) => hasProjectFile(join(workspace.original, each)));
+    return home ? usualRoots(join(workspace.original, home)).map((each) => join(home, each)) : [];
+  });
+  return [...new Set([...pythonOf(workspace).importRoots, ...own])];
 }
 
 function testModule(workspace: Workspace, { suite, root, generated }: RunRequest, file: string): object {
