@@ -39,7 +39,10 @@ export function locate({ text, kind }: Demand, project: Project): Touched[] {
   );
   const wanted = new Set([...words, ...translated].map(stem));
   const isWanted = (name: string): boolean => wanted.has(stem(name));
+  // "The shell completion code" is shell_completion.py sooner than completion.py.
+  const pairs = new Set(tokens.slice(1).map((token, index) => stem(tokens[index] + token)));
   const guesses = [
+    () => pool.filter((file) => pairs.has(stem(moduleName(file)))).map((path) => whole(path, true)),
     () => pool.filter((file) => isWanted(moduleName(file))).map((path) => whole(path, true)),
     () => pool.filter((file) => posix.dirname(file).split("/").some(isWanted)).map((path) => whole(path, true)),
     () => definitions([...words, ...translated], pool, project, true),

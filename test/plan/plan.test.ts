@@ -16,6 +16,8 @@ const { root } = project({
   "src/report.py": `from src.utils import paginate\n${"x = 1\n".repeat(200)}`,
   "src/keeper.py":
     "import hmac\n\ndef check_caller(a, b):\n    return hmac.compare_digest(a, b)\n\ndef pad_left(text):\n    return text\n",
+  "src/shell_completion.py": "x = 1\n",
+  "examples/completion.py": "x = 1\n",
   "src/订单.py": "total = 0\n",
   "web/cart.ts": "export function addItem(a: number) {\n  return a;\n}\n\nexport const other = 1;\n",
   ...many(40, (index) => [`pages/p${index}.py`, "print(fmt_date(1))\n"]),
@@ -24,6 +26,10 @@ const { root } = project({
 describe("the recommended flow", () => {
   it.for(sentences)("is $flow for: $text", ({ text, flow }) => {
     expect(planTask(text, root).flow).toBe(flow);
+  });
+
+  it("guesses the module that two words name together", () => {
+    expect(JSON.stringify(planTask("Simplify the shell completion code", root))).toContain("src/shell_completion.py");
   });
 
   it("follows the named function's code, not the rest of its file", () => {
