@@ -31,6 +31,9 @@ export function cleanness(region: Region, cut: Cut, gain: number, site: Site): n
   const needed = Math.max(4, 1.25 * inputs.length + outputs.length + Number(isTested) + 1) - Number(gain >= 10);
   if (codeLines(statements, site) < needed || !outputs.every((output) => isWorkedOut(output, cut, site))) return 0;
 
+  // Nobody hands a module over as an argument.
+  if (inputs.some(({ references }) => references[0]?.parent?.kind === "import")) return 0;
+
   // A value that goes in only to come out again is a sign of a cut in the wrong place.
   const passedThrough = outputs.filter((output) => inputs.includes(output)).length;
   const width = 0.85 ** Math.max(0, inputs.length - 3) * 0.85 ** Math.max(0, outputs.length - 1);

@@ -63,6 +63,12 @@ export function effectsOf(cut: Cut, site: Site): Effect[] {
   return [...stores, ...calls.flatMap(effectOfCall)];
 }
 
+/** Code that changes nothing, hands nothing back and may raise. */
+export function onlyRaises(cut: Cut, site: Site): boolean {
+  const raises = cut.statements.some((each) => findAll(each, "jump").some(({ form }) => form === "raise"));
+  return raises && cut.outputs.length === 0 && cut.exit.form === "next" && effectsOf(cut, site).length === 0;
+}
+
 function effectOfCall({ callee }: Call): Effect[] {
   if (callee.kind !== "member" && callee.kind !== "name") return [{ verb: "" }];
   const subject = callee.kind === "member" ? subjectOf(callee.object) : undefined;

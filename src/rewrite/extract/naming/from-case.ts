@@ -3,6 +3,7 @@ import { isChained, textOf, ungrouped } from "../../../languages/syntax/walk.ts"
 import type { Site } from "../../rule.ts";
 import type { Cut } from "../cut.ts";
 import type { Region } from "../regions.ts";
+import { onlyRaises } from "./effects.ts";
 import { type Idea, subjectOf, telling, verbOf, wordsOf, wordsOfLiteral } from "./words.ts";
 
 /** Subjects that are worth adding to the case, as in `handle_quoted_state`. */
@@ -15,7 +16,7 @@ export function fromCase(cut: Cut, { block }: Pick<Region, "block">, site: Site)
   // What stays behind must be no more than a preamble or an exit.
   if (left.length > 2 || left.some(({ kind }) => kind !== "assign" && kind !== "jump")) return [];
   const cases = casesOf(block, site);
-  const verb = cut.exit.form === "signal" ? "handle" : (verbOf(cut) ?? "handle");
+  const verb = onlyRaises(cut, site) ? "check" : cut.exit.form === "signal" ? "handle" : (verbOf(cut) ?? "handle");
   const outer = block.parent?.parent && outerCase(block, site);
   return cases.flatMap(({ words, confidence }) => {
     const sure = confidence * (left.length > 0 ? 0.85 : 1) * (cut.outputs.length > 0 ? 0.85 : 1);

@@ -18,7 +18,7 @@ const PHRASES: [RegExp, string][] = [
   [/^(fill in|fill out)\b/i, "fill"],
 ];
 const FILLERS: ReadonlySet<string> = new Set(
-  "a an the any all our its their this these those some each every up out little bit".split(" "),
+  "a an another the any all our its their this these those some each every up out little bit".split(" "),
 );
 /** A name ends before a clause or a phrase that only qualifies it. */
 const ENDERS: ReadonlySet<string> = new Set(
@@ -68,7 +68,8 @@ function commandIn(comment: string): string[] | undefined {
     object[0] !== "sure" &&
     // Such a comment's point is in its condition.
     !/^raise (error|exception)$/.test(`${verb} ${object.join(" ")}`) &&
-    object.length > 0 &&
+    // "Find next ; and =" has no word for what it finds.
+    object.some((word) => !/^(next|last|previous|other)$/.test(word)) &&
     object.length < MOST_WORDS &&
     object.every((word) => word.length > 1)
     ? [verb, ...object]
