@@ -4,6 +4,7 @@ import { contains, functionsIn, type NamedFunction, textOf, walk } from "../lang
 import { remembered } from "../run/remember.ts";
 import { burden, LEAST_GAIN } from "./burden.ts";
 import { applyEdits } from "./edits.ts";
+import { keepsHints } from "./extract/python/hints.ts";
 import { keepsComments } from "./keeps-comments.ts";
 import { overlaps, protectedRanges } from "./protected.ts";
 import { type Candidate, offers, type Rule, type Site } from "./rule.ts";
@@ -25,6 +26,7 @@ export interface Bench {
   rules: Rule[];
   /** Functions that must not change. */
   barred: ReadonlySet<string>;
+  needsHints?: boolean;
   parse(text: string): Source;
   siteOf(source: Source): Site;
   /** Hands out a step's id, or nothing if that step is excluded. */
@@ -94,6 +96,7 @@ function step(source: Source, bench: Bench, memory: Memory): { source: Source; i
           !result ||
           result.errors.length > 0 ||
           !keepsComments(source, result) ||
+          (bench.needsHints && !keepsHints(source, result)) ||
           burdenOf(result) - gain > burdenOf(source) - LEAST_GAIN
         ) {
           refused.add(attempt);

@@ -9,8 +9,9 @@ import { applyEdits, foldAll } from "./edits.ts";
 import { leftovers } from "./leftovers.ts";
 import { planWithin } from "./plan-within.ts";
 import { rulesIn } from "./select-rules.ts";
-import type { Plan } from "./typed.ts";
+import { typeChecked } from "./type-checked.ts";
 import type { RewriteRequest, Rewritten } from "./types.ts";
+import type { Plan } from "./without-faults.ts";
 
 export { confinedTo, stepsFromChange, withoutSteps } from "./agent-steps.ts";
 export { barredBy } from "./protected.ts";
@@ -54,6 +55,7 @@ export async function rewrite(
     const { withTypes } = await import("./typed.ts");
     planned = await withTypes(planned, { workspace, request, language, quote: style.quote, plan });
   }
+  if (style.typeFaults) planned = await typeChecked(original, planned, { request, plan }, style.typeFaults);
   const { source, steps } = planned;
   const styling = steps.length > 0 ? await language.restyle(original, source, style) : [];
   return { text: foldAll(steps, source.text, styling), steps, leftovers: leftovers(request, original, source, steps) };

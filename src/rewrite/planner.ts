@@ -23,7 +23,7 @@ export interface Job {
   style: Style & { lineLength: number };
 }
 
-type Terms = Pick<Bench, "claim" | "barred"> & { known: Map<string, Improved> };
+type Terms = Pick<Bench, "claim" | "barred" | "needsHints"> & { known: Map<string, Improved> };
 
 interface Improved {
   text: string;
@@ -45,6 +45,7 @@ export function plan(original: Source, job: Job): { source: Source; steps: Step[
   const terms: Terms = {
     claim: idDispenser(job.request),
     barred: barredBy(job.request.only, original),
+    needsHints: job.style.needsHints,
     known: piecesKnownIn(original),
   };
   const improvements: Improvement[] = [];

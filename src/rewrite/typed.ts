@@ -8,44 +8,32 @@ import {
 } from "../languages/javascript/types/index.ts";
 import type { Language } from "../languages/syntax/language.ts";
 import { lineFinder } from "../languages/syntax/lines.ts";
-import type { Source } from "../languages/syntax/tree.ts";
 import { functionsIn, only } from "../languages/syntax/walk.ts";
 import type { Workspace } from "../languages/types.ts";
 import { applyEdits, foldAll } from "./edits.ts";
-import type { RewriteRequest, Step } from "./types.ts";
+import type { Step } from "./types.ts";
+import { type Plan, type Replanning, withoutFaults } from "./without-faults.ts";
 
-export interface Plan {
-  source: Source;
-  steps: Step[];
-}
-
-interface Job {
+interface Job extends Replanning {
   workspace: Workspace;
-  request: RewriteRequest;
   language: Language;
   quote: string;
-  plan(request: RewriteRequest): Plan;
 }
 
-/** After this many plans, each with a new fault, the steps before the first fault are all that is kept. */
 const MOST_PLANS = 10;
 
 /** The plan with its new functions typed. A step that has no readable type, or brings a type error, is left out. */
 export async function withTypes(first: Plan, job: Job): Promise<Plan> {
   const { workspace, request } = job;
-  let { excluded, taken } = request;
-  for (let [{ source, steps }, count] = [first, 1]; ; count++) {
-    if (steps.length === 0) return { source, steps };
+  let typed = request.text;
+  const kept = await withoutFaults(first, job, MOST_PLANS, async ({ source, steps }) => {
     const { text, untyped } = addTypes(source.text, steps, job);
+    typed = text;
+    if (untyped.length > 0) return untyped;
     const [before, after] = [{ [request.file]: request.text }, { [request.file]: text }];
-    const faulty =
-      untyped.length > 0 ? untyped : culprits(job, steps, text, await newTypeErrors(workspace, before, after));
-    if (faulty.length === 0) return { source: job.language.parse(text), steps };
-    excluded = [...excluded, ...faulty.map(({ id }) => id)];
-    const firstFault = steps.findIndex((step) => faulty.includes(step));
-    if (count >= MOST_PLANS) taken = steps.slice(0, firstFault).map(({ id }) => id);
-    ({ source, steps } = job.plan({ ...request, excluded, taken }));
-  }
+    return culprits(job, steps, text, await newTypeErrors(workspace, before, after));
+  });
+  return kept.steps.length > 0 ? { ...kept, source: job.language.parse(typed) } : kept;
 }
 
 /** Folds each annotation into the step that wrote there. */

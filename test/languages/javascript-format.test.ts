@@ -56,6 +56,17 @@ it("prefers the project's own copy of prettier", async () => {
   expect(await restyled(before, after, files)).toBe(after.replace("( 1 )", "(  1  )"));
 });
 
+it.each([
+  ["biome.json", "@biomejs/biome/bin/biome", "format --stdin-file-path=src/a.js"],
+  [".oxfmtrc.json", "oxfmt/bin/oxfmt", "--stdin-filepath=src/a.js"],
+])("follows the formatter of a project that has %s", async (settings, program, flags) => {
+  const script = `if (process.argv.slice(2).join(" ") === "${flags}")
+    process.stdout.write(require("fs").readFileSync(0, "utf8").replace("( 1 )", "(1)"));`;
+  const files = { [settings]: "{}", [`node_modules/${program}`]: script };
+  expect(await restyled(before, after, files)).toBe(after.replace("( 1 )", "(1)"));
+  expect(await restyled(before, after, { [settings]: "{}" })).toBe(after);
+});
+
 it("folds an edit where no step wrote into the nearest step", () => {
   const steps = [{ edits: [{ start: 2, end: 3, text: "BB" }] }, { edits: [{ start: 9, end: 10, text: "EE" }] }];
   const text = foldAll(steps, "a BB c d EE", [{ start: 0, end: 1, text: "AAA" }]);

@@ -195,6 +195,24 @@ describe("the new function", () => {
     expect(extracted(code)).toContain("def _new(a: Order, b: int) -> int:");
   });
 
+  it("has no quotes round a hint, and a hint for two results, where hints are never evaluated", () => {
+    const code =
+      "def f(a: int) -> int:\n    seen: Seen = g()\n    b = len(seen) # <\n    c = len(a) # >\n    return b + c\n";
+    expect(extracted(code)).toContain('def _new(a: int, seen: "Seen"):');
+    expect(extracted(`from __future__ import annotations\n${code}`)).toContain(
+      "def _new(a: int, seen: Seen) -> tuple[int, int]:",
+    );
+  });
+
+  it("is not handed a module that its caller imports", async () => {
+    const cases =
+      "    # Compute the rate.\n    if a:\n        rate = os.x if b else 1\n    elif b:\n        rate = 2 if a else 3\n    else:\n        rate = 4 if g() else 5\n";
+    const rest = `    g()\n\n${cases}\n    for x in b:\n        if x:\n            g(x, rate)\n${"    if a and b:\n        g(a)\n".repeat(3)}`;
+    const split = async (text) => (await rewritten(text, { rules: ["extract-function"] })).text;
+    expect(await split(`import os\ndef f(a, b):\n${rest}`)).toContain("_compute_rate(a, b)");
+    expect(await split(`def f(a, b):\n    import os\n${rest}`)).not.toContain(", os)");
+  });
+
   it("keeps tabs, line ends and the inside of a string", () => {
     const code = 'def f(a):\n\tif a:\n\t\tg("""x # <>\n\t\ty""")\n'
       .replace(" # <>", "")
@@ -236,6 +254,17 @@ describe("its name comes from", () => {
     ],
   ])("%s", (_, lines, name) => {
     expect(named(def(...lines))).toBe(name);
+  });
+
+  it("its checks, and not its caller's verb, if it only raises", () => {
+    const checks = "        if a.path: # <\n            raise E\n        if b.domain: # >\n            raise E\n";
+    expect(named(`def serialize(a, b):\n    if a.name.startswith("host"):\n${checks}    g()\n`)).toBe(
+      "_check_host_prefix",
+    );
+  });
+
+  it("no comment that lacks a noun", () => {
+    expect(named(body("g()", "# Find next ; and =", "if a > b: # <>", "    g(a)", "    h(b)"))).toBeUndefined();
   });
 
   it("nowhere, if nothing says what the code is for", () => {

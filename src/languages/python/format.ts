@@ -34,11 +34,19 @@ export async function projectStyle(context: JobContext): Promise<Style> {
     ...ruff.map((each) => each?.["line-length"]),
     ...linters.map((text) => /^max[-_]line[-_]length\s*[=:]\s*(\d+)/m.exec(text)?.[1]),
   ];
+  const lineLength = lengths.map(Number).find((length) => Number.isInteger(length) && length > 0);
+  const format: Style["format"] = async (text, length) =>
+    (python.hasBlack ? await blackFormat(context, text, length) : undefined) ?? bundledFormat(text, length);
+  const asProject: Style["asProject"] = async (texts) => {
+    const formatted = await Promise.all(texts.map((text) => format(text, lineLength ?? 88)));
+    return formatted.every((text) => text !== undefined) ? formatted : undefined;
+  };
+  const hasFormatter = black || ruff.some((each) => Object.keys(each ?? {}).length > 0);
   return {
-    lineLength: lengths.map(Number).find((length) => Number.isInteger(length) && length > 0),
+    lineLength,
     quote: ruff.some((each) => each?.format?.["quote-style"] === "single") ? "'" : '"',
-    format: async (text, lineLength) =>
-      (python.hasBlack ? await blackFormat(context, text, lineLength) : undefined) ?? bundledFormat(text, lineLength),
+    format,
+    ...(hasFormatter && { asProject }),
   };
 }
 

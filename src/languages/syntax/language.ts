@@ -19,7 +19,7 @@ export interface Language {
   printer(source: Source, scopes: Scopes, file?: Source): Printer;
   /** The style of a project that sets none. */
   defaultStyle: Style;
-  /** Formats the statements that `after` has and `before` lacks. Calls the formatter once at most. */
+  /** Formats the statements that `after` has and `before` lacks. */
   restyle(before: Source, after: Source, style: Style & { lineLength: number }): Promise<Replacement[]>;
 }
 
@@ -32,6 +32,16 @@ export interface Style {
   format(text: string, lineLength: number): Promise<string | undefined>;
   /** Formats versions of one file as the project's own check of its style demands. Absent when it has none. */
   asProject?(texts: string[]): Promise<string[] | undefined>;
+  /** The project's checks demand a hint for each parameter and result. */
+  needsHints?: boolean;
+  /** What the project's type checker finds in a version of the file. */
+  typeFaults?(text: string): Promise<TypeFault[]>;
+}
+
+export interface TypeFault {
+  line: number;
+  /** The checker's name for its kind. */
+  code: string;
 }
 
 export interface Replacement extends Range {

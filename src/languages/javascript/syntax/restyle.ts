@@ -1,4 +1,4 @@
-import { diffLines } from "diff";
+import { differences } from "../../syntax/differences.ts";
 import type { Replacement, Style } from "../../syntax/language.ts";
 import { indentAt, lineEnd, lineStart, newlineOf, startsLine, widthOf } from "../../syntax/lines.ts";
 import type { Range } from "../../syntax/tree.ts";
@@ -16,7 +16,7 @@ interface LogicalLine extends Range {
 
 const STATEMENT = /^(?!Block|Empty)\w+(Statement|Declaration)$|^(Method|Property)Definition$/;
 
-/** Formats what a rewrite wrote. A file that the project's prettier accepted, it accepts afterwards too. */
+/** Formats what a rewrite wrote. A file that the project's formatter accepted, it accepts afterwards too. */
 export async function restyle(
   file: string,
   before: string,
@@ -27,7 +27,7 @@ export async function restyle(
   const [old, formatted] = ((await style.asProject?.([before, after])) ?? []).map((text) =>
     text.replace(/\r?\n/g, newline),
   );
-  // Since the original needed nothing, all that prettier changes now follows from the rewrite.
+  // Since the original needed nothing, all that it changes now follows from the rewrite.
   if (old === before && formatted) return differences(after, formatted);
 
   const known = new Set(logicalLines(file, before).map((line) => identity(before, line)));
@@ -126,18 +126,4 @@ function isMostlyAlike(text: string, formatted: string): boolean {
   const rows = text.split("\n").filter((row) => /\w/.test(row));
   const kept = new Set(formatted.split("\n"));
   return rows.filter((row) => kept.has(row)).length >= 0.7 * rows.length;
-}
-
-function differences(text: string, formatted: string): Replacement[] {
-  const found: Replacement[] = [];
-  let at = 0;
-  for (const { value, added, removed } of diffLines(text, formatted)) {
-    const end = added ? at : at + value.length;
-    if (added || removed) {
-      const open = found.at(-1)?.end === at ? found.pop() : undefined;
-      found.push({ start: open?.start ?? at, end, text: (open?.text ?? "") + (added ? value : "") });
-    }
-    at = end;
-  }
-  return found;
 }

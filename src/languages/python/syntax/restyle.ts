@@ -1,3 +1,4 @@
+import { differences } from "../../syntax/differences.ts";
 import type { Replacement, Style } from "../../syntax/language.ts";
 import { indentAt, newlineOf, startsLine, widthOf } from "../../syntax/lines.ts";
 import { standsAlone } from "../../syntax/passage.ts";
@@ -14,12 +15,15 @@ interface LogicalLine extends Range {
 const LEVEL = "    ";
 const PIECES = /^( *)# begin\n([\s\S]*?)\n\s*# end$/gm;
 
-/** Formats the logical lines that a rewrite wrote. A line that it only moved is left as its author had it. */
+/** Formats the logical lines that a rewrite wrote. Those that it only moved stay, unless the project formats the file. */
 export async function restyle(
   before: Source,
   after: Source,
   style: Style & { lineLength: number },
 ): Promise<Replacement[]> {
+  const [accepted, whole] = (await style.asProject?.([before.text, after.text])) ?? [];
+  if (accepted === before.text && whole) return differences(after.text, whole);
+
   const old = new Set(logicalLines(before).map((line) => identity(before, line)));
   const fresh = logicalLines(after).filter((line) => !old.has(identity(after, line)) && canFormat(after, line));
   if (fresh.length === 0) return [];
