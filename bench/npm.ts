@@ -2,10 +2,11 @@
 import { cpSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { sum } from "../src/run/collections.ts";
 import { contenders } from "./npm/contenders.ts";
 import { LINTERS } from "./npm/linters.ts";
 import { fetchPackage, PACKAGES, type Package } from "./npm/packages.ts";
-import { measure, type Size, sum } from "./npm/rulers.ts";
+import { measure, type Size } from "./npm/rulers.ts";
 import { inTemporaryFolder, printTable, run } from "./tools.ts";
 
 interface Result extends Size {
@@ -77,7 +78,7 @@ function cell({ excess, passes, status = "delivered" }: Result): string {
 function totals(name: string, column: number): string[] {
   const of = (index: number): Result[] => results.flatMap((row) => row[index] ?? []);
   const change = (key: keyof Size): string => {
-    const [before = 0, after = 0] = [0, column].map((index) => sum(of(index).map((result) => result[key])));
+    const [before = 0, after = 0] = [0, column].map((index) => sum(of(index), (result) => result[key]));
     const percent = (100 * (after - before)) / before;
     return column === 0 ? String(after) : `${after} (${percent > 0 ? "+" : ""}${percent.toFixed(1)}%)`;
   };
@@ -85,7 +86,7 @@ function totals(name: string, column: number): string[] {
     name,
     ...(["excess", "excessByBiome", "complexity", "lines"] as const).map(change),
     `${of(column).filter(({ passes }) => passes).length} of ${packages.length}`,
-    column === 0 ? "" : `${sum(of(column).map(({ seconds }) => seconds)).toFixed(1)} s`,
+    column === 0 ? "" : `${sum(of(column), ({ seconds }) => seconds).toFixed(1)} s`,
   ];
 }
 

@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { asset } from "../src/run/assets.ts";
+import { sum } from "../src/run/collections.ts";
 import { contenders, type Said } from "./contenders.ts";
 import { inTemporaryFolder, prepare, printTable } from "./tools.ts";
 
@@ -52,7 +53,7 @@ function summary(tool: string): string[] {
     const cases = own.filter((result) => result.expected === expected);
     return `${cases.filter(({ said }) => said === "differs").length} of ${cases.length}`;
   };
-  const mean = own.reduce((total, { seconds }) => total + seconds, 0) / own.length;
+  const mean = sum(own, ({ seconds }) => seconds) / own.length;
   const errors = own.filter(({ said }) => said === "error").length;
   return [tool, flagged("differs"), flagged("same"), String(errors), `${mean.toFixed(2)} s`];
 }

@@ -28,3 +28,8 @@ export function compare(path: ProjectPath, before: string, after: string): Struc
   const patch = structuredPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, { context: 3 });
   return { ...patch, isGit: true };
 }
+
+/** The file that one part of changes.patch is about. */
+export function fileOf({ isDelete, oldFileName, newFileName }: StructuredPatch): ProjectPath {
+  return (isDelete ? oldFileName : newFileName)?.slice("a/".length) ?? "";
+}

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../src/run/assets.ts";
+import { sum } from "../../src/run/collections.ts";
 import { contenders, type Said } from "../contenders.ts";
 import { inTemporaryFolder, outputOf, printTable, run, xiyou } from "../tools.ts";
 import { features } from "./features.ts";
@@ -24,9 +25,8 @@ interface Attempt {
 /** These run with the product's defaults. */
 export const ratios: Record<string, (pairs: number) => Ratio> = { help, peers, pytest, rerun };
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const mean = (attempts: Attempt[]): number => sum(attempts.map(({ seconds }) => seconds)) / attempts.length;
+const mean = (attempts: Attempt[]): number => sum(attempts, ({ seconds }) => seconds) / attempts.length;
 
 function help(): Ratio {
   const [own, bare] = inTurns(
@@ -49,7 +49,7 @@ function peers(pairs: number): Ratio {
   }
   // Once it has spent more than the other peer took in all, it cannot be the fastest.
   for (const name of names)
-    if (sum(crosshair.map(({ seconds }) => seconds)) <= mean(hypothesis) * names.length)
+    if (sum(crosshair, ({ seconds }) => seconds) <= mean(hypothesis) * names.length)
       crosshair.push(attempt("crosshair", name));
   printTable(
     ["Tool", "Pairs", "Changes caught", "False alarms", "Errors", "Mean time"],

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "../../src/run/collections.ts";
 import { biome, eslint } from "./linters.ts";
 
 export interface Size {
@@ -17,17 +18,13 @@ const BIOME_CEILING: number = 255;
 /** Measures sources with rulers that are not xiyou's. */
 export function measure(folder: string, sources: string[]): Size {
   const bySonar = sonarScores(folder, sources);
-  const excess = (scores: number[]): number => sum(scores.map((score) => Math.max(0, score - THRESHOLD)));
+  const excess = (scores: number[]): number => sum(scores, (score) => Math.max(0, score - THRESHOLD));
   return {
     excess: excess(bySonar),
     excessByBiome: excess(biomeScores(folder, sources)),
-    complexity: sum(bySonar),
-    lines: sum(sources.map((file) => readFileSync(join(folder, file), "utf8").trimEnd().split("\n").length)),
+    complexity: sum(bySonar, Number),
+    lines: sum(sources, (file) => readFileSync(join(folder, file), "utf8").trimEnd().split("\n").length),
   };
-}
-
-export function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }
 
 function sonarScores(folder: string, sources: string[]): number[] {

@@ -23,7 +23,7 @@ export interface Start {
   isRepeated?: boolean;
 }
 
-export const leastPatienceSeconds: number = 5;
+const leastPatienceSeconds: number = 5;
 const earlyPatienceSeconds: number = 20;
 const maxSkipped: number = 5;
 export const firstPatienceSeconds = { generated: 30, project: 120, opaque: 900 } as const;

@@ -1,5 +1,5 @@
 import { applyPatch, parsePatch, reversePatch } from "diff";
-import { compare } from "../../reports/patch.ts";
+import { compare, fileOf } from "../../reports/patch.ts";
 import { decodeSource } from "../languages/source.ts";
 import type { Sources } from "../languages/types.ts";
 import { sidesFile } from "../run/runs.ts";
@@ -29,7 +29,7 @@ function patched(folder: string, patch: Buffer): Promise<Sides[]> {
   const parts = patch.length > 0 ? parsePatch(patch.toString("latin1")) : [];
   return Promise.all(
     parts.map(async (part) => {
-      const path = ((part.isDelete ? part.oldFileName : part.newFileName) ?? "").slice("a/".length);
+      const path = fileOf(part);
       const text = (bytes: Buffer): string => decodeSource(path, bytes);
       const after = await readIn(folder, `code/${path}`);
       const options = { autoConvertLineEndings: false };

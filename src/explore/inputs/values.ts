@@ -49,7 +49,7 @@ export function edited(value: Value, changes: Partial<Value>): Value {
   };
 }
 
-export function inPlaceOf({ name, required }: Value, replacement: Value): Value {
+function inPlaceOf({ name, required }: Value, replacement: Value): Value {
   const placed = edited(replacement, {});
   placed.name = name;
   placed.required = required;

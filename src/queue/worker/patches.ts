@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from "diff";
+import { fileOf } from "../../../reports/patch.ts";
 import type { GoalRecord } from "../../goal/types.ts";
 import type { ProjectPath } from "../../languages/types.ts";
 import { UsageError } from "../../run/errors.ts";
@@ -34,7 +35,7 @@ export async function deliveriesOf(queue: Queue, tasks: Task[]): Promise<Deliver
     const { formatVersion, files = [] }: Partial<GoalRecord> = record ? JSON.parse(Buffer.from(record).toString()) : {};
     refuseNewer(`The result.json of task ${id}`, formatVersion);
     return parsePatch(Buffer.from(bytes).toString("latin1")).map((patch): Delivery => {
-      const file = (patch.isDelete ? patch.oldFileName : patch.newFileName)?.slice("a/".length) ?? "";
+      const file = fileOf(patch);
       const { originalHash, resultHash } = files.find(({ path }) => path === file) ?? {};
       return { id, file, patch, originalHash, resultHash };
     });
