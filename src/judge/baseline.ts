@@ -29,7 +29,7 @@ const maxSkipped: number = 5;
 export const firstPatienceSeconds = { generated: 30, project: 120, opaque: 900 } as const;
 
 /** How long to wait for a test of changed code, given a run of sound code. */
-export function patienceAfter({ slowestSeconds }: SealedRun): number {
+export function patienceAfter({ slowestSeconds }: Pick<SealedRun, "slowestSeconds">): number {
   return leastPatienceSeconds + 10 * slowestSeconds;
 }
 
@@ -55,19 +55,27 @@ export async function takeBaseline(bench: Bench, trial: Trial, skipped: SetAside
   return { run, passed, setAside, skip };
 }
 
-/** Runs the candidate while the original's run is still under way. It counts only if it need not have known that run's result. */
+/**
+ * Runs the candidate without waiting for the original, which has had `secondsSoFar`.
+ * It counts only if it need not have known that run's result.
+ */
 export async function startBeside(
   bench: Bench,
   trial: Trial,
   candidate: Sources,
   pending: Promise<Baseline>,
+  secondsSoFar: number,
 ): Promise<Start> {
   if (Object.keys(candidate).length === 0) return { baseline: await pending };
-  const [baseline, firstRun] = await Promise.all([
-    pending,
-    bench.run({ ...trial, candidate, patienceSeconds: earlyPatienceSeconds }),
-  ]);
-  return baseline.skip.length > 0 || wasRushed(firstRun, baseline) ? { baseline } : { baseline, firstRun };
+  const known = await Promise.race([pending, undefined]);
+  // An original that is still running may have spent all that time on one test.
+  const guess = Math.min(patienceAfter({ slowestSeconds: secondsSoFar }), firstPatienceSeconds.project);
+  const patienceSeconds = Math.max(earlyPatienceSeconds, known ? patienceAfter(known.run) : guess);
+  const skip = known?.skip ?? [];
+  const [baseline, firstRun] = await Promise.all([pending, bench.run({ ...trial, candidate, skip, patienceSeconds })]);
+  const due = Math.max(earlyPatienceSeconds, patienceAfter(baseline.run));
+  const isUnfair = firstRun.interruption ? patienceSeconds < due : firstRun.slowestSeconds > due;
+  return baseline.skip.length > skip.length || isUnfair ? { baseline } : { baseline, firstRun };
 }
 
 /** Runs both versions at once, the candidate with `only` these tests if any are named. If the original has any trouble it runs again alone, in case the candidate caused it. */

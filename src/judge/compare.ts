@@ -133,7 +133,7 @@ async function failAlone(
 }
 
 /** A runner may take the ids on its command line, so in a very large suite nothing more is skipped. */
-function skipAllBut({ skip, passed }: Pick<Baseline, "skip" | "passed">, wanted: string[]): string[] {
+export function skipAllBut({ skip, passed }: Pick<Baseline, "skip" | "passed">, wanted: string[]): string[] {
   const others = passed.filter((id) => !wanted.includes(id));
   return others.join().length > longestSkipList ? skip : [...skip, ...others];
 }

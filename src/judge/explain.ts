@@ -1,8 +1,9 @@
 import type { Findings } from "../explore/types.ts";
 import type { Suite } from "../languages/test-runner.ts";
-import { firstPatienceSeconds } from "./baseline.ts";
-import type { Bench } from "./bench.ts";
-import type { Comparison } from "./compare.ts";
+import { type Baseline, firstPatienceSeconds } from "./baseline.ts";
+import type { Bench, SealedRun } from "./bench.ts";
+import { skipAllBut } from "./compare.ts";
+import { passes } from "./results.ts";
 import type { TestFailure } from "./types.ts";
 import { claimsOf } from "./verdict.ts";
 
@@ -13,13 +14,19 @@ import { claimsOf } from "./verdict.ts";
 export async function explainFailures(
   bench: Bench,
   suite: Suite,
-  { failures, skip }: Comparison,
+  failures: TestFailure[],
+  baseline: Baseline,
   findings: Findings[],
 ): Promise<TestFailure[]> {
   if (failures.length === 0 || suite.kind === "opaque" || findings.flatMap(claimsOf).length === 0) return failures;
   const trace = findings.filter(({ inputsTried }) => inputsTried > 0).map(({ file }) => file);
   const patienceSeconds = firstPatienceSeconds.project;
-  const { results } = await bench.run({ suite, tests: [], candidate: {}, skip, trace, patienceSeconds });
+  const traced = (skip: string[]): Promise<SealedRun> =>
+    bench.run({ suite, tests: [], candidate: {}, skip, trace, patienceSeconds });
+  const failing = failures.map(({ id }) => id).filter((id) => baseline.passed.includes(id));
+  const alone = await traced(skipAllBut(baseline, failing));
+  // A test may need those before it.
+  const { results } = failing.every((id) => passes(alone, id)) ? alone : await traced(baseline.skip);
   return failures.map((failure) => {
     const arcs = results.get(failure.id)?.arcs ?? [];
     const causes = findings.flatMap((each) => {

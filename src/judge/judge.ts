@@ -20,6 +20,7 @@ export interface Judge {
 export function createJudge(context: JobContext, runner: TestRunner): Judge {
   const bench = openBench(context, runner);
   const baselineOf = rememberBaselines(bench);
+  const openedAt = performance.now();
 
   function projectSuite(files: ProjectPath[], command: string | undefined): Suite | undefined {
     if (command) return runner.suiteForCommand(command);
@@ -38,16 +39,13 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
   ): Promise<[Comparison, Gap[]]> {
     const candidate = productCode(request);
     if (Object.keys(candidate).length === 0) return [nothingCompared(), gaps];
-    const comparison = await compare(
-      bench,
-      { suite, tests: [] },
-      candidate,
-      (await early) ?? { baseline: await baselineOf(suite) },
-    );
-    const { passed: counted, skip, failures } = comparison;
+    const start = (await early) ?? { baseline: await baselineOf(suite) };
+    const { baseline } = start;
+    const comparison = await compare(bench, { suite, tests: [] }, candidate, start);
+    const { passed: counted, failures } = comparison;
     const mayClose = (failures.length === 0 || request.isGate) && counted.length > 0;
-    if (request.isGate) comparison.failures = await explainFailures(bench, suite, comparison, request.findings);
-    return [comparison, mayClose ? await closeGaps(bench, { suite, candidate, counted, skip, gaps }) : gaps];
+    if (request.isGate) comparison.failures = await explainFailures(bench, suite, failures, baseline, request.findings);
+    return [comparison, mayClose ? await closeGaps(bench, { suite, candidate, counted, baseline, gaps }) : gaps];
   }
 
   async function judge(request: JudgeRequest): Promise<Judgement> {
@@ -56,7 +54,13 @@ export function createJudge(context: JobContext, runner: TestRunner): Judge {
     // A gate runs them whatever Bajie found. With the network open, two runs could meet on one port.
     const mayStart = request.isGate && suite?.kind === "project" && !context.sandbox.widening.network;
     const early = mayStart
-      ? startBeside(bench, { suite, tests: [] }, productCode(request), baselineOf(suite))
+      ? startBeside(
+          bench,
+          { suite, tests: [] },
+          productCode(request),
+          baselineOf(suite),
+          (performance.now() - openedAt) / 1000,
+        )
       : undefined;
     early?.catch(() => {});
     const generated = await judgeGenerated(bench, request);

@@ -42,10 +42,10 @@ export function readJournal(answer: Answer): TestRun {
     if (event.event === "finished") finished = true;
     if (event.event === "began") during = event.id;
     if (event.event !== "ended") continue;
-    const { id, outcome, message, raisedIn, arcs } = event;
+    const { id, outcome, message, raisedIn, arcs, seconds } = event;
     if (id === during) during = undefined;
     if (outcome === "loaded" || results.get(id)?.outcome === "failed") continue;
-    results.set(id, { outcome, message, arcs, raisedIn: raisedIn ?? undefined });
+    results.set(id, { outcome, message, arcs, seconds, raisedIn: raisedIn ?? undefined });
   }
   for (const { id, arc } of reached) results.get(id)?.arcs.push(arc);
   const interruption = finished && during === undefined ? undefined : { reason: whyItStopped(answer), during };

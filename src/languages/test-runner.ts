@@ -48,6 +48,8 @@ export interface TestResult {
   /** The last file of the project that the failure passed through. */
   raisedIn?: ProjectPath;
   arcs: Arc[];
+  /** Where the runner tells. */
+  seconds?: number;
 }
 
 export interface TestRun {
