@@ -62,7 +62,7 @@ function sourceOf(value: Value, around: Surroundings): string {
       return form?.flavour === "bigint" ? `${BigInt(Math.round(Number(atom)))}n` : String(atom);
     case "date":
     case "datetime":
-      return `new Date("${new Date(Math.max(-6e13, Math.min(2e14, Number(atom) * 1000))).toISOString().replace(".000", "")}")`;
+      return `new Date("${new Date(Math.max(-6e13, Math.min(2e14, Math.round(Number(atom) * 1000)))).toISOString().replace(".000", "")}")`;
     case "code":
       if (form?.flavour === "bigint" && /^-?\d+$/.test(String(atom))) return `${atom}n`;
       return String(atom).replaceAll("{module}", around.module);
