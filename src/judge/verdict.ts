@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Counterexample, Coverage, Findings, Gap, Tally } from "../explore/types.ts";
+import { NEW_VERSION } from "../languages/probing/endings.ts";
 import type { TestRunner } from "../languages/test-runner.ts";
 import { sum } from "../run/collections.ts";
 import { readIfPresent } from "../run/files.ts";
@@ -95,6 +96,7 @@ function doubtsAbout(
   confirmed: Counterexample[] = [],
 ): string[] {
   const { file, loadFailure, testNames, tests } = findings;
+  if (loadFailure?.startsWith(NEW_VERSION)) return [`${file}: ${loadFailure}`];
   if (loadFailure) return [`The original ${file} could not be loaded: ${gist(loadFailure)}`];
   const doubts = findings.doubts.map((doubt) => `${file}: ${doubt}`);
   for (const { call } of claimsOf(findings).filter((claim) => !confirmed.includes(claim)))

@@ -1,3 +1,4 @@
+import { OUT_OF_MEMORY } from "../../languages/probing/endings.ts";
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Mask, Played, Report } from "../../languages/probing/specimen.ts";
 import { breaksAssurance } from "../inputs/assurances.ts";
@@ -10,6 +11,8 @@ const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
 const QUICK_TURNS = 1000;
 /** How Python says that a value cannot be hashed, ordered, measured or indexed. */
 const DEMANDS = /unhashable type|not supported between|has no len\(\)|not subscriptable|not reversible/;
+/** With a larger number, a list of that length may fairly need more memory than there is. */
+const MODEST = 10_000;
 const LEADING: string[] = ["raises", "result", "message"];
 
 export interface Difference {
@@ -38,7 +41,8 @@ export function compare(
   for (const [step, { args }] of scenario.entries()) {
     const original = before.steps[step];
     if (!original || original.cut) return { agreed: step, ...obstacleOf(original?.cut ?? before.ended) };
-    if (original.misuse || original.exhausted || original.unmade !== undefined) return { agreed: step };
+    if (original.exhausted) return { agreed: step, obstacle: "runs out of stack or memory" };
+    if (original.misuse || original.unmade !== undefined) return { agreed: step };
     const complaint = original.own ? original.seen.message : undefined;
     if (partsOf(args).some((value) => breaksAssurance(value, complaint))) return { agreed: step };
     const mask = masks[step] ?? {};
@@ -48,10 +52,10 @@ export function compare(
     const candidate = after.steps[step];
     // A process that died took the reports of its earlier steps with it.
     if (!candidate && after.ended && step < scenario.length - 1) continue;
+    const cut = lacksMemory(candidate) ? OUT_OF_MEMORY : (candidate?.cut ?? after.ended ?? "");
+    if (cut === OUT_OF_MEMORY && !isModest(scenario)) return { agreed: after.ended ? 0 : step };
     const found =
-      !candidate || candidate.cut
-        ? stopped(original, candidate?.cut ?? after.ended ?? "", candidate?.turns)
-        : firstDifference(original, candidate, mask);
+      !candidate || cut ? stopped(original, cut, candidate?.turns) : firstDifference(original, candidate, mask);
     if (!found) continue;
     const isUnfair =
       found === "no evidence" || (candidate?.misuse && isWrongGuess(scenario.slice(0, step + 1), original, candidate));
@@ -73,6 +77,18 @@ function isWrongGuess(scenario: Scenario, original: Report, candidate: Report): 
   return valuesIn(scenario).some(({ form }) => form?.doubtful && !(asksMore && form.admitted));
 }
 
+function lacksMemory(report: Report | undefined): boolean {
+  return Boolean(
+    report?.exhausted && /^MemoryError|allocation failed/.test(report.seen.raises + (report.seen.message ?? "")),
+  );
+}
+
+function isModest(scenario: Scenario): boolean {
+  return valuesIn(scenario).every(
+    ({ kind, atom }) => !/^(int|float|decimal|code)$/.test(kind) || Math.abs(Number(atom)) <= MODEST,
+  );
+}
+
 type Finding = Omit<Difference, "step"> | "no evidence" | undefined;
 
 function obstacleOf(cut: string | undefined): { obstacle?: string } {
@@ -87,15 +103,11 @@ function stopped(original: Report, cut: string, turns = 0): Finding {
       ? "no evidence"
       : { aspect: "termination", before, after: "does not end" };
   if (cut === "invalid") return "no evidence";
-  return { aspect: cut.startsWith("ends") ? "termination" : "reach", before, after: cut };
+  return { aspect: cut.startsWith("ends") || cut === OUT_OF_MEMORY ? "termination" : "reach", before, after: cut };
 }
 
 function firstDifference(original: Report, candidate: Report, masks: Record<string, Mask>): Finding {
-  if (
-    candidate.exhausted &&
-    (candidate.seen.raises === "MemoryError" || (original.turns ?? 0) > 100 || original.hits.length === 0)
-  )
-    return "no evidence";
+  if (candidate.exhausted && ((original.turns ?? 0) > 100 || original.hits.length === 0)) return "no evidence";
   const [before, after] = [original.seen, candidate.seen];
   const differing: string[] = [];
   for (const aspect in before) if (!agreesUnder(masks[aspect], before[aspect], after[aspect])) differing.push(aspect);

@@ -74,7 +74,8 @@ export class Focus {
     for (const ground of this.grounds) {
       const { offset, visits, isChanged } = ground;
       const reports = (ground.version === "original" ? trial.before : trial.after)?.steps ?? [];
-      if (obstacle) for (const point of reports[agreed]?.hits ?? []) ground.obstacles.set(point, obstacle);
+      if (obstacle)
+        for (const point of reports[agreed]?.hits ?? ground.entryOf(scenario)) ground.obstacles.set(point, obstacle);
       for (let step = 0; step < agreed; step++) {
         const [report, action] = [reports[step], scenario[step]?.action];
         if (!report || !action) break;

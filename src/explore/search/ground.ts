@@ -1,3 +1,4 @@
+import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
 import { groupBy } from "../../run/collections.ts";
 import { TOO_SLOW } from "../evidence/compare.ts";
@@ -163,6 +164,12 @@ export class Ground {
       };
     };
     return { lines: tally(["line"]), branches: tally(["true", "false", "operand"]) };
+  }
+
+  /** Where a lone call began. That is all that is known of one whose process died. */
+  entryOf([step, ...more]: Scenario): number[] {
+    const scopes = more.length === 0 ? (step?.action.scopes ?? []) : [];
+    return this.pointsIn(scopes.flatMap((name) => this.outline.statements.find(({ scope }) => scope === name) ?? []));
   }
 
   gaps(file: string): Gap[] {

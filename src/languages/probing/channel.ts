@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
-import type { Running } from "../../../sandbox/types.ts";
+import type { Ending, Running } from "../../../sandbox/types.ts";
+import { OUT_OF_MEMORY } from "./endings.ts";
 
 const KEPT_ERROR_TEXT = 2000;
 
@@ -17,10 +18,7 @@ export class Channel {
     });
     // A write to a process that has died fails too; its ending says more.
     process.stdin.on("error", () => undefined);
-    lines.on(
-      "close",
-      () => void process.ended.then(({ exitCode, stoppedBy }) => this.fail(stoppedBy ?? `status ${exitCode}`)),
-    );
+    lines.on("close", () => void process.ended.then((ending) => this.fail(ending)));
   }
 
   ask<Answer>(question: string): Promise<Answer> {
@@ -35,10 +33,24 @@ export class Channel {
     return this.process.stop();
   }
 
-  private fail(cause: string): void {
-    this.failure = new ProbeEnded(`the process ended (${cause}). ${this.errorText}`.trim());
+  private fail({ exitCode, stoppedBy }: Ending): void {
+    const isLimit = stoppedBy !== undefined && stoppedBy !== "signal";
+    const cause = isLimit ? `over the sandbox's limit on ${stoppedBy}` : (stoppedBy ?? `status ${exitCode}`);
+    const isSpent = stoppedBy === "memory" || /out of memory|OutOfMemory|\bOOM|bad_alloc/.test(this.errorText);
+    this.failure = new ProbeEnded(
+      `the process ended (${cause}). ${this.errorText}`.trim(),
+      isSpent ? OUT_OF_MEMORY : `ends the process (${cause})`,
+    );
     for (const { reject } of this.waiting.splice(0)) reject(this.failure);
   }
 }
 
-export class ProbeEnded extends Error {}
+export class ProbeEnded extends Error {
+  constructor(
+    message: string,
+    /** What the code that was running did, as in "runs out of memory". */
+    readonly deed: string,
+  ) {
+    super(message);
+  }
+}

@@ -5,9 +5,10 @@ import { journal } from "../support/journal.ts";
 import { Fails, type World } from "../support/world.ts";
 import { encode, encodeSought } from "./encode.ts";
 import { handles } from "./survey.ts";
-import { trace } from "./trace.ts";
+import { now, trace } from "./trace.ts";
 
 const TELLS_ALL_EVERY = 7;
+const STEP_MILLISECONDS = { hasty: 1000, patient: 5000 } as const;
 const RUNTIME_ERRORS: ReadonlySet<string> = new Set([
   "TypeError",
   "ReferenceError",
@@ -26,6 +27,7 @@ interface Watched {
 
 export interface Style {
   turns: number;
+  patient: boolean;
   detailed: boolean;
 }
 
@@ -42,7 +44,7 @@ export class Player {
   ) {}
 
   async play(script: Script, style: Style): Promise<Played> {
-    trace.mostTurns = Number.POSITIVE_INFINITY;
+    trace.mostTurns = trace.deadline = Number.POSITIVE_INFINITY;
     const loaded = await this.world.load();
     const steps = this.compile(script)(this.world, loaded, interfaceOf, Fails);
     const [watched, missing, reports] = [new Map<string, Watched>(), [] as string[], [] as Report[]];
@@ -92,6 +94,7 @@ export class Player {
       return text;
     };
     Object.assign(trace, { turns: 0, mostTurns: style.turns, lefts: [] });
+    trace.deadline = now() + STEP_MILLISECONDS[style.patient ? "patient" : "hasty"];
     trace.hits.clear();
     trace.operands.clear();
     journal.stoppedFor = undefined;
@@ -106,6 +109,7 @@ export class Player {
     if (this.isAsync) await this.world.settle();
     Object.assign(report, { hits: [...trace.hits], turns: trace.turns });
     if (journal.stoppedFor) return { ...report, cut: journal.stoppedFor };
+    trace.deadline = Number.POSITIVE_INFINITY;
     for (const [name, { value, text }] of watched)
       if (watch(name, value) !== text) report.seen[`after ${name}`] = watched.get(name)?.text ?? "";
     if (target && report.seen.result !== undefined) this.noteResult(target, result, watched, loaded, report);
@@ -164,7 +168,8 @@ function outcomeOf(error: unknown): Partial<Report> {
   const { code = "" } = error as NodeJS.ErrnoException;
   if (/^(EACCES|EPERM|EROFS)$/.test(code))
     journal.stoppedFor = "touches a file that the sandbox refuses; --allow-read PATH widens it";
-  if (/call stack|Invalid (array|string) length/.test(error.message)) return { seen, exhausted: true };
+  if (/call stack|Invalid (array|string) length|allocation failed/.test(error.message))
+    return { seen, exhausted: true };
   if (/^(Type|Reference)Error$/.test(seen.raises)) return { seen, misuse: true };
   return { seen, own: !code && !RUNTIME_ERRORS.has(seen.raises) };
 }

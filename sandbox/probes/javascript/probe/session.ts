@@ -1,3 +1,4 @@
+import { SKIPPED } from "../../../../src/languages/probing/endings.ts";
 import type { Played, Script } from "../../../../src/languages/probing/specimen.ts";
 import { tidy, view } from "../support/describe.ts";
 import { journal } from "../support/journal.ts";
@@ -5,6 +6,9 @@ import type { World } from "../support/world.ts";
 import { Player, type Style } from "./player.ts";
 import { type Member, survey } from "./survey.ts";
 import { trace } from "./trace.ts";
+
+/** The search looks at its budget only between batches, so slow scenarios must not add up without end. */
+const MOST_SLOW = 3;
 
 export interface OpenRequest {
   project: string;
@@ -58,7 +62,12 @@ export class Session {
 
   async play(request: PlayRequest): Promise<Played[]> {
     const played: Played[] = [];
-    for (const script of request.scripts) played.push(await this.player.play(script, request));
+    let slow = 0;
+    for (const script of request.scripts) {
+      const one = slow < MOST_SLOW ? await this.player.play(script, request) : SKIPPED;
+      if (one.steps.at(-1)?.cut === "slow") slow++;
+      played.push(one);
+    }
     return played;
   }
 }

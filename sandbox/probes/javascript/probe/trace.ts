@@ -3,6 +3,8 @@ import { Keys } from "./encode.ts";
 
 const MOST_COMPARISONS = 60;
 const MOST_PATTERNS = 60;
+/** The real clock, taken before the world replaces it. */
+export const { now } = Date;
 const patternsSeen = new Set<string>();
 
 /** What instrumented code calls as it runs. The names are short because they stand at every statement. */
@@ -11,6 +13,8 @@ export const trace = {
   operands: new Map<number, [unknown, unknown]>(),
   turns: 0,
   mostTurns: Number.POSITIVE_INFINITY,
+  /** A turn may be dear, as when it prints or allocates much. */
+  deadline: Number.POSITIVE_INFINITY,
   lefts: [] as unknown[],
   /** Regular expressions that ran, and have not been reported yet. */
   patterns: [] as string[],
@@ -25,6 +29,7 @@ export const trace = {
   },
   t(): void {
     if (++trace.turns > trace.mostTurns) stop("hang");
+    if (trace.turns % 8 === 0 && now() > trace.deadline) stop("slow");
   },
   l<Value>(left: Value): Value {
     trace.lefts.push(left);

@@ -34,8 +34,9 @@ export function tidy(raw: string): string {
   return `${result.slice(0, 200).toWellFormed()}<${result.length} characters, checksum ${checksumOf(result).toString(16)}>`;
 }
 
-export function checksumOf(text: string): number {
-  let checksum = 0;
+/** `start` is the checksum of what came before. */
+export function checksumOf(text: string, start: number = 0): number {
+  let checksum = start;
   for (let index = 0; index < text.length; index++) checksum = (Math.imul(checksum, 31) + text.charCodeAt(index)) | 0;
   return checksum >>> 0;
 }

@@ -13,6 +13,7 @@ const STREAMS = new Map<unknown, string>([
 ]);
 const NO_PROCESSES = "starts another process";
 
+export const NO_INPUT: string = "reads standard input, which is not varied";
 export const NO_NETWORK: string = "uses the network, which the sandbox refuses without --allow-network";
 
 /** The folder that a call may write in. `touched` says whether it is worth looking there; with packages, it always is. */
@@ -79,6 +80,7 @@ function checked(real: object, check: (member: string, args: unknown[]) => void)
 function checkFileCall(member: string, args: unknown[]): void {
   fence.touched = true;
   const [first] = args;
+  if (first === 0 || first === "/dev/stdin") stop(NO_INPUT);
   // A number taken for a path would reach one of the probe's own files.
   if (typeof first === "number" && (first < 3 || /File/.test(member))) stop("invalid");
   if (typeof first === "string" && /^readFile/.test(member) && !isAbsolute(first)) journal.asked.add(`file:${first}`);

@@ -5,9 +5,9 @@ import { chance } from "./chance.ts";
 import { clock, START, ZONE } from "./clock.ts";
 import { errorName, show } from "./describe.ts";
 import { Environment } from "./environment.ts";
-import { fence, fencePackages, NO_NETWORK } from "./fence.ts";
+import { fence, fencePackages, NO_INPUT, NO_NETWORK } from "./fence.ts";
 import { Folder } from "./folder.ts";
-import { journal, record, Stopped, stop } from "./journal.ts";
+import { journal, record, Stopped, stop, type Written } from "./journal.ts";
 import { Loader } from "./loader.ts";
 import { NodeModules } from "./node-modules.ts";
 import type { Patches } from "./patches.ts";
@@ -39,7 +39,7 @@ export function nodeWorlds({ project, file, packagesIn, modules, variables = [] 
 class NodeHost implements Host {
   private readonly folder = new Folder();
   private streams?: { stdout: Writable; stderr: Writable; console: Console };
-  private atExit?: Map<string, string[]>;
+  private atExit?: Map<string, Written>;
 
   constructor(private readonly environment: Environment) {}
 
@@ -115,8 +115,7 @@ class NodeHost implements Host {
     patches.get(process, "stderr", () => streams().stderr);
     // Many modules take hold of it, or ask whether it is a terminal, and never read it.
     const input: ProxyHandler<object> = {
-      get: (_, name) =>
-        READS_INPUT.test(String(name)) ? stop("reads standard input, which is not varied") : undefined,
+      get: (_, name) => (READS_INPUT.test(String(name)) ? stop(NO_INPUT) : undefined),
     };
     patches.set(process, "stdin", new Proxy({}, input));
     for (const method of Object.keys(Console.prototype) as "log"[])
@@ -127,7 +126,7 @@ class NodeHost implements Host {
     patches.set(process, "exit", (code = process.exitCode ?? 0) => {
       process.exitCode = undefined;
       record("process", `exits with ${code}`);
-      this.atExit ??= new Map([...journal.effects].map(([channel, entries]) => [channel, [...entries]]));
+      this.atExit ??= new Map(journal.effects);
       const exit = Object.assign(new Error(`exits with ${code}`), { name: "Exit" });
       journal.deliberate.add(exit);
       throw exit;

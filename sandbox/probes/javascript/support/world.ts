@@ -100,10 +100,7 @@ export class World {
     if (clock.holdsProcess) record("timers", "one is still set");
     this.lastEffects = clock.now;
     this.hasPromises = false;
-    const found = [...journal.effects].map(([channel, entries]) => [
-      channel,
-      tidy(entries.join(channel.startsWith("std") ? "" : "; ")),
-    ]);
+    const found = [...journal.effects].map(([channel, { text, rest = "" }]) => [channel, tidy(text + rest)]);
     journal.effects.clear();
     return Object.fromEntries(found);
   }

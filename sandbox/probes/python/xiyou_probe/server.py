@@ -18,6 +18,8 @@ from .session import Session
 FIRST_DESCRIPTOR = 233
 # A fork's own timers end a wait much sooner, unless the code under test has taken over their signals.
 STALLED_SECONDS = 20
+# Taken before the world replaces it.
+_OWN_ERRORS = sys.stderr
 
 
 def _set_aside(descriptor: int) -> int:
@@ -41,7 +43,7 @@ class Fork:
                     serve(request, results)
                     os.write(done[1], b".")
             except BaseException:
-                traceback.print_exc(file=sys.__stderr__)
+                traceback.print_exc(file=_OWN_ERRORS)
             finally:
                 os._exit(0)
         os.close(requests[0])

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import zlib
+
+from .describe import tidy
+
 MOST_ENTRIES = 300
 
 
@@ -14,8 +18,15 @@ class Journal:
         self.asked: set[str] = set()
 
     def record(self, call: str) -> None:
-        if len(self.calls) < MOST_ENTRIES:
-            self.calls.append(call)
+        add_entry(self.calls, call)
+
+
+def add_entry(entries: list[str], entry: str) -> None:
+    """Of a flood, all but the start is kept only as a checksum."""
+    if len(entries) > MOST_ENTRIES:
+        rest = tidy(entries.pop() + entry).encode("utf-8", "backslashreplace")
+        entry = f"<more, checksum {zlib.crc32(rest):08x}>"
+    entries.append(entry)
 
 
 journal = Journal()

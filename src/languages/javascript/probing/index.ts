@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Opened } from "../../../../sandbox/probes/javascript/probe/main.ts";
 import { readIfPresent } from "../../../run/files.ts";
 import { companionsOf, withCompanion } from "../../probing/companions.ts";
+import { NEW_VERSION } from "../../probing/endings.ts";
 import type { SavedStep, Scenario } from "../../probing/inputs.ts";
 import { pasteable, scriptWriter } from "../../probing/script.ts";
 import type { Probe, Specimen } from "../../probing/specimen.ts";
@@ -95,7 +96,10 @@ export async function openJavaScript(
     const [before, after] = loaded;
     if (!before?.members || after?.limit) {
       await close();
-      return before?.probe.failure ?? after?.limit ?? "it could not be read";
+      return (
+        before?.probe.failure ??
+        (after?.limit ? `${NEW_VERSION}, while it loads, ${after.limit}.` : "it could not be read")
+      );
     }
     const script = scriptWriter(spelling, alias, (key) => key);
     const catalog = catalogOf({

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Opened, OpenRequest, PlayRequest, Reply } from "../../../../sandbox/probes/javascript/probe/main.ts";
 import { asset } from "../../../run/assets.ts";
 import { Channel, ProbeEnded } from "../../probing/channel.ts";
+import { SKIPPED } from "../../probing/endings.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
 import type { JobContext } from "../../types.ts";
 import { findIsolatedVm } from "../resolve/isolated-vm.ts";
@@ -11,7 +12,7 @@ import { nodeReadPaths } from "../resolve/read-paths.ts";
 
 const LIFETIME_SECONDS = 24 * 60 * 60;
 const PATIENT_TURNS = 20_000_000;
-const MILLISECONDS = { toLoad: 60_000, forABatch: 8000 } as const;
+const MILLISECONDS = { toLoad: 60_000, forABatch: 8000, forASuspect: 2000 } as const;
 
 /** A Node process in the sandbox that holds one version of a module, in an isolate if it can. */
 export class JavaScriptProbe {
@@ -32,28 +33,15 @@ export class JavaScriptProbe {
 
   async open(request: OpenRequest): Promise<Opened> {
     this.request = request;
-    return (
-      (await this.ask<Opened>(request, MILLISECONDS.toLoad)) ?? {
-        failure: "importing it ends the process, or does not end",
-      }
-    );
+    const opened = await this.ask<Opened>(request, MILLISECONDS.toLoad);
+    if (typeof opened !== "string") return opened;
+    return { failure: `importing it ${opened === "slow" ? "does not end" : opened}` };
   }
 
   play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
     const { turns = this.turns, patient = false, detailed = false, apart = false, until = Infinity } = manner;
-    const request: PlayRequest = { scripts, detailed, apart, turns: patient ? PATIENT_TURNS : turns };
-    const played = this.queue.then(async () => {
-      if (performance.now() > until) return scripts.map((): Played => ({ steps: [], ended: "invalid" }));
-      const answer = scripts.length > 0 ? await this.ask<Played[]>(request, MILLISECONDS.forABatch) : [];
-      if (answer || !this.request) return answer ?? [];
-      this.context.signal?.throwIfAborted();
-      if (this.hasEnded) {
-        this.channel = this.start();
-        await this.open(this.request);
-      }
-      // Which of a batch was at fault is unknown, so none of it is evidence.
-      return scripts.map((): Played => ({ steps: [], ended: scripts.length === 1 ? "slow" : "invalid" }));
-    });
+    const style = { detailed, apart, turns: patient ? PATIENT_TURNS : turns, patient };
+    const played = this.queue.then(() => this.playBatch({ scripts, ...style }, MILLISECONDS.forABatch, until));
     this.queue = played.catch(() => undefined);
     return played;
   }
@@ -64,18 +52,44 @@ export class JavaScriptProbe {
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  /** Undefined if the process or its isolate dies, or has to be ended. */
-  private async ask<Answer>(question: object, milliseconds: number): Promise<Answer | undefined> {
+  private async playBatch(request: PlayRequest, milliseconds: number, until: number): Promise<Played[]> {
+    const { scripts } = request;
+    if (performance.now() > until) return scripts.map(() => SKIPPED);
+    const answer = scripts.length > 0 ? await this.ask<Played[]>(request, milliseconds) : [];
+    if (typeof answer !== "string") return answer;
+    if (!this.request) return [];
+    this.context.signal?.throwIfAborted();
+    if (this.hasEnded) {
+      this.channel = this.start();
+      await this.open(this.request);
+    }
+    if (scripts.length === 1) return [{ steps: [], ended: answer }];
+    // The whole batch was lost, so it is played again one by one, as far as the scenario that was at fault.
+    const [played, deadline]: [Played[], number] = [[], performance.now() + milliseconds];
+    for (const script of scripts) {
+      if (played.at(-1)?.ended) played.push(SKIPPED);
+      else
+        played.push(...(await this.playBatch({ ...request, scripts: [script] }, MILLISECONDS.forASuspect, deadline)));
+    }
+    return played;
+  }
+
+  /** A string says why there is no answer: the process or its isolate died, or had to be ended. */
+  private async ask<Answer>(question: object, milliseconds: number): Promise<Answer | string> {
     const { channel } = this;
-    const timer = setTimeout(() => void channel.close(), milliseconds);
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      void channel.close();
+    }, milliseconds);
     try {
       const { ranIn, answer } = await channel.ask<Reply<Answer>>(JSON.stringify(question));
       this.ranIn = ranIn;
-      return answer;
+      return answer ?? "slow";
     } catch (error) {
       if (!(error instanceof ProbeEnded)) throw error;
       this.hasEnded = true;
-      return undefined;
+      return isLate ? "slow" : error.deed;
     } finally {
       clearTimeout(timer);
     }

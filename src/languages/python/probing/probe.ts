@@ -24,8 +24,10 @@ export class PythonProbe {
   view: AttributeView = { hidden: [], computed: [] };
   turns: number = USUAL_TURNS;
   readonly opened: Promise<Opened>;
-  private readonly process: ProbeProcess;
+  private readonly request: string;
+  private process: ProbeProcess;
   private isFresh = true;
+  private isClosed = false;
 
   constructor(
     private readonly context: JobContext,
@@ -34,7 +36,7 @@ export class PythonProbe {
     companions: ProjectPath[] = [],
   ) {
     const { workspace, sandbox } = context;
-    const request = JSON.stringify({
+    this.request = JSON.stringify({
       ...target,
       project: workspace.original,
       texts,
@@ -42,9 +44,8 @@ export class PythonProbe {
       imports: IMPORTS,
       allowNetwork: sandbox.widening.network,
     });
-    this.process = takeProbeProcess(context, request);
-    this.process.loaded ??= { request, answer: this.open(request) };
-    this.opened = this.process.loaded.answer.then((answer) => structuredClone(answer));
+    this.process = takeProbeProcess(context, this.request);
+    this.opened = this.load().then((answer) => structuredClone(answer));
   }
 
   private get channel(): Channel {
@@ -54,13 +55,14 @@ export class PythonProbe {
   async play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
     const played: Played[] = [];
     let { until = Number.POSITIVE_INFINITY } = manner;
+    let most = scripts.length;
     // A scenario that kills its process cuts the answer short.
     while (played.length < scripts.length) {
       const { turns = this.turns, patient = false, detailed = false, reordered: reorder = false } = manner;
       // Long loops on every input are mostly a table built on first use, which is too dear to build for each scenario.
       const keepState = this.turns > USUAL_TURNS && !manner.apart;
       const request = {
-        scenarios: scripts.slice(played.length),
+        scenarios: scripts.slice(played.length, played.length + most),
         turns,
         patient,
         detailed,
@@ -71,32 +73,60 @@ export class PythonProbe {
       };
       const fork = manner.apart || reorder ? "apart" : this.isFresh ? "anew" : "warm";
       this.isFresh &&= fork === "apart";
-      played.push(...(await this.channel.ask<Played[]>(`${fork} ${JSON.stringify(request)}`)));
+      const answer = await this.ask<Played[]>(`${fork} ${JSON.stringify(request)}`);
+      if (!(answer instanceof ProbeEnded)) played.push(...answer);
+      else if (request.scenarios.length === 1) played.push({ steps: [], ended: answer.deed });
+      // Which of a lost batch was at fault shows only one by one.
+      else most = 1;
       until = Math.min(until, performance.now() + MS_AFTER_A_CRASH);
     }
     return played.slice(0, scripts.length);
   }
 
   async record(tests: ProjectPath[], hasPytest: boolean, script?: string): Promise<SavedStep[][]> {
-    const [calls] = await this.channel.ask<unknown[]>(`apart ${JSON.stringify({ tests, hasPytest, script })}`);
+    const answer = await this.ask<unknown[]>(`apart ${JSON.stringify({ tests, hasPytest, script })}`);
     // Tests that kill their process leave an ending in place of the calls.
-    return Array.isArray(calls) ? calls : [];
+    return Array.isArray(answer) && Array.isArray(answer[0]) ? answer[0] : [];
   }
 
   async close(isNeededAgain: boolean = false): Promise<void> {
+    this.isClosed = true;
     if (isNeededAgain && keepProbeProcess(this.context, this.process)) return;
     await this.channel.close();
     await rm(this.process.folder, { recursive: true, force: true });
   }
 
-  private async open(request: string): Promise<Opened> {
+  /** Past a limit, the sandbox ends the whole probe and not just a fork. Another then takes its place. */
+  private async ask<Answer>(question: string): Promise<Answer | ProbeEnded> {
+    const { channel } = this;
+    try {
+      return await channel.ask<Answer>(question);
+    } catch (error) {
+      this.context.signal?.throwIfAborted();
+      if (!(error instanceof ProbeEnded) || this.isClosed) throw error;
+      if (channel === this.channel) {
+        this.process = takeProbeProcess(this.context, this.request);
+        this.isFresh = true;
+        this.load().catch(() => undefined);
+      }
+      return error;
+    }
+  }
+
+  private load(): Promise<Opened> {
+    this.process.loaded ??= { request: this.request, answer: this.open() };
+    return this.process.loaded.answer;
+  }
+
+  private async open(): Promise<Opened> {
+    const { channel } = this;
     let late = false;
     const timer = setTimeout(() => {
       late = true;
-      void this.channel.close();
+      void channel.close();
     }, IMPORT_SECONDS * 1000);
     try {
-      return await this.channel.ask<Opened>(request);
+      return await channel.ask<Opened>(this.request);
     } catch (error) {
       if (!(error instanceof ProbeEnded)) throw error;
       return {
