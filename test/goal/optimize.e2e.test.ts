@@ -111,6 +111,12 @@ console.log(performance.now() - began);
     expect(has("../calls")).toBe(false);
   });
 
+  it("stops a baseline at the budget", async () => {
+    const { xiyou, agent } = project({ ...page, "bench.sh": "sleep 20; echo 1\n" });
+    const { code, stderr } = await xiyou(...bySize("--budget", "1s", ...agent(resize("4000"))));
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/budget of 1 s ran out .* Raise --budget/)]);
+  });
+
   it("refuses a benchmark or a test command that fails on the original, and editable files that all measure", async () => {
     const { xiyou, agent } = project(page);
     const refusal = async (...args: string[]) => (await xiyou(...args, ...agent("true"))).stderr;

@@ -1,6 +1,7 @@
 import { useTool, writeNote } from "../../agents/tools.ts";
 import { editableFiles, isEditable } from "../../agents/wukong/goal/bounds.ts";
 import { versionOf } from "../../agents/wukong/goal/changes.ts";
+import { inSeconds } from "../../run/duration.ts";
 import { UsageError } from "../../run/errors.ts";
 import { count, someOf } from "../../run/words.ts";
 import { expectedOf, measuringFiles, projectTests, runBaseline } from "../acceptance/index.ts";
@@ -14,8 +15,8 @@ import { measureAs, shown } from "./scores.ts";
 import type { OptimizeRun, OptimizeState, Update } from "./state.ts";
 import { timeForAttempts, whyStop } from "./stop.ts";
 
-/** In milliseconds. Without a baseline there is nothing to report, so even the smallest budget leaves it some time. */
-const baselineTime = { least: 30_000, usual: 20 * 60_000 };
+/** In milliseconds. Start-up may have spent a small budget, and the baseline still gets a moment. */
+const baselineTime = { least: 3000, usual: 20 * 60_000 };
 
 /** The ruler is fixed before anything is measured. */
 export async function agreeOnRuler(run: OptimizeRun): Update {
@@ -30,8 +31,13 @@ export async function agreeOnRuler(run: OptimizeRun): Update {
 export async function takeBaseline(run: OptimizeRun, { ruler }: OptimizeState, clock: Clock): Update {
   const { master, given } = run;
   await watchFiles(run, benchmarkFiles(master.stage.workspace, ruler));
-  const deadline = Date.now() + Math.max((given.budget ?? baselineTime.usual) - clock(), baselineTime.least);
+  const budget = given.budget ?? baselineTime.usual;
+  const deadline = Date.now() + Math.max(budget - clock(), baselineTime.least);
   const measured = await measureAs(master, ruler, {}, { deadline });
+  if (measured.interrupted)
+    throw new UsageError(
+      `The budget of ${inSeconds(budget)} s ran out before the benchmark had finished once on the original. Raise --budget.`,
+    );
   if (measured.score === null) throw new UsageError(`The original gave no baseline. ${measured.fault}`);
   const { score, samples, seconds } = measured;
   const message = `Baseline: ${shown(score)}, the median of ${count(samples.length, "run")}.`;
