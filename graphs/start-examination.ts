@@ -3,7 +3,7 @@ import { withSession } from "../src/agents/session.ts";
 import { findChange } from "../src/agents/tangseng/examine/find-change.ts";
 import { placeChange } from "../src/agents/tangseng/examine/place-change.ts";
 import type { Subject } from "../src/agents/tangseng/examine/types.ts";
-import { findTargets } from "../src/agents/tangseng/validate.ts";
+import { findTargets, withinLimits } from "../src/agents/tangseng/validate.ts";
 import { warmUp } from "../src/agents/warm-up.ts";
 import { readConfig, withConfig } from "../src/run/config.ts";
 import { EventLog } from "../src/run/events.ts";
@@ -21,7 +21,8 @@ export async function verify(options: VerifyOptions, hooks: RunHooks = {}): Prom
 /** Writes tests for what the files do today. */
 export async function pin(options: PinOptions, hooks: RunHooks = {}): Promise<RunRecord> {
   const events = new EventLog(hooks.onEvent);
-  return examine(await findTargets(options.paths, options.cwd, "pin", events), options, hooks, events);
+  const targets = await findTargets(options.paths, options.cwd, "pin", events);
+  return examine(await withinLimits(targets, events), options, hooks, events);
 }
 
 /** Runs the examination graph, without checkpoints: starting again costs less than keeping them. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isSecretFile } from "../../sandbox/secrets.ts";
 import { isToolingFolder } from "../agents/tangseng/examine/sort-changes.ts";
-import { candidateText, mostBytes } from "../agents/tangseng/examine/source-text.ts";
+import { candidateText } from "../agents/tangseng/examine/source-text.ts";
 import { withoutProbe } from "../languages/adapter.ts";
 import { isSourceFile, layoutOf } from "../languages/layout.ts";
 import { repointed } from "../languages/repointed.ts";
@@ -103,7 +103,7 @@ export function textOf({ read }: Inquiry, version: Version, path: ProjectPath): 
   if (!isRegular(version.get(path))) return undefined;
   const bytes = read(version, path);
   try {
-    return bytes.length <= mostBytes ? candidateText(path, bytes) : undefined;
+    return candidateText(path, bytes);
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;

@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { checkSyntax } from "../../languages/across.ts";
 import { withoutProbe } from "../../languages/adapter.ts";
 import { isSourceFile, layoutOf } from "../../languages/layout.ts";
-import { readSource } from "../../languages/source.ts";
+import { mostSourceBytes, textWithinLimits } from "../../languages/source-limits.ts";
 import { lineFinder } from "../../languages/syntax/lines.ts";
-import { TooDeep } from "../../languages/syntax/nesting.ts";
 import { languageOf } from "../../languages/syntax-of.ts";
 import type { JobContext, ProjectPath, Sources } from "../../languages/types.ts";
 import { NeedsMind, UsageError } from "../../run/errors.ts";
@@ -15,7 +14,6 @@ import { pathWithin, realPath } from "../../run/files.ts";
 import type { RefactorOptions } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { findRoot, listFiles } from "../../run/workspace/index.ts";
-import { mostBytes } from "./examine/source-text.ts";
 
 export interface Targets {
   root: string;
@@ -107,32 +105,49 @@ export async function unreadableFiles(
   files: ProjectPath[],
   { toRewrite }: { toRewrite?: boolean } = {},
 ): Promise<Record<ProjectPath, string>> {
+  const { sources, faults } = await readWithinLimits(context.workspace.original, files);
+  for (const [file, text] of Object.entries(sources)) {
+    // It ends a line for the interpreter, but not for the parser, patches or git.
+    const loneReturn = toRewrite && languageOf(file) ? text.search(/\r(?![\r\n]|$)/) : -1;
+    if (loneReturn < 0) continue;
+    faults[file] = `${file}, line ${lineFinder(text)(loneReturn)} ends in CR alone. Save the file with LF or CRLF.`;
+    delete sources[file];
+  }
+  for (const { file, line, cause } of await checkSyntax(context, sources))
+    faults[file] = `${file}, line ${line}: ${cause}`;
+  refuseIfNoneIsLeft(files, faults);
+  return faults;
+}
+
+/** Leaves out the files that are past a limit, each with a warning. */
+export async function withinLimits({ root, files }: Targets, events: EventLog): Promise<Targets> {
+  const { sources, faults } = await readWithinLimits(root, files);
+  refuseIfNoneIsLeft(files, faults);
+  for (const fault of Object.values(faults)) events.emit({ type: "warning", message: `Skipping ${fault}` });
+  return { root, files: Object.keys(sources) };
+}
+
+async function readWithinLimits(
+  folder: string,
+  files: ProjectPath[],
+): Promise<{ sources: Sources; faults: Record<ProjectPath, string> }> {
   const faults: Record<ProjectPath, string> = {};
   const sources: Sources = {};
   for (const file of files) {
+    const path = join(folder, file);
     try {
-      if (statSync(join(context.workspace.original, file)).size > mostBytes)
-        faults[file] = `${file} is larger than 2 MB`;
-      else {
-        const text = readSource(context.workspace, file);
-        // Parsing refuses what is nested too deeply.
-        languageOf(file)?.parse(text);
-        // It ends a line for the interpreter, but not for the parser, patches or git.
-        const loneReturn = toRewrite && languageOf(file) ? text.search(/\r(?![\r\n]|$)/) : -1;
-        if (loneReturn < 0) sources[file] = text;
-        else
-          faults[file] =
-            `${file}, line ${lineFinder(text)(loneReturn)} ends in CR alone. Save the file with LF or CRLF.`;
-      }
+      if (statSync(path).size > mostSourceBytes) faults[file] = `${file} is larger than 2 MB`;
+      else sources[file] = textWithinLimits(file, readFileSync(path));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      faults[file] = error instanceof TooDeep ? `${file}: ${error.message}` : error.message;
+      faults[file] = error.message;
     }
     // The parser's native trees are freed only when the event loop turns.
     await setImmediate();
   }
-  for (const { file, line, cause } of await checkSyntax(context, sources))
-    faults[file] = `${file}, line ${line}: ${cause}`;
+  return { sources, faults };
+}
+
+function refuseIfNoneIsLeft(files: ProjectPath[], faults: Record<ProjectPath, string>): void {
   if (files.every((file) => file in faults)) throw new UsageError(Object.values(faults).join("\n"));
-  return faults;
 }

@@ -30,17 +30,3 @@ function link(node: Node, level: number): void {
     link(child, level + 1);
   }
 }
-
-/**
- * For a native parser, whose overflow would end the process. Brackets in strings and comments count too,
- * so the bar is far above the limit.
- */
-export function checkBrackets(text: string): void {
-  let open = 0;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === "(" || character === "[" || character === "{") open++;
-    else if (open > 0 && (character === ")" || character === "]" || character === "}")) open--;
-    if (open > 6 * mostLevels) throw new TooDeep();
-  }
-}

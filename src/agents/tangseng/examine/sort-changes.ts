@@ -8,7 +8,7 @@ import { someOf } from "../../../run/words.ts";
 import { followMoves } from "./follow-moves.ts";
 import { newTestsIn } from "./new-tests.ts";
 import { findRenames } from "./renames.ts";
-import { candidateText, mostBytes } from "./source-text.ts";
+import { candidateText } from "./source-text.ts";
 import { starClashes } from "./star-clashes.ts";
 import type { Change, Subject } from "./types.ts";
 
@@ -90,6 +90,9 @@ export function sortChanges(before: Tree, after: Tree, location: string): Omit<S
   const loaded = unchecked.filter((file) => !before.hashes.has(file) && Object.hasOwn(textsOf(after, [file]), file));
   const opaque = unchecked.filter((file) => !loaded.includes(file));
   if (opaque.length > 0) change.doubts.push(`Changed, but cannot be checked: ${someOf(opaque, 20)}.`);
+  const causeOf = (file: ProjectPath): string[] =>
+    [before, after].flatMap((tree) => (tree.withheld.has(file) ? [] : (refusalOf(tree, file) ?? []))).slice(0, 1);
+  change.doubts.push(...opaque.filter((file) => layoutOf(file).isSource(file)).flatMap(causeOf));
   if (loaded.length > 0) change.doubts.push(`New, but old code may load it: ${someOf(loaded, 20)}.`);
   const readAsData = files.filter((file) => uses.quotes(posix.basename(file), layoutOf(file)));
   if (readAsData.length > 0)
@@ -131,7 +134,7 @@ function versionOf(tree: Tree): NewVersion {
 }
 
 function filesOf(tree: Tree): Files {
-  const has = (file: ProjectPath): boolean => (tree.hashes.get(file) ?? "missing") !== "missing";
+  const has = (file: ProjectPath): boolean => isPresent(tree, file);
   const texts = new Map<ProjectPath, string>();
   return {
     has,
@@ -223,12 +226,20 @@ function looksAside(tree: Tree, file: ProjectPath): boolean {
 }
 
 function isReadable(tree: Tree, file: ProjectPath): boolean {
-  if ((tree.hashes.get(file) ?? "missing") === "missing") return false;
-  const bytes = tree.read(file);
+  return isPresent(tree, file) && refusalOf(tree, file) === undefined;
+}
+
+function isPresent(tree: Tree, file: ProjectPath): boolean {
+  return (tree.hashes.get(file) ?? "missing") !== "missing";
+}
+
+/** Why a file that is there cannot be read as a source. */
+function refusalOf(tree: Tree, file: ProjectPath): string | undefined {
   try {
-    return bytes.length <= mostBytes && candidateText(file, bytes) !== "";
+    if (isPresent(tree, file)) candidateText(file, tree.read(file));
+    return undefined;
   } catch (error) {
-    if (error instanceof UsageError) return false;
+    if (error instanceof UsageError) return error.message;
     throw error;
   }
 }

@@ -1,4 +1,3 @@
-import { checkBrackets } from "../../syntax/nesting.ts";
 import { parseWithOxc } from "../oxc.ts";
 
 /** A node of an ESTree, with TypeScript's additions. Its fields vary by `type`, and are read through the helpers below. */
@@ -42,7 +41,6 @@ export const TYPE_FIELDS: ReadonlySet<string> = new Set([
 ]);
 
 export function parse(file: string, text: string): Parsed {
-  checkBrackets(text);
   const { program, comments, errors } = parseWithOxc(file, text, false);
   const [error] = errors;
   const line = text.slice(0, error?.labels[0]?.start).split("\n").length;

@@ -1,4 +1,4 @@
-import { checkBrackets, linkedTree } from "../../syntax/nesting.ts";
+import { linkedTree } from "../../syntax/nesting.ts";
 import type { Block, Range, Source } from "../../syntax/tree.ts";
 import { parseWithOxc } from "../oxc.ts";
 import { type Es, list } from "../probing/estree.ts";
@@ -6,7 +6,6 @@ import { Lowering } from "./statements.ts";
 
 /** Parses a module, or whole statements cut from one. */
 export function parse(file: string, text: string): Source {
-  checkBrackets(text);
   return linkedTree(() => lower(file, text));
 }
 
