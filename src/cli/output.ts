@@ -2,7 +2,7 @@ import { CommanderError } from "commander";
 import { inertInLogs, visible } from "../../reports/text.ts";
 import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
-import { explainMachineFault, firstCause } from "../run/machine-faults.ts";
+import { explained, messageOf } from "../run/machine-faults.ts";
 import type { Status } from "../run/record.ts";
 
 export interface OutputFlags {
@@ -29,9 +29,9 @@ export function printResult(result: { status: Status }, text: string, flags: Out
 
 /** A user's mistake is one message. Only a fault of ours keeps its stack. */
 export function printError(thrown: unknown, json: boolean): void {
-  const error = firstCause(thrown);
+  const error = explained(thrown);
   const expected = explain(error);
-  const summary = expected ?? `xiyou failed: ${error instanceof Error ? error.message : String(error)}`;
+  const summary = expected ?? messageOf(error);
   const stack = !expected && error instanceof Error ? `\n${error.stack}` : "";
   process.stderr.write(`error: ${printable(summary + stack)}\n`);
   const open = error instanceof OpenQuestion && { id: error.id, workDir: error.workDir, question: error.question };
@@ -50,5 +50,5 @@ function explain(error: unknown): string | undefined {
     if (error.code === "commander.help") return "Name a command, as in: xiyou refactor src/utils.py";
     return `${error.message.replace(/^error: /, "")}\nSee xiyou --help.`;
   }
-  return explainMachineFault(error);
+  return undefined;
 }

@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import * as z from "zod";
 import type { RunEvent } from "../run/events.ts";
+import { explained } from "../run/machine-faults.ts";
 import type { RunHooks } from "../run/options.ts";
 import { checked, modelOptions } from "../run/schemas.ts";
 import type { Hooks, Running } from "./types.ts";
@@ -49,7 +50,7 @@ export function running<Schema extends z.ZodObject, Result>(
     try {
       return await apart(() => work(options as z.output<Schema>, { signal, onEvent: tell }));
     } catch (error) {
-      throw signal.aborted ? signal.reason : error;
+      throw signal.aborted ? signal.reason : explained(error);
     }
   }
 

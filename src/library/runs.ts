@@ -7,6 +7,7 @@ import type { DevelopRecord, GoalRecord, OptimizeRecord } from "../goal/types.ts
 import { type Applied, applyRun } from "../run/apply.ts";
 import { UsageError } from "../run/errors.ts";
 import { findRun } from "../run/find-run.ts";
+import { explained } from "../run/machine-faults.ts";
 import { type RunHooks, splitModels } from "../run/options.ts";
 import type { RunRecord } from "../run/record.ts";
 import {
@@ -96,7 +97,11 @@ export function resume(
 
 /** Writes a refactor's verified changes to the sources. */
 export async function apply(options: RunChoice = {}): Promise<Applied> {
-  return applyRun(await findRun(checked(runChoice, options, "apply()"), "apply"));
+  try {
+    return await applyRun(await findRun(checked(runChoice, options, "apply()"), "apply"));
+  } catch (error) {
+    throw explained(error);
+  }
 }
 
 /** Looks for an input on which two versions behave differently. */

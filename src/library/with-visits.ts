@@ -5,6 +5,7 @@ import type * as z from "zod";
 import { inputNames } from "../../graphs/request.ts";
 import { recursionLimit, Visit } from "../../graphs/visit.ts";
 import { UsageError } from "../run/errors.ts";
+import { explained } from "../run/machine-faults.ts";
 import type { RunHooks } from "../run/options.ts";
 import { checked, grants } from "../run/schemas.ts";
 import { untraced } from "./untraced.ts";
@@ -59,7 +60,7 @@ function closing<Chunk>(visit: Visit, chunks: AsyncIterable<Chunk>): IterableRea
     try {
       for await (const chunk of chunks) if (!isCancelled) reader.enqueue(chunk);
     } catch (error) {
-      throw visit.hooks.signal.aborted ? visit.hooks.signal.reason : error;
+      throw visit.hooks.signal.aborted ? visit.hooks.signal.reason : explained(error);
     } finally {
       await visit.close();
     }

@@ -8,6 +8,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import { about } from "../run/about.ts";
 import { UsageError } from "../run/errors.ts";
+import { explained } from "../run/machine-faults.ts";
 import { stopSignals } from "../run/signals.ts";
 import { answer, answerSchema, answerText } from "./answer.ts";
 import { commonInput, openCalls } from "./calls.ts";
@@ -45,7 +46,8 @@ export async function serve(options: ServerOptions): Promise<void> {
         });
         const structuredContent = answer(record);
         return { content: [{ type: "text", text: answerText(structuredContent) }], structuredContent };
-      } catch (error) {
+      } catch (thrown) {
+        const error = explained(thrown);
         if (!(error instanceof UsageError || request.signal.aborted)) console.error(error);
         // The SDK answers with a tool error that holds the message.
         throw error;

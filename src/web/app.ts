@@ -7,6 +7,7 @@ import { about } from "../run/about.ts";
 import { asset } from "../run/assets.ts";
 import { UsageError } from "../run/errors.ts";
 import { realPath } from "../run/files.ts";
+import { messageOf } from "../run/machine-faults.ts";
 import { type ModelOptions, type RefactorOptions, splitModels } from "../run/options.ts";
 import type { Failure, Project } from "./api.ts";
 import type { WebContext } from "./context.ts";
@@ -58,10 +59,7 @@ export function createApp({ root, port, token, flags, jobs, queue, queueUrl }: S
   app.notFound((c) => c.json({ error: `There is nothing at ${c.req.path}.` } satisfies Failure, 404));
   app.onError((error, c) => {
     const status = error instanceof HTTPException ? error.status : error instanceof UsageError ? 400 : 500;
-    return c.json(
-      { error: status === 500 ? `xiyou failed: ${error.message}` : error.message } satisfies Failure,
-      status,
-    );
+    return c.json({ error: status === 500 ? messageOf(error) : error.message } satisfies Failure, status);
   });
   return app;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { OpenQuestion } from "../goal/clarify-open.ts";
 import { UsageError } from "../run/errors.ts";
 import { EventLog } from "../run/events.ts";
+import { messageOf } from "../run/machine-faults.ts";
 import type { RunHooks } from "../run/options.ts";
 import { stopSignals } from "../run/signals.ts";
 import type { Job, News, Order } from "./job.ts";
@@ -37,7 +38,7 @@ export async function runJob(): Promise<void> {
     const order = await hear();
     if ("job" in order) await start(order.job, { ...hooks, ...order.models });
   } catch (error) {
-    const summary = error instanceof UsageError ? error.message : `xiyou failed: ${(error as Error).message}`;
+    const summary = messageOf(error);
     if (workDir && !(error instanceof OpenQuestion)) logFailure(workDir, summary);
     await tell({ error: summary });
   }
@@ -56,5 +57,9 @@ async function start({ call, options }: Job, hooks: RunHooks): Promise<unknown> 
 function logFailure(workDir: string, summary: string): void {
   const log = new EventLog();
   log.emit({ type: "end", status: "error", summary });
-  log.saveTo(join(workDir, "events.jsonl"));
+  try {
+    log.saveTo(join(workDir, "events.jsonl"));
+  } catch {
+    // The disk may be the cause. The server is told all the same.
+  }
 }

@@ -71,7 +71,7 @@ export class Runs {
     if (run.question && !canCancel) return { ...run, state: "waiting", summary: run.question.text, canResume: false };
     if (isBusy) return { ...run, state: "running", status: undefined, question: undefined };
     if (run.status) return { ...run, state: "finished" };
-    return { ...run, state: "interrupted", summary: failure ?? "It was interrupted." };
+    return { ...run, state: "interrupted", summary: failure ?? job?.error ?? "It was interrupted." };
   }
 
   manifest(folder: string): Promise<AnyManifest | undefined> {

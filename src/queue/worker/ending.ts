@@ -4,6 +4,7 @@ import { CapReached, ModelError } from "../../agents/models/errors.ts";
 import { OpenQuestion } from "../../goal/clarify-open.ts";
 import { NeedsMind, QueueOutage, UsageError } from "../../run/errors.ts";
 import { filesUnder } from "../../run/files.ts";
+import { explained, MachineFault } from "../../run/machine-faults.ts";
 import { storedFiles } from "../../run/runs.ts";
 import type { Ending } from "../types.ts";
 import { Conflict } from "./patches.ts";
@@ -27,7 +28,8 @@ export async function endingOfRecord({ workflow, status, summary, workDir }: Any
   return { outcome: "retry", reason: `${status}: ${summary}`, files };
 }
 
-export function endingOfError(error: unknown): Ending {
+export function endingOfError(thrown: unknown): Ending {
+  const error = explained(thrown);
   // A task's run is taken up by a worker, and never by `xiyou resume`.
   const reason = (error instanceof Error ? error.message : String(error)).replace(/\sFinish the run with: .*/, "");
   if (error instanceof AwaitsApproval) return { outcome: "awaiting-approval", reason };
@@ -42,7 +44,7 @@ export function endingOfError(error: unknown): Ending {
     return { outcome: "needs-human", reason: `${reason} Start such a worker, then retry the task.` };
   if (error instanceof Conflict || error instanceof CapReached) return { outcome: "needs-human", reason };
   if (error instanceof QueueOutage) return { outcome: "released", reason };
-  if (error instanceof ModelError) return { outcome: "retry", reason };
+  if (error instanceof ModelError || error instanceof MachineFault) return { outcome: "retry", reason };
   if (error instanceof UsageError) return { outcome: "failed", reason };
   return { outcome: "retry", reason: `xiyou failed: ${reason}` };
 }
