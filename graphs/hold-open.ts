@@ -54,7 +54,7 @@ export async function holdAgain<Run extends object>(
   }
   work.open();
   try {
-    await removeScratch(scratchPath(id, root));
+    await Promise.all([removeScratch(scratchPath(id, root)), work.mend()]);
     const sent = await steps.check();
     await hired?.approve(root, sent);
     if (hired?.settings) await saveManifest(Object.assign(manifest, { models: hired.settings }));

@@ -73,6 +73,7 @@ export async function beginSkill(
   // The lock comes first, since a session begins by clearing the scratch folder of its id.
   if (earlier) work.open();
   try {
+    if (earlier) await work.mend();
     const planned = named && plan(named);
     await hired?.approve(
       root,

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Agent } from "../src/agents/agent.ts";
 import { ModelError } from "../src/agents/models/errors.ts";
 import type { Replies } from "../src/goal/clarify-answers.ts";
@@ -11,7 +11,7 @@ import { firstCause } from "../src/run/machine-faults.ts";
 import { type AnyManifest, loadManifest } from "../src/run/manifest.ts";
 import type { RefactorOptions, RunHooks, RunOptions, StepQuestion } from "../src/run/options.ts";
 import type { RunRecord } from "../src/run/record.ts";
-import { removeScratch, scratchPath } from "../src/run/scratch.ts";
+import { removeScratch, scratchPath, sweepScratch } from "../src/run/scratch.ts";
 import type { SkillRecord, SkillRunOptions } from "../src/skills/types.ts";
 import type { Builder } from "./drive.ts";
 import { beginRun, reopenRun } from "./open-run.ts";
@@ -76,6 +76,7 @@ export async function resume(
     throw new UsageError(`Run ${id} has no Clarify left to answer. For another agreement, start a new run.`);
   if (record) {
     await removeScratch(scratchPath(id, root));
+    await sweepScratch(dirname(scratchPath(id, root)));
     hooks.onEvent?.({ type: "notice", message: `Run ${id} has already finished.` });
     return record;
   }

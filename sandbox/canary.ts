@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { makeTemporary, removeScratchSync } from "../src/run/scratch.ts";
 import type { Backend } from "./backend.ts";
 import { createSandbox } from "./create.ts";
 import { noWidening } from "./policy.ts";
@@ -17,7 +17,7 @@ echo finished`;
 
 /** Tries what a back end must refuse, on files and a listener made for the purpose. Returns what went wrong. */
 export async function canaryFault(backend: Backend): Promise<string | undefined> {
-  const folder = mkdtempSync(join(tmpdir(), "xiyou-canary-"));
+  const folder = makeTemporary("canary");
   const listener = createServer((socket) => socket.destroy());
   try {
     const [listed, scratch] = [join(folder, "listed"), join(folder, "scratch")];
@@ -44,7 +44,7 @@ export async function canaryFault(backend: Backend): Promise<string | undefined>
     return (error as Error).message;
   } finally {
     listener.close();
-    rmSync(folder, { recursive: true, force: true });
+    removeScratchSync(folder);
   }
 }
 

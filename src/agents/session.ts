@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { openSandbox } from "../../sandbox/index.ts";
 import { type Adapter, byAdapter, type Toolchain } from "../languages/adapter.ts";
 import type { ProjectPath, Workspace } from "../languages/types.ts";
 import type { EventLog } from "../run/events.ts";
 import { realPath } from "../run/files.ts";
 import type { RunOptions } from "../run/options.ts";
-import { makeScratch, removeScratch, scratchPath } from "../run/scratch.ts";
+import { makeScratch, removeScratch, scratchPath, sweepScratch } from "../run/scratch.ts";
 import type { WorkFolder } from "../run/work-folder.ts";
 import { snapshot } from "../run/workspace/index.ts";
 import { originOf } from "../run/workspace/origin.ts";
@@ -39,13 +39,14 @@ export async function withSession<T>(request: SessionRequest, body: (master: Age
   const pending: Stage["pending"] = new Set();
   const folder = scratchPath(request.id, request.root);
   await removeScratch(folder);
-  makeScratch(folder);
+  const sweeping = sweepScratch(dirname(folder));
   try {
+    makeScratch(folder);
     return await body(new Agent({ ...(await setStage(request, folder)), signal, pending }));
   } finally {
     ending.abort();
     while (pending.size > 0) await Promise.allSettled(pending);
-    await removeScratch(folder);
+    await Promise.all([removeScratch(folder), sweeping]);
   }
 }
 

@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { readFile, rename, rm } from "node:fs/promises";
+import { readFile, rename, rm, truncate } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import Database from "libsql";
 import { UsageError } from "./errors.ts";
@@ -73,7 +73,13 @@ export class WorkFolder {
     const foreign = await this.foreignFiles();
     if (foreign.length > 0) this.refuse(`xiyou did not write ${someOf(foreign)}, or it was edited since`);
 
+    // Before anything else is there, so that git sees nothing of a run that is killed now.
+    if (empty) {
+      mkdirSync(this.path, { recursive: true });
+      writeFileSync(join(this.path, ".gitignore"), "*\n");
+    }
     this.open();
+    await this.mend();
     const earlier = await readJson<{ id: string; root: string; workflow: string }>(manifestPath(this.path)).catch(
       () => undefined,
     );
@@ -85,7 +91,7 @@ export class WorkFolder {
     await Promise.all(stale.map((path) => rm(path, { recursive: true, force: true })));
     mkdirSync(this.state);
     markAsMadeHere(this.path);
-    writeFileSync(join(empty ? this.path : this.home, ".gitignore"), "*\n");
+    if (!empty) writeFileSync(join(this.home, ".gitignore"), "*\n");
     writeFileSync(this.ledger, `${JSON.stringify(["events.jsonl"])}\n`);
     events.saveTo(this.events);
     if (existed) events.emit({ type: "notice", message: `The work folder ${this.path} exists, and is reused.` });
@@ -106,6 +112,17 @@ export class WorkFolder {
       throw error;
     }
     this.lock = lock;
+  }
+
+  /** Clears away what a kill or a full disk left half-written. For whoever holds the lock. */
+  async mend(): Promise<void> {
+    const top = readdirSync(this.path).map((name) => join(this.path, name));
+    const isOwn = (path: string): boolean =>
+      this.owns(path) || path.endsWith(partialSuffix) || /\/(artifacts|versions)$/.test(path);
+    const files = await Promise.all(top.filter(isOwn).map((path) => filesUnder(path)));
+    for (const path of files.flat().filter((each) => each.endsWith(partialSuffix))) await rm(path);
+    for (const log of [this.events, this.ledger].filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile()))
+      await truncate(log, (await readFile(log)).lastIndexOf("\n") + 1);
   }
 
   close(): void {

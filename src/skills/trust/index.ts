@@ -1,7 +1,6 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { UsageError } from "../../run/errors.ts";
+import { makeTemporary, removeScratchSync } from "../../run/scratch.ts";
 import { realPathIfPresent } from "../../run/workspace/paths.ts";
 import { readSkill } from "../parse.ts";
 import type { Skill } from "../types.ts";
@@ -42,8 +41,8 @@ export function checkedCopy(skill: Skill, root: string): Skill {
 }
 
 function makeCopiesFolder(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "xiyou-skills-")));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = makeTemporary("skills");
+  process.once("exit", () => removeScratchSync(folder));
   return folder;
 }
 

@@ -1,9 +1,7 @@
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { UsageError } from "../../run/errors.ts";
 import { realPath } from "../../run/files.ts";
-import { removeScratch } from "../../run/scratch.ts";
+import { makeTemporary, removeScratch } from "../../run/scratch.ts";
 import { readSkill } from "../parse.ts";
 import { scanSkill } from "../scan/index.ts";
 import type { Scan, ScanFinding } from "../types.ts";
@@ -51,7 +49,7 @@ function withLinksJudgedAt(folder: string, findings: ScanFinding[]): ScanFinding
 }
 
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realPath(await mkdtemp(join(tmpdir(), "xiyou-vetting-")));
+  const folder = makeTemporary("vetting");
   return work(folder).finally(() => removeScratch(folder));
 }
 
