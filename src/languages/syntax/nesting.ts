@@ -3,7 +3,7 @@ import { isStackOverflow } from "../../run/machine-faults.ts";
 import type { Node, Source } from "./tree.ts";
 
 /** Every pass over a tree is recursive, so a much deeper one would overflow the stack. */
-const mostLevels: number = 500;
+export const mostLevels: number = 500;
 
 export class TooDeep extends UsageError {
   constructor() {
