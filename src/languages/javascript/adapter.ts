@@ -1,4 +1,5 @@
 import type { Adapter } from "../adapter.ts";
+import { startProbesAhead } from "./probing/probe.ts";
 import { nodeReadPaths } from "./resolve/read-paths.ts";
 import { chooseJavaScriptFramework } from "./testing/framework.ts";
 import { openNodeRunner } from "./testing/index.ts";
@@ -21,6 +22,7 @@ export const javascript: Adapter = {
   rerunProject,
   open: async (context, file, tests, candidate) =>
     (await import("./probing/index.ts")).openJavaScript(context, file, tests, candidate),
+  startProbesAhead,
   openRunner: openNodeRunner,
   async withSameTree(_context, before, after) {
     const { isSameTree } = await import("./probing/estree.ts");

@@ -17,7 +17,7 @@ import { parse } from "./estree.ts";
 import { hiddenMembers, patternsOf } from "./facts.ts";
 import { instrument } from "./instrument.ts";
 import { loadDoubts } from "./load-doubts.ts";
-import { JavaScriptProbe } from "./probe.ts";
+import { type JavaScriptProbe, takeProbe } from "./probe.ts";
 import { examplesOf, typeFilesOf } from "./related-files.ts";
 import { spelling } from "./spelling.ts";
 import { writeSuite } from "./suite.ts";
@@ -35,7 +35,7 @@ export async function openJavaScript(
   candidate?: Sources,
 ): Promise<Specimen | string> {
   const { workspace, sandbox } = context;
-  const probes = (candidate ? [0, 1] : [0]).map(() => new JavaScriptProbe(context));
+  const probes = (candidate ? [0, 1] : [0]).map(() => takeProbe(context));
   const close = async (): Promise<void> => void (await Promise.all(probes.map((probe) => probe.close())));
   try {
     const original = parse(file, readSource(workspace, file));

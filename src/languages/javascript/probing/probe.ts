@@ -14,6 +14,23 @@ const LIFETIME_SECONDS = 24 * 60 * 60;
 const PATIENT_TURNS = 20_000_000;
 const MILLISECONDS = { toLoad: 60_000, forABatch: 8000, forASuspect: 2000 } as const;
 
+/** By scratch folder, which each role of a run has one of. */
+const waiting: Map<string, JavaScriptProbe[]> = new Map();
+
+/** Starts probes ahead of need, so that they boot while xiyou is busy. Returns a function that ends those left over. */
+export function startProbesAhead(context: JobContext, amount: number): () => Promise<unknown> {
+  const started = Array.from({ length: amount }, () => new JavaScriptProbe(context));
+  waiting.set(context.workspace.scratch, started);
+  return () => {
+    waiting.delete(context.workspace.scratch);
+    return Promise.all(started.splice(0).map((probe) => probe.close()));
+  };
+}
+
+export function takeProbe(context: JobContext): JavaScriptProbe {
+  return waiting.get(context.workspace.scratch)?.shift() ?? new JavaScriptProbe(context);
+}
+
 /** A Node process in the sandbox that holds one version of a module, in an isolate if it can. */
 export class JavaScriptProbe {
   turns = 20_000;
