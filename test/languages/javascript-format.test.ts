@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { projectStyle } from "../../src/languages/javascript/format.ts";
+import { bundledStyle, projectStyle } from "../../src/languages/javascript/format.ts";
 import { restyle } from "../../src/languages/javascript/syntax/restyle.ts";
 import { applyEdits, foldAll } from "../../src/rewrite/edits.ts";
 import { sandbox, workspaceWith } from "../project/projects.ts";
@@ -73,4 +73,14 @@ it("folds an edit where no step wrote into the nearest step", () => {
   expect(text).toBe("AAA BB c d EE");
   expect(applyEdits("a b c d e", steps[0].edits)).toBe("AAA BB c d e");
   expect(applyEdits("AAA BB c d e", steps[1].edits)).toBe(text);
+});
+
+it("lays out each long line but the one whose operators prettier would regroup", async () => {
+  const [call, regrouped] = [
+    "send(firstArgument, secondArgument, third);",
+    "isReady = firstCondition && (second && third);",
+  ];
+  const after = `${call}\n${regrouped}\nre${call}\n`;
+  const edits = await restyle("a.js", "", after, { ...bundledStyle("a.js"), lineLength: 40 });
+  expect(edits.map(({ start, end }) => `${after.slice(start, end)};`)).toEqual([call, `re${call}`]);
 });

@@ -182,3 +182,15 @@ it("leaves out the step that brings a type error, and keeps the others", async (
   expect(text).toContain(sound.replace("var", "const"));
   expect(steps.reduce((sofar, { edits }) => applyEdits(sofar, edits), request.text)).toBe(text);
 });
+
+it("leaves out a default type argument, even one too long for the compiler to print whole", () =>
+  expectTyped(`interface Box<Item, Extra = { ${Array.from({ length: 40 }, (_, n) => `field${n}: number`).join("; ")} }> {
+  item: Item;
+  extra: Extra;
+}
+interface Tag<Item, Name = string> { item: Item; name: Name }
+export function run(boxes: Box<string>[], tags: Tag<number>[]) {
+  for (const box of boxes) for (const tag of tags) newShow(box, tag);
+}
+function newShow(box«: Box<string>», tag«: Tag<number>»)«: void» {}
+`));
