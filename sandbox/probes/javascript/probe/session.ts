@@ -1,4 +1,3 @@
-import { SKIPPED } from "../../../../src/languages/probing/endings.ts";
 import type { Played, Script } from "../../../../src/languages/probing/specimen.ts";
 import { tidy, view } from "../support/describe.ts";
 import { journal } from "../support/journal.ts";
@@ -64,7 +63,7 @@ export class Session {
     const played: Played[] = [];
     let slow = 0;
     for (const script of request.scripts) {
-      const one = slow < MOST_SLOW ? await this.player.play(script, request) : SKIPPED;
+      const one: Played = slow < MOST_SLOW ? await this.player.play(script, request) : { steps: [], ended: "invalid" };
       if (one.steps.at(-1)?.cut === "slow") slow++;
       played.push(one);
     }
