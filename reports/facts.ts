@@ -4,6 +4,7 @@ import type { GoalRecord } from "../src/goal/types.ts";
 import type { Metrics, ProjectPath } from "../src/languages/types.ts";
 import { groupBy, sum } from "../src/run/collections.ts";
 import { totalCoverage } from "../src/run/coverage.ts";
+import { pathWithin } from "../src/run/files.ts";
 import type { RunRecord, Status, StepRecord } from "../src/run/record.ts";
 import { change, count, number, ranges, share, shellCommand } from "./text.ts";
 
@@ -158,8 +159,18 @@ export function applyCommand(workDir: string): string {
   return shellCommand(["xiyou", "apply", "--work-dir", workDir]);
 }
 
+const KEPT_IN: string = "tests/pinned";
+
 /** The suites find their support package beside them, so the folder is copied whole. */
 export function copyCommand(workDir: string, root: string): string {
-  const into = join(root, "tests", "pinned");
+  const into = join(root, KEPT_IN);
   return `${shellCommand(["mkdir", "-p", into])} && ${shellCommand(["cp", "-R", `${join(workDir, "tests")}/.`, into])}`;
+}
+
+/** Runs the copied tests from the project's root. No JavaScript runner finds them by itself. */
+export function keptTestsCommand({ root, workDir, recheck }: RunRecord): string {
+  const saved = join(pathWithin(root, workDir) ?? workDir, "tests");
+  const moved = (word: string): string =>
+    `${word}/`.startsWith(`${saved}/`) ? KEPT_IN + word.slice(saved.length) : word;
+  return recheck.map(({ command }) => shellCommand(command.map(moved))).join(" && ");
 }

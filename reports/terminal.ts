@@ -61,7 +61,10 @@ function whatNext(record: RunRecord): facts.Figure[] {
     ...(record.workflow !== "refactor" && record.inputsTried > 0 ? [inFolder(record.workDir, "tests", "tests")] : []),
     ...(record.status === "needs-human" ? [inFolder(record.workDir, "rejected attempts", "attempts")] : []),
     ...(record.status === "passed"
-      ? [{ label: "to keep them, run", value: facts.copyCommand(folder, relative(process.cwd(), record.root)) }]
+      ? [
+          { label: "to keep them, run", value: facts.copyCommand(folder, relative(process.cwd(), record.root)) },
+          { label: "then, from the root", value: facts.keptTestsCommand(record) },
+        ]
       : []),
     ...(applicable ? [{ label: "review it, then run", value: facts.applyCommand(folder) }] : []),
   ];

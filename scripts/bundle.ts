@@ -104,7 +104,7 @@ export async function bundle(): Promise<void> {
     "javascript-isolate.js": isolate.text,
     "javascript-journal.cjs": journal.text,
     "javascript-ruler.cjs": (await inSandbox("ruler.ts")).text,
-    "xiyou-support.cjs": `${support.text}\n${supportNotices}\n`,
+    "xiyou-support.cjs": `/* eslint-disable */\n// @ts-nocheck\n${support.text}\n${supportNotices}\n`,
     [`chunks/${product.name}`]: product.text,
     [`chunks/${help.name}`]: help.text,
     "cli.js": launcher.text,

@@ -106,7 +106,7 @@ function nextStep(record: RunRecord | GateRecord): string {
   const { status, workflow, workDir, root } = record;
   if (workflow === "pin") {
     if (status !== "passed") return "Make the file importable, with its dependencies installed, and call pin again.";
-    return `To keep the tests, run: ${facts.copyCommand(workDir, root)}`;
+    return `To keep the tests, run: ${facts.copyCommand(workDir, root)}\nThen run them from the project's root: ${facts.keptTestsCommand(record)}`;
   }
   switch (status) {
     case "delivered":

@@ -103,7 +103,8 @@ describe("pin", { timeout: 60_000 }, () => {
     expect(stdout).toMatch(/branches run +(\d+) of \1\n/);
     expect(readdirSync(root).sort()).toEqual(["grades.py", "out"]);
     run("sh", "-c", /to keep them, run +(.*)/.exec(stdout)[1]);
-    expect(run("python3", "-m", "unittest", "discover", "-s", "tests/pinned").stderr).toMatch(/Ran [1-9].*\n\nOK/);
+    const [, command] = /then, from the root +(.* tests\/pinned)\n/.exec(stdout);
+    expect(run("sh", "-c", command).stderr).toMatch(/Ran [1-9].*\n\nOK/);
   });
 
   it("is unverified when the module cannot be loaded", async () => {
