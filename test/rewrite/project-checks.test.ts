@@ -63,6 +63,19 @@ it("leaves out only the step that brings a new kind of type fault", async () => 
   expect(await rewrite({ "x1 if": "operator", "print(y)": "operator" })).toContain("x = x1 if");
 });
 
+it("checks files that are rewritten side by side, each against its own text", async () => {
+  const context = await contextFor({
+    "a.py": "",
+    "b.py": "",
+    "mypy.ini": "[mypy]",
+    "mypy.py": mypyFaulting({ bad: "misc" }),
+  });
+  const [a, b] = await Promise.all(
+    ["a.py", "b.py"].map((file) => styleOf({ ...context, workspace: { ...context.workspace } }, file, "")),
+  );
+  expect(await Promise.all([a.typeFaults("bad\n"), b.typeFaults("good\n")])).toEqual([[{ line: 1, code: "misc" }], []]);
+});
+
 it("keeps a formatted file formatted, moved lines included", async () => {
   const call = "print(\n            first_argument, second_argument\n        )";
   const text = `def f(a, b):\n    if a and b or a.c and b.c:\n        return 1\n    else:\n        ${call}\n`;

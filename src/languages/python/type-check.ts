@@ -5,7 +5,7 @@ import { readIfPresent, sha256 } from "../../run/files.ts";
 import { remembered } from "../../run/remember.ts";
 import { encodeSource } from "../source.ts";
 import type { Style, TypeFault } from "../syntax/language.ts";
-import type { JobContext, ProjectPath, Workspace } from "../types.ts";
+import type { JobContext, ProjectPath, PythonToolchain } from "../types.ts";
 import { pythonOf } from "./project/toolchain.ts";
 
 const SETTINGS_FILES: string[] = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"];
@@ -15,8 +15,11 @@ const FAULT: RegExp = /^(.+?):(\d+)(?::\d+)*: error: .*\[([\w-]+)\]$/gm;
 const PLAIN_OUTPUT: string[] = ["--no-pretty", "--no-color-output", "--show-error-codes", "--hide-absolute-path"];
 const LIMIT_SECONDS: number = 180;
 
-/** The calls of one run share mypy's cache, so they take turns. */
-const stateOf = remembered((_: Workspace) => ({ inTurn: pLimit(1), answers: new Map<string, Promise<TypeFault[]>>() }));
+/** The calls of one run share mypy's cache and shadow file, so they take turns. Each has its own workspace object. */
+const stateOf = remembered((_: PythonToolchain) => ({
+  inTurn: pLimit(1),
+  answers: new Map<string, Promise<TypeFault[]>>(),
+}));
 
 /** What the project's mypy asks of a file. Nothing, if the project has no settings for it. */
 export function typingOf(context: JobContext, file: ProjectPath): Pick<Style, "needsHints" | "typeFaults"> {
@@ -24,7 +27,7 @@ export function typingOf(context: JobContext, file: ProjectPath): Pick<Style, "n
     .map((section) => section?.[0])
     .find(Boolean);
   if (!settings) return {};
-  const { inTurn, answers } = stateOf(context.workspace);
+  const { inTurn, answers } = stateOf(pythonOf(context.workspace));
   return {
     needsHints: DEMANDS_HINTS.test(settings),
     typeFaults(text: string): Promise<TypeFault[]> {
