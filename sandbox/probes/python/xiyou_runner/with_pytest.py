@@ -20,7 +20,7 @@ Hook = TypeVar("Hook")
 
 UNUSED_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "legacypath", "pastebin", "stepwise"]
 UNUSED_PLUGINS += ["monkeypatch", "recwarn", "setuponly", "setupplan", "subtests", "tmpdir"]
-UNUSED_PLUGINS += ["debugging", "logging", "terminalprogress", "threadexception", "unraisableexception"]
+UNUSED_PLUGINS += ["logging", "terminalprogress", "threadexception", "unraisableexception"]
 ISOLATED = ["-c", os.devnull, "--noconftest", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
 # These come last, so that they win over a project's `addopts`.
 ALWAYS = ["-q", "--tb=short", "--color=no", "--maxfail=0", "--continue-on-collection-errors", "-pno:randomly"]
