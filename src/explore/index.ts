@@ -2,12 +2,13 @@ import { adapterOf } from "../languages/adapter.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
 import { groupBy } from "../run/collections.ts";
+import { aspectInWords } from "./evidence/aspects.ts";
 import { examplesIn } from "./inputs/examples.ts";
 import type { Ground } from "./search/ground.ts";
 import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
 import { lineOf, WHOLE_MODULE } from "./search/public-name.ts";
-import { aspectInWords, Search } from "./search/search.ts";
+import { Search } from "./search/search.ts";
 import type { AttackRequest, Counterexample, Coverage, Findings, LearnRequest } from "./types.ts";
 
 const NOTHING: Coverage = { lines: { reached: 0, total: 0 }, branches: { reached: 0, total: 0 } };
@@ -80,7 +81,7 @@ async function search(
   const { files, names } = specimen.writeSuite(pins, experience.stateful, Boolean(request.polish));
   const { grounds, witnesses, focus } = searching;
   const [original, candidate] = grounds.map((ground) => ground.coverage());
-  const [counterexample, ...further] = [...witnesses].map(
+  const [counterexample, ...further] = [...witnesses.byName].map(
     ([name, witness], index): Counterexample => ({
       file,
       name,
@@ -111,7 +112,7 @@ async function search(
     dead: grounds[1]?.dead(file),
     ...(request.mayAdd && { additions: grounds[1]?.additions(file) }),
     masked: [...searching.masked],
-    isSteady: searching.isSteady,
+    isSteady: searching.masked.size === 0 && witnesses.areSteady,
   };
 }
 

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { aspectInWords } from "../../explore/evidence/aspects.ts";
 import type { Trial } from "../../explore/evidence/trials.ts";
 import type { Ground } from "../../explore/search/ground.ts";
-import { aspectInWords, Search } from "../../explore/search/search.ts";
+import { Search } from "../../explore/search/search.ts";
 import type { AttackRequest, Counterexample, Findings, Gap } from "../../explore/types.ts";
 import { changedCoverage } from "../../judge/verdict.ts";
 import { writtenSuiteName } from "../../judge/written-suite.ts";

@@ -1,5 +1,5 @@
 import type { Assurance, Value } from "../../languages/probing/inputs.ts";
-import { groupBy } from "../../run/collections.ts";
+import { groupBy, uniqueBy } from "../../run/collections.ts";
 import { isNumeric, keyOf } from "./values.ts";
 
 /** Whether a value goes against what the docs promise of it. Code that checks the promise, and says so in `complaint`, may be given it. */
@@ -36,9 +36,7 @@ function honoured(value: Value, assurance: Assurance): Value {
   // Pairs are told apart by what comes first.
   return {
     ...value,
-    items: [
-      ...new Map(items.map((item) => [keyOf(item.kind === "tuple" ? (item.items?.[0] ?? item) : item), item])).values(),
-    ],
+    items: uniqueBy(items, (item) => keyOf(item.kind === "tuple" ? (item.items?.[0] ?? item) : item)),
   };
 }
 

@@ -9,6 +9,7 @@ import type {
   Step,
   Value,
 } from "../../languages/probing/inputs.ts";
+import { CHANGEABLE } from "../../languages/probing/inputs.ts";
 import { withAssurances } from "./assurances.ts";
 import type { Experience } from "./experience.ts";
 import { fitted } from "./fit.ts";
@@ -31,7 +32,6 @@ const FILE_NAMES: string[] = [
   "out/data.txt",
   "folder/",
 ];
-const SHAREABLE: ReadonlySet<string> = new Set(["list", "map", "set", "made", "stub", "callback", "stream"]);
 
 export interface Tools {
   random: Random;
@@ -153,10 +153,10 @@ export class Draft {
   /** The very object that an earlier step was given or gave back. */
   private shared(shape: Shape): Value | undefined {
     const { random, experience } = this.tools;
-    if (!shape.forms.some(({ kind }) => SHAREABLE.has(kind))) return undefined;
+    if (!shape.forms.some(({ kind }) => CHANGEABLE.has(kind))) return undefined;
     const fits = (value: Value | undefined): boolean =>
       value !== undefined &&
-      SHAREABLE.has(value.kind) &&
+      CHANGEABLE.has(value.kind) &&
       (value.shape === shape || (Boolean(value.items?.length) && !shape.unknown && fitted(value, shape) !== undefined));
     if (this.nesting === 0 && random.chance(0.1)) {
       const producer = random.pick(experience.plainProducers);

@@ -1,5 +1,6 @@
 import type { Action, Catalog, Form, Pattern, Scenario, Shape, Step, Value } from "../../languages/probing/inputs.ts";
 import type { Report } from "../../languages/probing/specimen.ts";
+import { sum } from "../../run/collections.ts";
 import type { Random } from "./random.ts";
 import { partsOf } from "./values.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -168,7 +169,7 @@ export class Experience {
   /** Where all that the source suggested fails, anything is worth a try. */
   private widenIfRefused(shape: Shape): void {
     const isRefused = (form: Form): boolean => (this.tallies.get(form)?.tried ?? 0) >= 4 && this.trust(form) < 0.25;
-    const tried = shape.forms.reduce((sum, form) => sum + (this.tallies.get(form)?.tried ?? 0), 0);
+    const tried = sum(shape.forms, (form) => this.tallies.get(form)?.tried ?? 0);
     if (
       shape.declared ||
       this.widened.has(shape) ||

@@ -11,7 +11,7 @@ export function valuesIn(scenario: Scenario): Value[] {
   return partsOf(scenario.flatMap(({ args }) => args));
 }
 
-export function linksOf({ on, args }: Step): Link[] {
+function linksOf({ on, args }: Step): Link[] {
   return [...(on ? [on] : []), ...partsOf(args).flatMap(({ link }) => link ?? [])];
 }
 

@@ -145,7 +145,7 @@ export class Varier {
       const parts = partsOf(item.items).filter(({ shape }) => shape);
       const part = parts[nth % parts.length];
       // Alike in all but one part, which is what a tie looks like.
-      return part && item.items
+      return part
         ? edited(item, { items: replaced(item.items, part, this.changeValue(part, draft, depth + 1)) })
         : item;
     };

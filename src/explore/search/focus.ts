@@ -1,5 +1,6 @@
 import type { Action, Scenario } from "../../languages/probing/inputs.ts";
 import type { Statement } from "../../languages/probing/specimen.ts";
+import { sum } from "../../run/collections.ts";
 import type { Trial } from "../evidence/trials.ts";
 import type { Random } from "../inputs/random.ts";
 import { sizeOf } from "../inputs/values.ts";
@@ -14,6 +15,8 @@ export class Focus {
   readonly corpus: Corpus;
   /** Actions that are known to differ. They are still of use as a way to others. */
   readonly settled: Set<Action> = new Set();
+  /** Actions that are known not to end. Each call of these would be waited for. */
+  readonly endless: Set<Action> = new Set();
   /** Features of changed code, of the functions that lead to it, and of the last steps before what is unreached. */
   private readonly changed: number[] = [];
   private readonly near: number[] = [];
@@ -38,7 +41,7 @@ export class Focus {
     private readonly random: Random,
   ) {
     this.corpus = new Corpus(random);
-    this.firstOutcome = grounds.reduce((sum, { visits }) => sum + visits.length, 0);
+    this.firstOutcome = sum(grounds, ({ visits }) => visits.length);
     this.stamps = new Uint32Array(this.firstOutcome);
     this.toChange = this.distances((ground) => [...ground.required, ...ground.watched]);
   }
@@ -105,7 +108,7 @@ export class Focus {
     // Importing and reading the interface leave nothing to vary.
     if (features.length === 0 || this.checks.includes(scenario)) return false;
     const kept = agreed === scenario.length ? scenario : scenario.slice(0, agreed);
-    const turns = trial.before.steps.reduce((sum, report) => sum + (report.turns ?? 0), 0);
+    const turns = sum(trial.before.steps, (report) => report.turns ?? 0);
     const lead = leadIn(trial);
     if (lead) this.noteLead(trial, lead);
     for (const { writes } of this.grounds) {

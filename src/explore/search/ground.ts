@@ -1,5 +1,6 @@
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Outline, Point, Statement } from "../../languages/probing/specimen.ts";
+import { MUST_RUN } from "../../languages/probing/specimen.ts";
 import { groupBy } from "../../run/collections.ts";
 import { TOO_SLOW } from "../evidence/compare.ts";
 import type { Additions, Coverage, Gap, Tally, Version } from "../types.ts";
@@ -7,7 +8,6 @@ import type { Changes } from "./changes.ts";
 import type { Guard } from "./growth.ts";
 import type { UnseenWrites } from "./unseen-writes.ts";
 
-const REQUIRED: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
 /** A comparison has this many points on each side of the one for a tie. */
 const SIDES = 3;
 const REASONS: Partial<Record<Point["kind"], string>> = {
@@ -116,7 +116,7 @@ export class Ground {
   }
 
   canRun(point: number): boolean {
-    return REQUIRED.has(this.outline.points[point]?.kind ?? "") && this.statementAt(point)?.dead === false;
+    return MUST_RUN.has(this.outline.points[point]?.kind ?? "") && this.statementAt(point)?.dead === false;
   }
 
   scopesOf(points: number[]): Set<string> {

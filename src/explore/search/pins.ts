@@ -11,7 +11,7 @@ const TRIES_PER_ROUND = 8;
 
 /** Few and small scenarios that between them reach all that the search did, each with what the original does. */
 export async function pinsOf(specimen: Specimen, search: Search, polish: number): Promise<Pin[]> {
-  if (search.witnesses.size === 0) await makeSmaller(specimen, search, polish);
+  if (search.witnesses.byName.size === 0) await makeSmaller(specimen, search, polish);
   const scenarios = [...specimen.catalog.checks, ...cover(search)];
   const played = await tryAll(specimen, scenarios, { apart: true, detailed: true });
   const finished = played.filter(({ before }) => !before.ended);
@@ -21,7 +21,7 @@ export async function pinsOf(specimen: Specimen, search: Search, polish: number)
     .filter(({ agreed }) => agreed > 0)
     .map((trial) => pinOf(trial, trial.agreed))
     .filter(assertsSomething);
-  const exposing = [...search.witnesses.values()].map((witness) => ({
+  const exposing = [...search.witnesses.byName.values()].map((witness) => ({
     ...pinOf(witness, witness.scenario.length),
     exposes: witness.difference?.aspect,
   }));

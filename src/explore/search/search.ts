@@ -1,44 +1,35 @@
-import type { Action, SavedStep, Scenario } from "../../languages/probing/inputs.ts";
+import type { SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
-import { groupBy } from "../../run/collections.ts";
-import { wordsIn } from "../../run/words.ts";
+import { aspectInWords } from "../evidence/aspects.ts";
 import { chokesOnOddNumber } from "../evidence/compare.ts";
 import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
-import { doubtsIn, witnessOf } from "../evidence/witness.ts";
-import { Composer } from "../inputs/compose.ts";
 import type { Tools } from "../inputs/draft.ts";
 import { Experience } from "../inputs/experience.ts";
 import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
-import { type Simplification, simpler } from "../inputs/simpler.ts";
 import { specialScenarios } from "../inputs/special.ts";
 import { Texts } from "../inputs/texts.ts";
-import { sizeOf, withOnly } from "../inputs/values.ts";
-import { Varier } from "../inputs/vary.ts";
+import { sizeOf } from "../inputs/values.ts";
 import { Vocabulary } from "../inputs/vocabulary.ts";
 import type { AttackRequest, LearnRequest } from "../types.ts";
-import { changesBetween } from "./changes.ts";
 import { Focus } from "./focus.ts";
-import { Ground } from "./ground.ts";
-import { newGuards, onlyGrows } from "./growth.ts";
+import type { Ground } from "./ground.ts";
+import { groundsOf } from "./grounds.ts";
+import { onlyGrows } from "./growth.ts";
 import { beyondCallers } from "./known-callers.ts";
 import { revive } from "./lesson.ts";
 import { Patience } from "./patience.ts";
+import { Proposer } from "./proposer.ts";
 import { publicName } from "./public-name.ts";
-import { watchWrites } from "./unseen-writes.ts";
+import { Witnesses } from "./witnesses.ts";
 
 const FIRST_BATCH = 16;
 const LARGEST_BATCH = 128;
-const SMALL = 40;
 const LONG_LOOP = 100_000;
 const REAL_CALLS_AFTER = 200;
-/** Differences that vanish when played alone. A few are noise; more mean state that could not be reset. */
-const MOST_UNREPEATABLE = 5;
-const MOST_WITNESSES = 30;
 const LEAST_MS_FOR_SPECIAL = 5000;
-/** Past the budget: for the batches that are under way, and for confirming the differences that they showed. */
+/** Past the budget, for the batches that are under way. */
 const MS_TO_FINISH = 2000;
-const MS_TO_CONFIRM = 30_000;
 
 /** Looks for a scenario on which the versions part. With one version, it looks for all that the original can do. */
 export class Search {
@@ -49,21 +40,10 @@ export class Search {
   readonly doubts: Set<string> = new Set();
   readonly notes: Set<string> = new Set();
   readonly masked: Set<string> = new Set();
-  /** By public name. Only a gate goes on after the first. */
-  readonly witnesses: Map<string, Trial> = new Map();
+  readonly witnesses: Witnesses;
   inputsTried = 0;
-  private readonly composer: Composer;
-  private readonly varier: Varier;
-  private readonly played = new Set<string>();
-  private readonly simplifications = new WeakMap<Scenario, Simplification[]>();
-  private readonly subtle: Set<string>;
-  /** Each call of these would be waited for. */
-  private readonly endless = new Set<Action>();
-  /** The functions behind the names that differ. */
-  private readonly settled = new Set<string>();
-  private unrepeatable = 0;
+  private readonly proposer: Proposer;
   private extensions = 0;
-  private hasExamined = false;
   private deadline = Number.POSITIVE_INFINITY;
 
   constructor(
@@ -71,36 +51,24 @@ export class Search {
     private readonly request: LearnRequest & Partial<AttackRequest>,
   ) {
     const { original, candidate, catalog } = specimen;
-    const changes = candidate && changesBetween(original, candidate, catalog, request);
-    this.grounds = [
-      new Ground("original", original.outline, changes?.original ?? new Set(original.outline.statements), 0),
-    ];
-    if (candidate && changes)
-      this.grounds.push(new Ground("candidate", candidate.outline, changes.candidate, original.outline.points.length));
-    if (candidate && changes) {
-      const others = Object.entries(request.candidate ?? {}).filter(([file]) => file !== request.file);
-      const isPassed = (name: string): boolean => others.some(([, text]) => wordsIn(text).has(name));
-      const guards = request.isGate ? newGuards(original.outline, candidate.outline, changes.candidate, isPassed) : [];
-      this.grounds[1]?.add(changes, guards);
-      watchWrites(this.grounds, [original, candidate], catalog);
-    }
-    this.subtle = changes?.subtle ?? new Set();
-    if (this.subtle.size > 0) for (const ground of this.grounds) ground.requireTies();
+    const { grounds, subtle } = groundsOf(specimen, request);
+    this.grounds = grounds;
     const random = new Random(request.seed);
     this.focus = new Focus(this.grounds, catalog.checks, random);
-    this.patience = new Patience(this.grounds, this.subtle.size > 0);
+    this.patience = new Patience(this.grounds, subtle.size > 0);
     const vocabulary = new Vocabulary(catalog, (scope) => this.focus.isNearTheChange(scope), random);
     const numbers = new Numbers(random, vocabulary);
     const experience = new Experience(catalog, vocabulary, random);
     this.tools = { random, vocabulary, numbers, experience, texts: new Texts(random, vocabulary, numbers) };
-    this.composer = new Composer(this.tools, catalog.actions, (action) => this.focus.interest(action));
-    this.varier = new Varier(this.tools, this.composer);
+    const { focus, patience, doubts } = this;
+    this.proposer = new Proposer(specimen, this.tools, focus, patience);
+    this.witnesses = new Witnesses(specimen, { grounds, focus, patience, subtle, doubts }, request.isGate);
     experience.learnImport([...original.loaded.asked, ...(candidate?.loaded.asked ?? [])]);
   }
 
   async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
     await this.roam(lesson, budgetMs, signal);
-    if (!this.isOver) await this.trySpecialValues(Math.max(budgetMs, LEAST_MS_FOR_SPECIAL), signal);
+    if (!this.witnesses.areEnough) await this.trySpecialValues(Math.max(budgetMs, LEAST_MS_FOR_SPECIAL), signal);
   }
 
   private async roam(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
@@ -113,21 +81,21 @@ export class Search {
     const launch = (): Promise<Trial[]> => {
       this.focus.review();
       size = Math.min(size * 1.5, LARGEST_BATCH);
-      const scenarios = waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.batch(size);
+      const scenarios = waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.proposer.batch(size);
       const until = Math.max(this.deadline, performance.now()) + MS_TO_FINISH;
       const trials = tryAll(this.specimen, scenarios, { until });
       // It may be left behind once a witness is found.
       trials.catch(() => undefined);
       return trials;
     };
-    if (this.isOver) return;
+    if (this.witnesses.areEnough) return;
     // One batch is made while the one before it runs, so that neither side waits.
     for (let running = launch(); ; ) {
       const isLast = (this.patience.isSpent && waiting.length === 0) || performance.now() > this.deadline;
       const next = isLast ? undefined : launch();
       await this.digest(await running);
       signal?.throwIfAborted();
-      if (!next || this.isOver) return;
+      if (!next || this.witnesses.areEnough) return;
       // Running the project's tests takes a while, so it waits until the search alone has fallen short.
       if (
         !hasRealCalls &&
@@ -148,8 +116,10 @@ export class Search {
     const { special } = this.specimen.catalog;
     if (!special?.names.size) return;
     this.deadline = performance.now() + limitMs;
-    const fresh = specialScenarios(this.focus.waysThroughTheChange(), special, this.tools, (each) => this.claim(each));
-    while (fresh.length > 0 && !this.isOver) {
+    const fresh = specialScenarios(this.focus.waysThroughTheChange(), special, this.tools, (each) =>
+      this.proposer.claim(each),
+    );
+    while (fresh.length > 0 && !this.witnesses.areEnough) {
       if (performance.now() > this.deadline) {
         this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");
         return;
@@ -160,28 +130,10 @@ export class Search {
     }
   }
 
-  /** Whether a scenario can be played and has not been. From then on it counts as played. */
-  private claim(scenario: Scenario): boolean {
-    const script = scenario.some(({ action }) => this.endless.has(action)) ? undefined : this.specimen.script(scenario);
-    const key = script?.length ? script.join() : undefined;
-    if (!key || this.played.has(key)) return false;
-    this.played.add(key);
-    return true;
-  }
-
-  get isSteady(): boolean {
-    const isTimed = [...this.witnesses.values()].some(({ difference }) => difference?.aspect === "termination");
-    return this.masked.size === 0 && this.unrepeatable === 0 && !isTimed;
-  }
-
-  private get isOver(): boolean {
-    return this.witnesses.size >= (this.request.isGate ? MOST_WITNESSES : 1);
-  }
-
   /** A scenario ends at its first difference, so for a gate the interface is read again without that name. */
   private async check(): Promise<void> {
     const { checks } = this.specimen.catalog;
-    for (let open = [...checks]; open.length > 0 && !this.isOver; ) {
+    for (let open = [...checks]; open.length > 0 && !this.witnesses.areEnough; ) {
       const trials = await tryAll(this.specimen, open, { patient: true });
       const cut = trials.filter(
         ({ difference, scenario }) =>
@@ -200,40 +152,6 @@ export class Search {
     }
   }
 
-  private batch(size: number): Scenario[] {
-    const scenarios: Scenario[] = [];
-    for (let tries = 0; scenarios.length < size && tries < size * 3; tries++) {
-      const scenario = this.nextScenario();
-      if (this.claim(scenario)) scenarios.push(scenario);
-      // A module with few possible inputs must come to an end too.
-      else this.patience.count(false);
-    }
-    return scenarios;
-  }
-
-  private nextScenario(): Scenario {
-    const { random } = this.tools;
-    const lead = random.chance(0.25) ? this.focus.nextLead() : undefined;
-    if (lead) return this.composer.questioned(lead);
-    const entry = random.chance(this.patience.tried < 150 ? 0.3 : 0.7) ? this.focus.pick() : undefined;
-    if (!entry) return this.composer.fresh();
-    // A change to a small scenario is more likely to hit the part that matters.
-    const simplified =
-      entry.size > SMALL && entry.size < SMALL * 8 && random.chance(0.2) ? this.simplified(entry.scenario) : undefined;
-    if (simplified) return simplified;
-    const { scenario, key, compared } = entry;
-    const start = key && scenario.length > 2 && random.chance(0.4) ? withOnly(scenario, key) : scenario;
-    const varied = this.varier.vary(start, compared, key?.id);
-    const isStateful = this.tools.experience.stateful || varied.some(({ on }) => on);
-    return isStateful && random.chance(0.15) ? this.composer.questioned(varied) : varied;
-  }
-
-  private simplified(scenario: Scenario): Scenario | undefined {
-    const options = this.simplifications.get(scenario) ?? simpler(scenario).slice(0, 24).reverse();
-    this.simplifications.set(scenario, options);
-    return options.pop()?.make();
-  }
-
   private async digest(sent: Trial[]): Promise<void> {
     const played = sent.filter(({ before, after }) => before.ended !== "invalid" && after?.ended !== "invalid");
     const trials = this.request.knowsCallers ? await this.withinCallers(played) : played;
@@ -246,21 +164,15 @@ export class Search {
         for (const asked of report.asked ?? []) if (!/^(key|member):/.test(asked)) experience.answer(asked);
     }
     await this.makeRoomForLoops(trials);
-    const isSuspect = (trial: Trial): boolean => trial.difference !== undefined && !this.isKnown(trial);
+    const isSuspect = (trial: Trial): boolean => trial.difference !== undefined && !this.witnesses.isKnown(trial);
     const suspects = await withMasks(this.specimen, trials.filter(isSuspect));
     for (const trial of [...trials.filter((each) => !isSuspect(each)), ...suspects]) {
       this.noteMasks(trial);
       this.patience.count(this.focus.credit(trial));
-      if (this.isKnown(trial)) this.excuse(trial);
+      if (this.witnesses.isKnown(trial)) this.witnesses.excuse(trial);
     }
     for (const ground of this.grounds) ground.wake();
-    // The plainest first: no guessed types, and a call that the original answers.
-    const rank = ({ scenario, difference }: Trial): number =>
-      sizeOf(scenario) + 200 * doubtsIn(scenario) + (difference?.before.startsWith("raises") ? 100 : 0);
-    const remaining = suspects.filter(({ difference }) => difference).sort((one, other) => rank(one) - rank(other));
-    const groups = groupBy(remaining, (trial) => (this.request.isGate ? nameOf(trial) : ""));
-    for (const suspect of [...groups.values()].flatMap((group) => group.slice(0, 2)))
-      if (!this.isOver && !this.isKnown(suspect)) await this.examine(suspect);
+    await this.witnesses.confirm(suspects, this.deadline);
   }
 
   /** Sets aside the differences that no caller can meet. One seen with an iterator may show with a list too. */
@@ -270,47 +182,10 @@ export class Search {
       const beyond = beyondCallers(trial, this.specimen);
       if (!beyond) return trial;
       this.notes.add(beyond.note);
-      if (beyond.instead && this.claim(beyond.instead)) again.push(beyond.instead);
+      if (beyond.instead && this.proposer.claim(beyond.instead)) again.push(beyond.instead);
       return { ...trial, difference: undefined };
     });
     return again.length > 0 ? [...kept, ...(await this.withinCallers(await tryAll(this.specimen, again)))] : kept;
-  }
-
-  /** A class that is gone has no methods left to differ. */
-  private isKnown(trial: Trial): boolean {
-    if (!trial.difference || this.witnesses.size === 0) return false;
-    const name = nameOf(trial);
-    const owner = this.witnesses.get(name.split(".")[0] ?? "");
-    return this.witnesses.has(name) || /^.missing.$/.test(owner?.difference?.after ?? "");
-  }
-
-  private excuse({ scenario, difference, before, after }: Trial): void {
-    for (const ground of this.grounds)
-      for (const point of (ground.version === "original" ? before : after)?.steps[difference?.step ?? 0]?.hits ?? [])
-        ground.excused.add(point);
-    const action = scenario[difference?.step ?? 0]?.action;
-    if (action) (difference?.aspect === "termination" ? this.endless : this.focus.settled).add(action);
-  }
-
-  private keep(witness: Trial): void {
-    const name = nameOf(witness);
-    if (!this.witnesses.has(name)) this.witnesses.set(name, witness);
-    if (!this.request.isGate) return;
-    if (this.isOver) this.doubts.add(`The search stopped after ${MOST_WITNESSES} names that differ.`);
-    this.excuse(witness);
-    const isGone = /^.missing.$/.test(witness.difference?.after ?? "");
-    const own = new Set([name, ...(witness.scenario.at(-1)?.action.scopes ?? [])]);
-    const isOwn = (scope: string): boolean =>
-      scope !== "" && (own.has(scope) || (isGone && scope.startsWith(`${name}.`)));
-    for (const ground of this.grounds)
-      for (const point of ground.pointsIn(ground.outline.statements.filter(({ scope }) => isOwn(scope))))
-        ground.excused.add(point);
-    for (const scope of own) this.settled.add(scope);
-    // The long search for a subtle change goes on while some other name may lead to it.
-    const users = new Set(this.grounds.flatMap((ground) => [...ground.leadingTo(this.subtle).keys()]));
-    this.patience.isSubtle = this.specimen.catalog.actions.some(({ scopes = [] }) =>
-      scopes.some((scope) => scope !== "" && users.has(scope) && !this.settled.has(scope)),
-    );
   }
 
   /** Some modules loop long on any input, to build a table, say. Then the limit must give way. */
@@ -337,22 +212,6 @@ export class Search {
     if (needed > 0) this.specimen.allowTurns(needed * 3);
   }
 
-  private async examine(suspect: Trial): Promise<void> {
-    const { difference, scenario } = suspect;
-    const label = scenario[difference?.step ?? 0]?.action.label;
-    if (difference?.aspect === "reach") this.doubts.add(`In ${label}, only the candidate ${difference.after}.`);
-    else if (this.hasExamined && performance.now() > this.deadline + MS_TO_CONFIRM)
-      this.doubts.add(`Time ran out before a difference in ${label} could be confirmed. Raise --budget.`);
-    else {
-      this.hasExamined = true;
-      const witness = await witnessOf(this.specimen, suspect);
-      if (witness) this.keep(witness);
-      else if (difference?.aspect !== "termination" && ++this.unrepeatable === MOST_UNREPEATABLE) {
-        this.doubts.add(`The versions gave different results in ${label}, but not when that call was repeated alone.`);
-      }
-    }
-  }
-
   noteMasks({ scenario, masks = [] }: Trial): void {
     for (const [step, byAspect] of masks.entries()) {
       for (const [aspect, mask] of Object.entries(byAspect)) {
@@ -362,23 +221,4 @@ export class Search {
       }
     }
   }
-}
-
-function nameOf({ scenario, difference }: Trial): string {
-  return publicName(scenario, difference?.step ?? 0);
-}
-
-export function aspectInWords(aspect: string): string {
-  const [relation, name] = aspect.split(" ");
-  if (relation === "after") return `\`${name}\` after the call`;
-  if (relation === "shares") return `what the result shares with \`${name}\``;
-  const words: Record<string, string> = {
-    result: "the result",
-    raises: "the outcome",
-    message: "the error's message",
-    calls: "the calls and waits",
-    termination: "whether it ends",
-    random: "the global random generator",
-  };
-  return words[aspect] ?? (/^std/.test(aspect) ? aspect : `the ${aspect}`);
 }

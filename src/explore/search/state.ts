@@ -1,4 +1,4 @@
-import type { Outline, Probe, Statement } from "../../languages/probing/specimen.ts";
+import type { Probe, Statement } from "../../languages/probing/specimen.ts";
 import { groupBy } from "../../run/collections.ts";
 
 /** Something that outlasts a call, with the statements of functions that touch it. */
@@ -14,7 +14,7 @@ export interface State {
 export function stateOf({ outline, stateUses }: Pick<Probe, "outline" | "stateUses">): State[] {
   const inFunctions = outline.statements.filter(({ scope, dead }) => scope && !dead);
   const atLine = groupBy(inFunctions, ({ file, line }) => `${file} ${line}`);
-  const uses = filesOf(outline).flatMap((file) =>
+  const uses = [...new Set(outline.statements.map(({ file }) => file))].flatMap((file) =>
     stateUses(file).map((use) => {
       const [first, last] = use.lines;
       const near = Array.from({ length: last - first + 1 }, (_, index) => atLine.get(`${file} ${first + index}`) ?? []);
@@ -28,8 +28,4 @@ export function stateOf({ outline, stateUses }: Pick<Probe, "outline" | "stateUs
     readers: own.flatMap(({ reads, statements }) => (reads ? statements : [])),
     writers: own.flatMap(({ writes, statements }) => (writes ? statements : [])),
   }));
-}
-
-function filesOf({ statements }: Outline): (string | undefined)[] {
-  return [...new Set(statements.map(({ file }) => file))];
 }

@@ -37,6 +37,9 @@ export type ValueKind =
   | "file"
   | "link";
 
+/** The kinds that a call can change in place, and that two calls can therefore share. */
+export const CHANGEABLE: ReadonlySet<string> = new Set(["list", "set", "map", "stream", "made", "stub", "callback"]);
+
 export interface Value {
   kind: ValueKind;
   atom?: string | number | boolean;

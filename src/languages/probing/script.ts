@@ -1,4 +1,5 @@
 import type { Action, Link, Scenario, Value } from "./inputs.ts";
+import { CHANGEABLE } from "./inputs.ts";
 import { claim } from "./names.ts";
 import type { Script } from "./specimen.ts";
 
@@ -20,8 +21,6 @@ export interface Spelling {
   isChangeable?(value: Value): boolean;
   binding(name: string, source: string): string;
 }
-
-const CHANGEABLE: ReadonlySet<string> = new Set(["list", "set", "map", "stream", "made", "stub", "callback"]);
 
 /** Writes each scenario once. */
 export function scriptWriter(

@@ -152,6 +152,9 @@ export interface Point {
   statement: number;
 }
 
+/** The kinds of point that changed code must reach. */
+export const MUST_RUN: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
+
 /** What differs between two runs of the original: a pattern with `<varies>` in it, or just the order. */
 export type Mask = { like: string } | "order" | "all";
 

@@ -1,8 +1,18 @@
 import type { Catalog } from "../../probing/inputs.ts";
 import { itemsOf, specialValues } from "../../probing/special-values.ts";
-import { bare, child, childrenOf, descendants, type Es, isFunction, keyOf, list, type Parsed } from "./estree.ts";
+import {
+  bare,
+  COMPARISONS,
+  child,
+  childrenOf,
+  descendants,
+  type Es,
+  isFunction,
+  keyOf,
+  list,
+  type Parsed,
+} from "./estree.ts";
 
-const COMPARES: RegExp = /^([<>]=?|[!=]==?)$/;
 const ODD_NUMBERS: string[] = ["NaN", "-0", "Infinity", "-Infinity"];
 
 /** The special values to try in what the changed conditions of a JavaScript module read. */
@@ -24,7 +34,7 @@ export function specialIn(versions: Parsed[]): Catalog["special"] {
 /** Each with how it is asked: `a || b` and `a ?? b` ask different things of `a`. */
 function conditionsOf(node: Es): [role: string, node: Es][] {
   const { type, operator = "" } = node;
-  if (type === "BinaryExpression") return COMPARES.test(operator) ? [["", node]] : [];
+  if (type === "BinaryExpression") return COMPARISONS.test(operator) ? [["", node]] : [];
   const field = { LogicalExpression: "left", AssignmentPattern: "left", SwitchStatement: "discriminant" }[type];
   const asked = child(
     node,
@@ -38,7 +48,7 @@ function conditionsOf(node: Es): [role: string, node: Es][] {
 /** Comparisons are left out: they count by themselves. */
 function operandsOf(node: Es): Es[] {
   if (node.type === "LogicalExpression") return childrenOf(node).flatMap(([, inner]) => operandsOf(inner));
-  return node.operator === "!" || COMPARES.test(node.operator ?? "") ? [] : [node];
+  return node.operator === "!" || COMPARISONS.test(node.operator ?? "") ? [] : [node];
 }
 
 function readsOf(wrapped: Es | undefined): string[] {

@@ -29,6 +29,7 @@ const FUNCTIONS: ReadonlySet<string> = new Set([
   "FunctionExpression",
   "ArrowFunctionExpression",
 ]);
+export const COMPARISONS: RegExp = /^([<>]=?|[!=]==?)$/;
 const WRAPPERS = /^(TSAsExpression|TSNonNullExpression|TSSatisfiesExpression|TSTypeAssertion|ChainExpression)$/;
 /** Fields that hold types, which never run. */
 export const TYPE_FIELDS: ReadonlySet<string> = new Set([

@@ -2,6 +2,7 @@ import type { Outline, Point, Statement } from "../../probing/specimen.ts";
 import { lineFinder } from "../../syntax/lines.ts";
 import {
   bare,
+  COMPARISONS,
   child,
   childrenOf,
   dotted,
@@ -18,7 +19,6 @@ import { needlessIn } from "./needless.ts";
 import { rootOf, wrappersOf } from "./top-level.ts";
 
 const LOOPS = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
-const COMPARISONS = /^([<>]=?|[!=]==?)$/;
 const SEARCHES =
   /^(test|exec|match|search|replace|split|indexOf|lastIndexOf|includes|startsWith|endsWith|has|get|hasOwnProperty)$/;
 const NEVER_RUNS = /^(TS(Interface|TypeAlias)Declaration|TSDeclareFunction|EmptyStatement)$/;

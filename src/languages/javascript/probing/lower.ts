@@ -1,6 +1,7 @@
 import type { Py } from "../../probing/usage/tree.ts";
 import {
   bare,
+  COMPARISONS,
   child,
   childrenOf,
   descendants,
@@ -372,7 +373,7 @@ function invocation(node: Es): Py {
 function binary(node: Es): Py {
   const [left, right, operator = ""] = [bare(child(node, "left")), bare(child(node, "right")), node.operator];
   if (operator === "in") return presence(expression(right), expression(left));
-  if (/^([<>]=?|[!=]==?)$/.test(operator))
+  if (COMPARISONS.test(operator))
     return {
       type: "Compare",
       left: expression(left),

@@ -2,10 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Gap } from "../../../explore/types.ts";
 import type { Outline } from "../../probing/specimen.ts";
+import { MUST_RUN } from "../../probing/specimen.ts";
 import type { Arc } from "../../test-runner.ts";
 import type { ProjectPath } from "../../types.ts";
-
-const MUST_RUN: ReadonlySet<string> = new Set(["line", "true", "false", "operand"]);
 
 /** What the project's tests reach, at the very points that the search counts. An arc here ends in such a point. */
 export class Reach {
