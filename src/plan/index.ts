@@ -1,5 +1,6 @@
 import { isSourceFile } from "../languages/layout.ts";
 import type { Flow } from "../queue/types.ts";
+import { uniqueBy } from "../run/collections.ts";
 import { UsageError } from "../run/errors.ts";
 import { number, someOf } from "../run/words.ts";
 import { approvalReasons } from "./approval.ts";
@@ -61,7 +62,7 @@ export function planTask(text: string, root: string, chosen: { flow?: Flow } = {
 /** Each file once, with the most code that any demand touches in it. */
 function merged(demands: Located[]): Touched[] {
   const all = demands.flatMap(({ touched }) => touched).sort((a, b) => a.code.length - b.code.length);
-  return [...new Map(all.map((each) => [each.path, each])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return uniqueBy(all, ({ path }) => path).sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function doubts(touched: Touched[], missing: string[]): string[] {

@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -37,6 +47,12 @@ export async function removeScratch(path: string): Promise<void> {
   // Code under test may leave folders that it made read-only.
   await remove().catch(() => unlock(path).then(remove));
   await rm(path + ownerSuffix, { force: true });
+}
+
+/** A folder of its own for a test runner, by its real path, which is how the runner will report its files. */
+export function runnerFolder(scratch: string): string {
+  mkdirSync(scratch, { recursive: true });
+  return realpathSync(mkdtempSync(join(scratch, "judge-")));
 }
 
 export function removeScratchSync(path: string): void {

@@ -1,11 +1,8 @@
-import { artifactOf, artifactSchemas, type ComputedItem, type PhaseName } from "./artifacts.ts";
-import { derive } from "./derive/index.ts";
+import { artifactOf, artifactSchemas, type PhaseName } from "./artifacts.ts";
+import { type Derived, derive } from "./derive/index.ts";
 
 /** What code works out from the saved models, and what is wrong with them. */
-export function computedItems(artifacts: Record<string, unknown>): {
-  items: ComputedItem[];
-  faults: string[];
-} {
+export function computedItems(artifacts: Record<string, unknown>): Derived {
   const { language } = artifactOf(artifacts, "requirements");
   return derive(artifactOf(artifacts, "models").models, language);
 }

@@ -25,23 +25,38 @@ function depthOf(file) {
   return own >= 0 ? own : layers.findIndex((paths) => paths.some((path) => file.startsWith(path)));
 }
 
-function importsAgainstTheOrder(file, text) {
+/** The files that one takes values from, as it loads and later. */
+function importsOf(file, text) {
   const { staticImports, staticExports, dynamicImports } = parseSync(file, text).module;
-  const requests = [
+  const atOnce = [
     ...staticImports
       .filter(({ entries }) => entries.length === 0 || entries.some(({ isType }) => !isType))
       .map(({ moduleRequest }) => moduleRequest.value),
     ...staticExports
       .flatMap(({ entries }) => entries)
       .flatMap(({ isType, moduleRequest }) => (moduleRequest && !isType ? [moduleRequest.value] : [])),
-    ...dynamicImports.map(({ moduleRequest: { start, end } }) => text.slice(start + 1, end - 1)),
   ];
-  return requests
-    .filter((request) => /^\..*\.tsx?$/.test(request))
-    .map((request) => join(dirname(file), request))
+  const later = dynamicImports.map(({ moduleRequest: { start, end } }) => text.slice(start + 1, end - 1));
+  const own = (requests) =>
+    requests.filter((each) => /^\..*\.tsx?$/.test(each)).map((each) => join(dirname(file), each));
+  return { atOnce: own(atOnce), later: own(later) };
+}
+
+function importsAgainstTheOrder(file, { atOnce, later }) {
+  return [...atOnce, ...later]
     .filter((target) => depthOf(target) < depthOf(file))
     .map((target) => `${file} imports ${target}`);
 }
+
+function inCycles(imports) {
+  return [...imports.keys()].filter((file) => {
+    const loaded = new Set(imports.get(file).atOnce);
+    for (const each of loaded) for (const next of imports.get(each)?.atOnce ?? []) loaded.add(next);
+    return loaded.has(file);
+  });
+}
+
+const imports = new Map(sources.map((file) => [file, importsOf(file, read(file))]));
 
 test("the architecture page places every source file, and names none that is gone", () => {
   expect(sources.filter((file) => depthOf(file) < 0)).toEqual([]);
@@ -50,7 +65,13 @@ test("the architecture page places every source file, and names none that is gon
 });
 
 test("no file imports a value from a layer above its own", () => {
-  expect(sources.flatMap((file) => importsAgainstTheOrder(file, read(file)))).toEqual([]);
+  expect(sources.flatMap((file) => importsAgainstTheOrder(file, imports.get(file)))).toEqual([]);
+});
+
+test("no file loads itself by way of others", () => {
+  expect(inCycles(imports)).toEqual([]);
+  const ring = Object.entries({ a: "b", b: "c", c: "b" }).map(([file, next]) => [file, { atOnce: [next] }]);
+  expect(inCycles(new Map(ring))).toEqual(["b", "c"]);
 });
 
 test.each([
@@ -64,5 +85,5 @@ test.each([
   ['export type { A } from "../cli/a.ts";', 0],
   ['import { a } from "../run/a.ts";', 0],
 ])("in the judge, %s counts as %i against the order", (text, count) => {
-  expect(importsAgainstTheOrder("src/judge/a.ts", text)).toHaveLength(count);
+  expect(importsAgainstTheOrder("src/judge/a.ts", importsOf("src/judge/a.ts", text))).toHaveLength(count);
 });

@@ -1,3 +1,4 @@
+import { plainShape } from "../../languages/probing/forms.ts";
 import type { Form, Shape, Value } from "../../languages/probing/inputs.ts";
 import { groupBy } from "../../run/collections.ts";
 import { edited } from "./values.ts";
@@ -53,7 +54,7 @@ function fittedPair({ items: [key, value] = [] }: Value, form: Form): Value | un
   if (!field && !form.key) return form.fields?.length ? { kind: "pair", items: [bare(key), bare(value)] } : undefined;
   const pair = [
     field ? bare(key) : form.key && fitted(key, form.key),
-    fitted(value, field?.shape ?? form.item ?? emptyShape("")),
+    fitted(value, field?.shape ?? form.item ?? plainShape("", [], {})),
   ];
   return pair[0] && pair[1] ? { kind: "pair", items: [pair[0], pair[1]], required: field?.required } : undefined;
 }
@@ -109,12 +110,7 @@ function shapeOf(values: Value[], name: string): Shape {
   );
   const constants = values.filter(({ items }) => !items).slice(0, 20);
   return {
-    ...emptyShape(name),
+    ...plainShape(name, forms.length > 0 ? forms : [{ kind: "text", weight: 1, doubtful: true }], {}),
     constants,
-    forms: forms.length > 0 ? forms : [{ kind: "text", weight: 1, doubtful: true }],
   };
-}
-
-function emptyShape(name: string): Shape {
-  return { name, forms: [], constants: [], fragments: [], kin: {} };
 }

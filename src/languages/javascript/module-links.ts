@@ -1,3 +1,4 @@
+import { wordsIn } from "../../run/words.ts";
 import { lineFinder } from "../syntax/lines.ts";
 import { child, descendants, dotted, type Es, keyOf, list, parse } from "./probing/estree.ts";
 
@@ -34,7 +35,7 @@ export function exportsOf(file: string, text: string): { has(name: string): bool
     const isPlain =
       !error && /\bexports\b/.test(text) && !/\brequire\s*\(|\]\s*=[^=]|=\s*(new|\[)|\bextends\b/.test(text);
     return {
-      has: (name) => !isPlain || name === "default" || text.split(/[^\p{ID_Continue}$]+/u).includes(name),
+      has: (name) => !isPlain || name === "default" || wordsIn(text).has(name),
       passedOn: [],
     };
   }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { wordsIn } from "../../run/words.ts";
+import { escapeRegExp, wordsIn } from "../../run/words.ts";
 import { lineage } from "../../run/workspace/paths.ts";
 import { BRIDGE, type Files, type MovingRules, type NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
@@ -67,9 +67,7 @@ export const javascriptMoving: MovingRules = {
         // Passed on whole, it may be asked for any name.
         return (
           !alias ||
-          new RegExp(
-            `(?<![\\w$/.])${alias.replaceAll("$", "\\$")}(\\.${name.replaceAll("$", "\\$")}(?!\\w)|\\s*[,)};[])`,
-          ).test(text)
+          new RegExp(`(?<![\\w$/.])${escapeRegExp(alias)}(\\.${escapeRegExp(name)}(?!\\w)|\\s*[,)};[])`).test(text)
         );
       });
     }),

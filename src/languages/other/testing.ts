@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, utimesSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import type { Limits, Sandbox } from "../../../sandbox/types.ts";
-import { removeScratch } from "../../run/scratch.ts";
+import { removeScratch, runnerFolder } from "../../run/scratch.ts";
 import { childrenOf } from "../../run/workspace/walk.ts";
 import { runOpaque } from "../opaque-command.ts";
 import type { RunRequest, TestRun, TestRunner } from "../test-runner.ts";
@@ -16,9 +16,7 @@ const HOUR_MS: number = 3_600_000;
 
 /** Runs the user's own test command, offline, with the toolchain and its downloads readable. */
 export function openOtherRunner(context: JobContext, toolchain: OtherToolchain): TestRunner {
-  const { scratch } = context.workspace;
-  mkdirSync(scratch, { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(scratch, "judge-")));
+  const folder = runnerFolder(context.workspace.scratch);
   return {
     folder,
     async run(request) {

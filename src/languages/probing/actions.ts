@@ -1,7 +1,7 @@
-import type { Action, Parameter, Value } from "./inputs.ts";
-import { only } from "./usage/parameters.ts";
+import { oneOf, only } from "./forms.ts";
+import type { Action, Parameter, Scenario } from "./inputs.ts";
 
-export const HOW_MANY: Parameter = oneOf("most", [50, 50, 50, 1, 2, 0].map(String));
+export const HOW_MANY: Parameter = only("most", oneOf([50, 50, 50, 1, 2, 0].map(String)));
 
 /** What a caller of any language does with a promise, an iterator or a collection. */
 export function sharedProtocolActions(
@@ -15,6 +15,17 @@ export function sharedProtocolActions(
   return isIterator ? [action("iterating", templates.iterating, { result: "taken", parameters: [HOW_MANY] })] : [];
 }
 
+/** What is compared before any search: the import, and then each look at the public interface. */
+export function checkScenarios(importAgain: string, looks: string[]): Scenario[] {
+  const action = { id: "check:import", label: "import", template: importAgain, parameters: [], result: "{module}" };
+  const steps = looks.map((template, id) => ({
+    id,
+    args: [],
+    action: { id: `check:${template}`, label: "public interface", template, parameters: [], result: "found" },
+  }));
+  return [[{ id: 0, action, args: [] }], ...(steps.length > 0 ? [steps] : [])];
+}
+
 /** Makes the actions on one type. */
 export function actionMaker(type: string): (label: string, template: string, rest?: Partial<Action>) => Action {
   return (label, template, rest) => ({
@@ -26,11 +37,6 @@ export function actionMaker(type: string): (label: string, template: string, res
     on: type,
     ...rest,
   });
-}
-
-/** A parameter that takes only these pieces of source. */
-export function oneOf(name: string, sources: string[]): Parameter {
-  return only(name, { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) });
 }
 
 /** Makes the actions that vary one thing which the code asked of its surroundings. */

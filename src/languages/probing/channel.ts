@@ -2,6 +2,8 @@ import { createInterface } from "node:readline";
 import type { Ending, Running } from "../../../sandbox/types.ts";
 import { OUT_OF_MEMORY } from "./endings.ts";
 
+/** A probe lasts as long as its run, and holds each question to a limit of its own. */
+export const LIFETIME_SECONDS: number = 24 * 60 * 60;
 const KEPT_ERROR_TEXT = 2000;
 
 /** Questions and answers, a line each, with a process in the sandbox. Questions may be sent before earlier ones are answered. */

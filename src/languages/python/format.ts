@@ -7,8 +7,6 @@ import type { Style } from "../syntax/language.ts";
 import type { JobContext } from "../types.ts";
 import { pythonOf } from "./project/toolchain.ts";
 
-export type { Style };
-
 interface RuffSettings {
   "line-length"?: unknown;
   format?: { "quote-style"?: unknown };

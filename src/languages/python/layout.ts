@@ -24,11 +24,7 @@ export const pythonLayout: Layout = {
     pathOf,
     moving: pythonMoving,
     importedBy(sources) {
-      const imported = new Set(
-        Object.entries(sources).flatMap(([file, text]) =>
-          importedPaths(file, text, ["src", ...lineage(posix.dirname(file))]),
-        ),
-      );
+      const imported = new Set(Object.entries(sources).flatMap(([file, text]) => importedPaths(file, text)));
       return (file) => imported.has(pathOf(file));
     },
     isPublic: (path) => !/(^|\/)_(?!_\w+__\.py$)/.test(path),
@@ -42,7 +38,7 @@ export const pythonLayout: Layout = {
         ),
     starPaths(file, text) {
       const stars = text.match(/^[ \t]*from[ \t]+\S+[ \t]+import[ \t]*\*/gm) ?? [];
-      return importedPaths(file, stars.join("\n"), ["src", ...lineage(posix.dirname(file))]);
+      return importedPaths(file, stars.join("\n"));
     },
     mayBeLoadedByName(file, { sources, text }) {
       const top = lineage(posix.dirname(file)).findLast((folder) => sources.includes(`${folder}/__init__.py`));

@@ -107,10 +107,7 @@ function dottedName(path: string, project: Files): string {
 
 function usersOf(file: ProjectPath, project: NewVersion): ProjectPath[] {
   return project.sources.filter(
-    (user) =>
-      user !== file &&
-      user.endsWith(".py") &&
-      importedPaths(user, project.text(user), ["src", ...lineage(posix.dirname(user))]).includes(pathOf(file)),
+    (user) => user !== file && user.endsWith(".py") && importedPaths(user, project.text(user)).includes(pathOf(file)),
   );
 }
 

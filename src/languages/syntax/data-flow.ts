@@ -2,7 +2,7 @@ import { remembered } from "../../run/remember.ts";
 import { alwaysLeaves, breaks, isEndless } from "./control-flow.ts";
 import type { Binding, Scopes } from "./scopes.ts";
 import type { FunctionNode, Loop, Match, Name, Node, Statement } from "./tree.ts";
-import { contains, enclosing, namesIn, siblings } from "./walk.ts";
+import { contains, enclosing, namesIn, only, siblings } from "./walk.ts";
 
 /** Whether the variable's value is still wanted at each place where control can go next. */
 interface Wanted {
@@ -77,6 +77,11 @@ export function isPrivateLocal(binding: Binding | undefined): binding is Binding
 
 export function changes({ use }: Name): boolean {
   return use === "write" || use === "update" || use === "delete";
+}
+
+/** The one place that sets a variable, if there is just one. */
+export function soleWrite(variable: Binding | undefined): Name | undefined {
+  return only(variable?.references.filter(changes) ?? []);
 }
 
 function unbinds(name: Name): boolean {

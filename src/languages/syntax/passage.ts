@@ -33,6 +33,18 @@ export function indented(passage: Passage, indent: string): Passage {
   return passage.map((line) => (line.isFixed ? line : { text: indent + line.text }));
 }
 
+export function spell(passage: Passage, indent: string, newline: string): string {
+  return indented(passage, indent)
+    .map((line) => line.text)
+    .join(newline);
+}
+
+/** The statements after `previous`, up to `last`, with their comments. */
+export function following(source: Source, previous: Node, last: Node): Passage {
+  const range = { start: fullEnd(source, previous), end: fullEnd(source, last) };
+  return withoutBlankEnds(cut(source, range, indentAt(source.text, last.start)));
+}
+
 export function withoutBlankEnds(passage: Passage): Passage {
   const hasText = ({ text }: Line): boolean => text.trim() !== "";
   return passage.slice(passage.findIndex(hasText), passage.findLastIndex(hasText) + 1);

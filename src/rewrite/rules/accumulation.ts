@@ -7,7 +7,7 @@ import type { Edit } from "../types.ts";
 import { assignInstead } from "./fill.ts";
 import { asGenerator } from "./generator.ts";
 import { initialiser, isDigestible } from "./pipeline.ts";
-import { assigned, isSame, localOf } from "./shapes.ts";
+import { assigned, isSpeltAlike, localOf } from "./shapes.ts";
 
 /** A loop that only adds pieces to one variable. */
 export interface Accumulation {
@@ -52,7 +52,7 @@ export function addition(
 function addedTo(total: Expression, sum: Expression, site: Site): Expression | undefined {
   const [left, right] = sum.kind === "expression" ? (sum.children as Expression[]) : [];
   if (!left || !right || site.source.text.slice(left.end, right.start).trim() !== "+") return;
-  if (isSame(left, total, site)) return right;
+  if (isSpeltAlike(left, total, site)) return right;
   const head = addedTo(total, left, site);
   return head && { kind: "expression", start: head.start, end: sum.end, children: [head, right] };
 }

@@ -1,10 +1,11 @@
 import { termsOf } from "../../languages/syntax/conditions.ts";
-import { isBoundBefore, isPrivateLocal } from "../../languages/syntax/data-flow.ts";
+import { isBoundBefore } from "../../languages/syntax/data-flow.ts";
 import type { Expression, Node, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue, knownType } from "../../languages/syntax/values.ts";
 import { isChained, only, some, textOf } from "../../languages/syntax/walk.ts";
 import { BOTH, fits, type Rule, type Site } from "../rule.ts";
 import { deliveryOf, hasComments, isSame, speaksToTools } from "./branches.ts";
+import { isBareTuple, localOf } from "./shapes.ts";
 
 /** Beyond this many characters, the eye loses the `if` in the middle. */
 const LONGEST_VALUE = 36;
@@ -67,8 +68,8 @@ function slotIn(statement: Statement | undefined, site: Site): Slot | undefined 
   if (delivery) return delivery.target?.kind === "collection" ? undefined : { ...delivery, tail: "" };
   const [receiver, value] = (statement && receiverAndValue(statement, site)) ?? [];
   // The receiver is now read before the test, which must have no way to change it.
-  const variable = receiver?.kind === "name" ? site.scopes.bindingOf(receiver) : undefined;
-  if (!statement || !value || !isPrivateLocal(variable) || !isBoundBefore(statement, variable)) return;
+  const variable = localOf(receiver, site);
+  if (!statement || !value || !variable || !isBoundBefore(statement, variable)) return;
   const { text } = site.source;
   return {
     lead: text.slice(statement.start, value.start),
@@ -89,8 +90,7 @@ function receiverAndValue(statement: Statement, { scopes }: Site): (Expression |
 function isShort(value: Expression, { source }: Site): boolean {
   const text = textOf(source, value);
   if (text.length > LONGEST_VALUE || text.includes("\n") || some(value, isIntricate)) return false;
-  const isBareTuple = value.kind === "collection" && value.children[0]?.start === value.start;
-  return !isBareTuple && !/^(logical|compare|not|spread|keyword)$/.test(value.kind);
+  return !isBareTuple(value) && !/^(logical|compare|not|spread|keyword)$/.test(value.kind);
 }
 
 function isIntricate({ kind }: Node): boolean {

@@ -1,9 +1,9 @@
 import { complexity } from "../../languages/syntax/complexity.ts";
-import { changes } from "../../languages/syntax/data-flow.ts";
+import { soleWrite } from "../../languages/syntax/data-flow.ts";
 import { lineStart, newlineOf } from "../../languages/syntax/lines.ts";
 import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Expression, FunctionNode, Node } from "../../languages/syntax/tree.ts";
-import { commentsIn, only, textOf } from "../../languages/syntax/walk.ts";
+import { commentsIn, textOf } from "../../languages/syntax/walk.ts";
 import { asWholeName } from "../../run/words.ts";
 import type { PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
@@ -54,7 +54,7 @@ export function importedModule(node: Expression, { scopes, file }: PythonSite): 
   if (node.kind !== "name" || scopes.hasUnknownNames) return;
   const near = scopes.bindingOf(node);
   if (near && near.scope.kind !== "module") return;
-  const statement = only(file.scopes.module.bindings.get(node.name)?.references.filter(changes) ?? [])?.parent;
+  const statement = soleWrite(file.scopes.module.bindings.get(node.name))?.parent;
   if (statement?.kind !== "import" || statement.parent !== file.source.root) return;
   if (scopes === file.scopes && statement.start > node.start) return;
   return statement.modules.find(({ module, names }) => module === node.name && names.length === 0)?.module;

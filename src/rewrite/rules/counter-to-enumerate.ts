@@ -2,12 +2,13 @@ import { escapingJumps } from "../../languages/syntax/control-flow.ts";
 import { changes, isLiveAfter, isLiveOnError, referencesIn } from "../../languages/syntax/data-flow.ts";
 import type { Expression, Loop, Statement } from "../../languages/syntax/tree.ts";
 import { builtinCalled } from "../../languages/syntax/values.ts";
-import { enclosing, some, textOf } from "../../languages/syntax/walk.ts";
+import { textOf } from "../../languages/syntax/walk.ts";
 import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { addition } from "./accumulation.ts";
-import { isRemovable, removal, retarget } from "./loop-edits.ts";
+import { isFrameInspected } from "./branches.ts";
+import { isRemovable, retarget, withoutLines } from "./loop-edits.ts";
 import { initialiser } from "./pipeline.ts";
-import { integerOf, localOf } from "./shapes.ts";
+import { integerOf, isBareTuple, localOf } from "./shapes.ts";
 
 export const counterToEnumerate: PythonRule = {
   name: "counter-to-enumerate",
@@ -45,7 +46,7 @@ function counting(loop: Loop, step: Statement, site: PythonSite): Candidate | un
   if (uses.filter(changes).length > 1 || uses.some((name) => name.start < loop.body.start)) return;
   // After the loop, `enumerate` leaves the counter one short, or unbound.
   if (isLiveAfter(loop, counter) || isLiveOnError(loop, counter)) return;
-  if (some(enclosing(loop).at(-1) ?? loop, site.scopes.rules.inspectsFrame)) return;
+  if (isFrameInspected(loop, site)) return;
   const isLeading = step === loop.body.statements[0];
   // Any other start is an id or an offset, and a range counts already.
   if (![0, 1].includes(first + Number(isLeading))) return;
@@ -55,7 +56,7 @@ function counting(loop: Loop, step: Statement, site: PythonSite): Candidate | un
 
   const target = loop.target as Expression;
   const spelt = textOf(site.source, target);
-  const item = target.kind === "collection" && target.children[0]?.start === target.start ? `(${spelt})` : spelt;
+  const item = isBareTuple(target) ? `(${spelt})` : spelt;
   const header = retarget(
     loop,
     site.print.overNumbered(counter.name, item, loop.head, first + Number(isLeading)),
@@ -64,7 +65,7 @@ function counting(loop: Loop, step: Statement, site: PythonSite): Candidate | un
   return (
     header && {
       why: `\`enumerate\` keeps \`${counter.name}\`, which the loop counted by hand.`,
-      edits: [removal(start, site), header, removal(step, site)],
+      edits: [withoutLines(start, site), header, withoutLines(step, site)],
     }
   );
 }

@@ -1,7 +1,7 @@
 import { alwaysLeaves } from "../../languages/syntax/control-flow.ts";
 import { isBoundBefore, isLiveOnError, isPrivateLocal, maybeAssigned } from "../../languages/syntax/data-flow.ts";
 import { indentAt, lineStart, newlineOf } from "../../languages/syntax/lines.ts";
-import { cut, fullEnd, indented, standsAlone } from "../../languages/syntax/passage.ts";
+import { cut, fullEnd, spell, standsAlone } from "../../languages/syntax/passage.ts";
 import type { Block, Expression, If, Statement } from "../../languages/syntax/tree.ts";
 import { isPure, knownType } from "../../languages/syntax/values.ts";
 import { chain, findAll, isChained, ungrouped } from "../../languages/syntax/walk.ts";
@@ -112,7 +112,5 @@ function mayPrecede(statement: Statement, test: Expression, node: If, { scopes }
 /** A branch's statement, as deep as the `if` is. */
 function beside(node: If, statement: Statement, { source }: Site): string {
   const lines = cut(source, statement, indentAt(source.text, statement.start));
-  return indented(lines, indentAt(source.text, node.start))
-    .map(({ text }) => text)
-    .join(newlineOf(source.text));
+  return spell(lines, indentAt(source.text, node.start), newlineOf(source.text));
 }

@@ -1,8 +1,9 @@
-import { changes } from "../../languages/syntax/data-flow.ts";
+import { changes, soleWrite } from "../../languages/syntax/data-flow.ts";
 import type { Passage } from "../../languages/syntax/passage.ts";
 import type { Call, Expression, Node, Statement } from "../../languages/syntax/tree.ts";
-import { enclosing, findAll, only, some, textOf } from "../../languages/syntax/walk.ts";
+import { enclosing, findAll, only, textOf } from "../../languages/syntax/walk.ts";
 import type { PythonRule, PythonSite } from "../rule.ts";
+import { isFrameInspected } from "./branches.ts";
 import { asSelection, fallThrough, type Selection } from "./selection.ts";
 
 export const ifChainToDispatch: PythonRule = {
@@ -43,7 +44,7 @@ def run(word, job):
     const around = enclosing(node);
     const home = around.at(-1) as Node;
     // The table is built at each use, so that a patched or overridden handler is still the one called.
-    if (around.some(({ kind }) => kind === "loop") || some(home, site.scopes.rules.inspectsFrame)) return;
+    if (around.some(({ kind }) => kind === "loop") || isFrameInspected(node, site)) return;
     if (findAll(home, "name").some(({ name }) => /^handlers?$/.test(name))) return;
     const calls = selection.rows.flatMap(({ value }) => (isHandlerCall(value, home, site) ? value : []));
     const args = only([...new Set(calls.map((call) => argumentsOf(call, site)))]);
@@ -98,7 +99,7 @@ function isHandlerCall(node: Expression, home: Node, { scopes, source }: PythonS
   if (node.kind !== "call" || home.kind !== "function") return false;
   const { callee } = node;
   if (callee.kind === "name") {
-    const definition = only(scopes.bindingOf(callee)?.references.filter(changes) ?? [])?.parent;
+    const definition = soleWrite(scopes.bindingOf(callee))?.parent;
     if (definition?.kind !== "function" || definition.parent !== source.root) return false;
     // The home's own decorator, or the block around it, may call it at once.
     const between = source.root.statements.filter(({ start, end }) => end > home.start && start < definition.start);

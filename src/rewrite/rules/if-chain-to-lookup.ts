@@ -5,7 +5,7 @@ import { telling, VERBS, wordsOf } from "../extract/naming/words.ts";
 import type { PythonRule, PythonSite } from "../rule.ts";
 import { complexHome, defineAbove, freeConstant } from "./constants.ts";
 import { asSelection, fallThrough, type Selection } from "./selection.ts";
-import { isAvailable } from "./shapes.ts";
+import { isAvailable, isBareTuple } from "./shapes.ts";
 
 export const ifChainToLookup: PythonRule = {
   name: "if-chain-to-lookup",
@@ -100,5 +100,5 @@ function isConstant(node: Expression, site: PythonSite): boolean {
 
 function spelt(value: Expression, { source }: PythonSite): string {
   const text = textOf(source, value);
-  return value.kind === "collection" && value.children[0]?.start === value.start ? `(${text})` : text;
+  return isBareTuple(value) ? `(${text})` : text;
 }

@@ -8,7 +8,7 @@ import {
   assigned,
   isAvailable,
   isBare,
-  isSame,
+  isSpeltAlike,
   isSteady,
   isUnshared,
   localOf,
@@ -88,7 +88,7 @@ function reading({ node, dictionary, key, present, absent, isEntry }: Probe, sit
   const [next] = siblings(node).after;
   if (isEntry(returned(present))) return absent ? or("return ", returned(absent)) : or("return ", returned(next), next);
   const [found, missing] = [assigned(present), assigned(absent)];
-  if (!found || !missing || !isEntry(found.value) || !isSame(found.target, missing.target, site)) return;
+  if (!found || !missing || !isEntry(found.value) || !isSpeltAlike(found.target, missing.target, site)) return;
   return or(`${textOf(site.source, found.target)} = `, missing.value);
 }
 
@@ -114,7 +114,7 @@ function updating(probe: Probe, site: PythonSite): Shortening | undefined {
     if (textOf(source, first.value) !== `[${item}]` || !isSteady(added.item, site)) return;
     return { code: `${print.entrySetTo(dictionary.name, key, "[]")}.append(${item})` };
   }
-  if (!raised || !isEntry(raised.target) || !isSame(raised.value, first.value, site)) return;
+  if (!raised || !isEntry(raised.target) || !isSpeltAlike(raised.value, first.value, site)) return;
   if (raised.value.kind !== "literal" || raised.value.type !== "int") return;
   if (assigned(present, "+=") && !holdsOnlyIntegers(dictionary, node, site)) return;
   const sum = `${print.entryOr(dictionary.name, key, "0")} + ${raised.value.text}`;

@@ -1,7 +1,7 @@
 import type { Expression } from "../../languages/syntax/tree.ts";
 import { isChained, only, ungrouped } from "../../languages/syntax/walk.ts";
 import { fits, type PythonRule } from "../rule.ts";
-import { argumentOf, assigned, isBare, isSame, isSteady, localOf, provenType } from "./shapes.ts";
+import { argumentOf, assigned, isBare, isSpeltAlike, isSteady, localOf, provenType } from "./shapes.ts";
 
 export const ifToMinMax: PythonRule = {
   name: "if-to-min-max",
@@ -34,8 +34,8 @@ export const ifToMinMax: PythonRule = {
 
     const [left, right] = test.operands as [Expression, Expression];
     const operator = test.operators.join();
-    const isDirect = isSame(left, value, site) && isSame(right, target, site);
-    if (!isDirect && !(isSame(left, target, site) && isSame(right, value, site))) return;
+    const isDirect = isSpeltAlike(left, value, site) && isSpeltAlike(right, target, site);
+    if (!isDirect && !(isSpeltAlike(left, target, site) && isSpeltAlike(right, value, site))) return;
     // `max(a, b)` asks exactly `b > a`. Any other question differs on ties, or in the error for mixed types.
     const isExact = isDirect && !operator.endsWith("=");
     if (!isExact && !test.operands.every((operand) => provenType(operand, site) === "int")) return;

@@ -2,10 +2,11 @@ import { changes, isLiveAfter, isLiveOnError, referencesIn } from "../../languag
 import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Expression, Index, Loop, Name, Node } from "../../languages/syntax/tree.ts";
 import { knownType } from "../../languages/syntax/values.ts";
-import { contains, enclosing, findAll, some, textOf } from "../../languages/syntax/walk.ts";
+import { contains, enclosing, findAll, textOf } from "../../languages/syntax/walk.ts";
 import type { PythonRule, PythonSite } from "../rule.ts";
 import type { Edit } from "../types.ts";
-import { isRemovable, removal, retarget } from "./loop-edits.ts";
+import { isFrameInspected } from "./branches.ts";
+import { isRemovable, retarget, withoutLines } from "./loop-edits.ts";
 import { argumentOf, assigned, isUnshared, localOf } from "./shapes.ts";
 
 const KEYWORDS =
@@ -37,7 +38,7 @@ export const iterateDirectly: PythonRule = {
     if (!key || !subject || !collection || !isUnshared(collection, node, site)) return;
     if (referencesIn(node.body, key).some(changes)) return;
     const home = enclosing(node).at(-1) as Node;
-    if (some(home, site.scopes.rules.inspectsFrame)) return;
+    if (isFrameInspected(node, site)) return;
     const uses = referencesIn(node.body, collection).map(({ parent }) => parent as Node);
     const isLookup = (use: Node): use is Index =>
       textOf(site.source, use) === `${collection.name}[${key.name}]` && localOf(use.children[1], site) === key;
@@ -92,7 +93,7 @@ function namedByFirstLine({ body }: Loop, uses: Index[], site: PythonSite): Item
   const given = assigned(first);
   if (!first || !second || !given || uses.length > 1 || given.value !== uses[0] || !isRemovable(first, site)) return;
   const variable = localOf(given.target, site);
-  return variable && { name: variable.name, edits: [removal(first, site)] };
+  return variable && { name: variable.name, edits: [withoutLines(first, site)] };
 }
 
 function namedAfresh({ name: plural }: Binding, uses: Index[], home: Node, { scopes }: PythonSite): Item | undefined {

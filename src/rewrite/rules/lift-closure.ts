@@ -4,6 +4,7 @@ import { indentAt, lineStart, newlineOf, startsLine } from "../../languages/synt
 import { commentsAbove, cut, fullEnd, type Passage, withoutBlankEnds } from "../../languages/syntax/passage.ts";
 import type { FunctionNode, Name } from "../../languages/syntax/tree.ts";
 import { commentsIn, contains, enclosing, siblings, textOf } from "../../languages/syntax/walk.ts";
+import { sum } from "../../run/collections.ts";
 import { applyEdits, growth } from "../edits.ts";
 import { type Closure, closureOf } from "../extract/closure.ts";
 import type { Cut } from "../extract/cut.ts";
@@ -168,8 +169,7 @@ function respelt(use: Name, callee: string, given: string[], { source: { text } 
 
 /** With its calls to itself respelt. */
 function bodyOf(node: FunctionNode, edits: Edit[], { source }: Site): Passage {
-  const moved = (offset: number): number =>
-    edits.reduce((sum, edit) => sum + (edit.end <= offset ? growth(edit) : 0), offset);
+  const moved = (offset: number): number => offset + sum(edits, (edit) => (edit.end <= offset ? growth(edit) : 0));
   const verbatim = source.verbatim.map(({ start, end }) => ({ start: moved(start), end: moved(end) }));
   const edited = { ...source, text: applyEdits(source.text, edits), verbatim };
   return withoutBlankEnds(

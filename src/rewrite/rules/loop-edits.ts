@@ -22,7 +22,7 @@ export function isRemovable(statement: Statement, site: Site): boolean {
 }
 
 /** Takes a statement's lines away, with the blank ones that would be left at its block's edge. */
-export function removal(statement: Statement, { source }: Site): Edit {
+export function withoutLines(statement: Statement, { source }: Site): Edit {
   const { text } = source;
   const { before, after } = siblings(statement);
   const [previous, end] = [before.at(-1), fullEnd(source, statement)];

@@ -3,8 +3,10 @@ import type { Expression, Name, Statement } from "../../languages/syntax/tree.ts
 import { builtinCalled, isPure } from "../../languages/syntax/values.ts";
 import { findAll, only } from "../../languages/syntax/walk.ts";
 import type { PythonRule, PythonSite } from "../rule.ts";
+import { isPlainAssign } from "./branches.ts";
 import { assignInstead } from "./fill.ts";
 import { asPipeline, initialiser, isDigestible } from "./pipeline.ts";
+import { isPositional } from "./shapes.ts";
 
 interface Addition {
   type: "list" | "set" | "dict";
@@ -52,12 +54,12 @@ function addition(statement: Statement | undefined, { scopes }: PythonSite): Add
     const { callee, args } = statement.value;
     const item = only(args);
     if (callee.kind !== "member" || callee.object.kind !== "name" || !/^(append|add)$/.test(callee.name)) return;
-    if (!item || item.kind === "spread" || item.kind === "keyword") return;
+    if (!item || !isPositional(item)) return;
     return { type: callee.name === "add" ? "set" : "list", collection: callee.object, element: [item] };
   }
-  if (statement?.kind !== "assign" || statement.operator !== "=" || statement.annotation || !statement.value) return;
-  const target = only(statement.targets);
-  if (target?.kind !== "index" || target.object.kind !== "name") return;
+  if (!isPlainAssign(statement)) return;
+  const [target] = statement.targets;
+  if (target.kind !== "index" || target.object.kind !== "name") return;
   const key = only(target.keys);
   // `d[a:b]` and `d[a,]` do not have the key that they seem to.
   if (!key || key.kind === "spread" || key.end + 1 !== target.end || key.kind === "slice") return;

@@ -3,7 +3,7 @@ import { knownType } from "../../languages/syntax/values.ts";
 import { only, siblings, textOf } from "../../languages/syntax/walk.ts";
 import { fits, type PythonRule } from "../rule.ts";
 import { asGenerator } from "./generator.ts";
-import { appended, isSame, isUnshared, localOf } from "./shapes.ts";
+import { appended, isSpeltAlike, isUnshared, localOf } from "./shapes.ts";
 
 export const loopToExtend: PythonRule = {
   name: "loop-to-extend",
@@ -34,7 +34,8 @@ export const loopToExtend: PythonRule = {
     const previous = siblings(node).before.findLast((statement) => referencesIn(statement, list).length > 0);
     if (previous?.kind === "assign" && /^(\[\]|list\(\))$/.test(textOf(site.source, previous.value ?? previous)))
       return;
-    const copies = pipeline.stages.length === 1 && added.item.kind === "name" && isSame(added.item, node.target, site);
+    const copies =
+      pipeline.stages.length === 1 && added.item.kind === "name" && isSpeltAlike(added.item, node.target, site);
     // `extend` asks its argument for a length, which may be the very thing being worked out.
     const home = list.scope.node;
     if (copies && home.kind === "function" && /^__len(gth_hint)?__$/.test(home.name.name)) return;

@@ -2,12 +2,14 @@ import { complexityOf } from "../../languages/syntax/complexity.ts";
 import { maybeAssigned } from "../../languages/syntax/data-flow.ts";
 import type { Source, Statement } from "../../languages/syntax/tree.ts";
 import { enclosing, siblings, statementCount } from "../../languages/syntax/walk.ts";
+import { remembered } from "../../run/remember.ts";
 import { type Cut, cutOf } from "../extract/cut.ts";
 import { type Merger, mayMerge, mergerOf } from "../merge/merger.ts";
 import { isParagraphEnd, sharedName } from "../merge/name.ts";
 import { type Run, repeatsIn } from "../merge/repeats.ts";
 import { merging } from "../merge/write.ts";
 import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
+import { isBareString } from "./branches.ts";
 
 /** A name such as `update_totals` is only worth it for a large saving. */
 const CONFIDENCE = { sure: 0.7, least: 0.6, savingForLeast: 8 };
@@ -91,7 +93,7 @@ function isPart(run: Run): boolean {
   const home = enclosing(run[0] as Statement).at(-1);
   if (home?.kind !== "function") return false;
   const [first] = home.body.statements;
-  const isDocumented = first?.kind === "evaluate" && first.value.kind === "literal";
+  const isDocumented = isBareString(first);
   if (isDocumented && run[0] === first) return false;
   return statementCount([home.body]) - Number(isDocumented) > statementCount(run);
 }
@@ -99,9 +101,7 @@ function isPart(run: Run): boolean {
 /** Takes a copy as the model, and adds each other that still leaves a clean function. */
 function optionAmong(runs: Run[], site: Site): Option | undefined {
   if (runs.length < 2 || saving(runs, 1, site) < LEAST_SAVING) return undefined;
-  const cuts = new Map<Run, Cut | undefined>();
-  const cutFor = (run: Run): Cut | undefined =>
-    cuts.get(run) ?? (cuts.has(run) ? undefined : cuts.set(run, cutOf(run, site)).get(run));
+  const cutFor = remembered((run: Run) => cutOf(run, site));
   for (const [index, model] of runs.slice(0, MOST_MODELS).entries()) {
     let merger: Merger | undefined;
     for (const run of runs.slice(index + 1)) {

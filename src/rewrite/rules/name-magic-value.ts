@@ -1,5 +1,6 @@
 import type { Expression, Literal, Node } from "../../languages/syntax/tree.ts";
 import { enclosing, findAll, only } from "../../languages/syntax/walk.ts";
+import { groupBy } from "../../run/collections.ts";
 import { telling } from "../extract/naming/words.ts";
 import type { Candidate, PythonRule, PythonSite } from "../rule.ts";
 import { complexHome, defineAbove, freeConstant } from "./constants.ts";
@@ -37,20 +38,11 @@ def fetch(client, kind):
   propose(node, site) {
     if (node !== site.source.root) return;
     const numbers = findAll(node, "literal").filter(({ type }) => type === "int" || type === "float");
-    const byValue = new Map<string, Literal[]>();
-    const valuesByLabel = new Map<string | undefined, Set<string>>();
-    for (const number of numbers) {
-      const label = labelOf(number);
-      byValue
-        .set(number.text, byValue.get(number.text) ?? [])
-        .get(number.text)
-        ?.push(number);
-      valuesByLabel.set(label, (valuesByLabel.get(label) ?? new Set<string>()).add(number.text));
-    }
-    return [...byValue].flatMap(([value, uses]) => {
+    const byLabel = groupBy(numbers, labelOf);
+    return [...groupBy(numbers, ({ text }) => text)].flatMap(([value, uses]) => {
       const label = only([...new Set(uses.map(labelOf))]);
       // Where `timeout` is 30 here and 60 there, neither is the timeout.
-      if (!label || valuesByLabel.get(label)?.size !== 1 || ORDINARY.test(value)) return [];
+      if (!label || byLabel.get(label)?.some(({ text }) => text !== value) || ORDINARY.test(value)) return [];
       return naming(label, uses, site) ?? [];
     });
   },

@@ -5,6 +5,7 @@ import { builtinCalled, isPure, knownType } from "../../languages/syntax/values.
 import { findAll, only, textOf } from "../../languages/syntax/walk.ts";
 import { BOTH, type Candidate, type Rule, type Site } from "../rule.ts";
 import { isFrameInspected, isPlainAssign, type PlainAssign, removal } from "./branches.ts";
+import { localOf } from "./shapes.ts";
 
 export const removeUnusedLocal: Rule = {
   name: "remove-unused-local",
@@ -27,9 +28,8 @@ export const removeUnusedLocal: Rule = {
   propose(node, site) {
     if (site.source.hasBraces) return node.kind === "variables" ? unusedDeclaration(node, site) : undefined;
     if (!isPlainAssign(node)) return;
-    const [target] = node.targets;
-    const variable = target.kind === "name" ? site.scopes.bindingOf(target) : undefined;
-    if (!isPrivateLocal(variable) || /^(_|dummy|unused|ignore)/.test(variable.name)) return;
+    const variable = localOf(node.targets[0], site);
+    if (!variable || /^(_|dummy|unused|ignore)/.test(variable.name)) return;
     // `held = None` after `held = open()` is there to let go of the file.
     const isOnlySet = variable.references.every(
       ({ parent, use }) => use === "write" && isPlainAssign(parent) && (parent === node || isInert(parent, site)),
@@ -54,10 +54,9 @@ export const removeUnusedLocal: Rule = {
 function unusedDeclaration(node: Variables, site: Site): Candidate | undefined {
   const declarator = only(node.declarators);
   if (!isPlainAssign(declarator) || node.keyword === "using") return;
-  const [target] = declarator.targets;
-  const variable = target.kind === "name" ? site.scopes.bindingOf(target) : undefined;
+  const variable = localOf(declarator.targets[0], site);
   // JSX calls `h` or `React` without naming it.
-  if (!isPrivateLocal(variable) || /^(_|h$|React$)/.test(variable.name) || !isInert(declarator, site)) return;
+  if (!variable || /^(_|h$|React$)/.test(variable.name) || !isInert(declarator, site)) return;
   // Its spelling is counted, since a type may mention it too.
   const words = textOf(site.source, variable.scope.node).match(/[\p{ID_Continue}$]+/gu) ?? [];
   const edit = only(words.filter((word) => word === variable.name)) && removal(node, node, site);

@@ -1,10 +1,11 @@
-import { changes, isBoundBefore, isPrivateLocal } from "../../languages/syntax/data-flow.ts";
-import { fullEnd, standsAlone } from "../../languages/syntax/passage.ts";
+import { changes, isBoundBefore, isPrivateLocal, soleWrite } from "../../languages/syntax/data-flow.ts";
+import { standsAlone } from "../../languages/syntax/passage.ts";
 import type { Binding } from "../../languages/syntax/scopes.ts";
 import type { Expression, Name, Node, Statement, ValueType } from "../../languages/syntax/tree.ts";
 import { builtinCalled, isPure, knownType } from "../../languages/syntax/values.ts";
-import { commentsIn, findAll, only, textOf, ungrouped } from "../../languages/syntax/walk.ts";
+import { findAll, only, textOf, ungrouped } from "../../languages/syntax/walk.ts";
 import type { Site } from "../rule.ts";
+import { hasComments } from "./branches.ts";
 
 /** The two sides of `target = value`, or of another operator's assignment, with no annotation. */
 export function assigned(
@@ -64,14 +65,18 @@ export function integerOf(node: Expression, { source }: Site): number | undefine
   return /^-?(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : undefined;
 }
 
-export function isSame(one: Node, other: Node, { source }: Site): boolean {
+export function isSpeltAlike(one: Node, other: Node, { source }: Site): boolean {
   return textOf(source, one) === textOf(source, other);
 }
 
 /** Whether these statements have their lines to themselves, with no comment to lose. */
-export function isBare(first: Node, last: Node, { source }: Site): boolean {
-  const comments = commentsIn(source, { start: first.start, end: fullEnd(source, last) });
-  return comments.length === 0 && standsAlone(source, first) && standsAlone(source, last);
+export function isBare(first: Node, last: Node, site: Site): boolean {
+  return !hasComments(first, last, site) && standsAlone(site.source, first) && standsAlone(site.source, last);
+}
+
+/** `a, b`, which needs brackets in most other places. */
+export function isBareTuple(node: Expression): boolean {
+  return node.kind === "collection" && node.children[0]?.start === node.start;
 }
 
 /** Adds to `knownType` the strings that are formatted or joined, and a module's own tables. */
@@ -101,7 +106,7 @@ function soleValueType(name: Name, site: Site): ValueType | undefined {
   const near = scopes.bindingOf(name);
   const isGlobal = !near || near.scope.kind === "module";
   if (isGlobal ? scopes.hasUnknownNames : near.scope.kind !== "function") return;
-  const write = only((isGlobal ? file.scopes.module.bindings.get(name.name) : near)?.references.filter(changes) ?? []);
+  const write = soleWrite(isGlobal ? file.scopes.module.bindings.get(name.name) : near);
   if (!write) return;
   const given = assigned(write.parent);
   if (isGlobal) return given && knownType(given.value, file.scopes) === "dict" ? "dict" : undefined;

@@ -1,7 +1,7 @@
-import { changes } from "../../languages/syntax/data-flow.ts";
+import { soleWrite } from "../../languages/syntax/data-flow.ts";
 import { lineEnd, lineStart, widthOf } from "../../languages/syntax/lines.ts";
 import type { Expression } from "../../languages/syntax/tree.ts";
-import { commentsIn, contains, enclosing, functionsIn, only } from "../../languages/syntax/walk.ts";
+import { commentsIn, contains, enclosing, functionsIn } from "../../languages/syntax/walk.ts";
 import { BOTH, type Rule, type Site } from "../rule.ts";
 
 export const simplifyCondition: Rule = {
@@ -49,7 +49,7 @@ function isDefined(type: Expression, { scopes, source, file, prefix }: Site): bo
   if (type.kind !== "name") return false;
   if (scopes.isBuiltin(type.name, type)) return type.name !== "WindowsError";
   if ((scopes.bindingOf(type)?.scope.kind ?? "module") !== "module") return false;
-  const definition = only(file.scopes.module.bindings.get(type.name)?.references.filter(changes) ?? [])?.parent;
+  const definition = soleWrite(file.scopes.module.bindings.get(type.name))?.parent;
   if (!definition || definition.parent !== file.source.root || !/^(class|import)$/.test(definition.kind)) return false;
   const scope = functionsIn(source.root, prefix).find(({ node }) => contains(node, type))?.scope;
   const home = functionsIn(file.source.root).find((each) => each.scope === scope);

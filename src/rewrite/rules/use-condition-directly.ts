@@ -1,10 +1,11 @@
-import { isLiveOnError, isPrivateLocal, referencesIn } from "../../languages/syntax/data-flow.ts";
+import { isLiveOnError, referencesIn } from "../../languages/syntax/data-flow.ts";
 import { standsAlone } from "../../languages/syntax/passage.ts";
 import type { If, Statement } from "../../languages/syntax/tree.ts";
 import { booleanValue } from "../../languages/syntax/values.ts";
 import { isChained, only, siblings } from "../../languages/syntax/walk.ts";
 import { BOTH, fits, type Rule, type Site } from "../rule.ts";
 import { type Delivery, deliveryOf, hasComments, isFrameInspected, speaksToTools } from "./branches.ts";
+import { localOf } from "./shapes.ts";
 
 export const useConditionDirectly: Rule = {
   name: "use-condition-directly",
@@ -52,9 +53,9 @@ function otherCase(node: If, { target }: Delivery, site: Site): Statement | unde
     const isInRow = previous?.kind === "if" && isSameVerdict(previous, node, site);
     return isInRow ? undefined : other;
   }
-  const flag = target.kind === "name" ? site.scopes.bindingOf(target) : undefined;
+  const flag = localOf(target, site);
   // The default is there to be seen by the test, or by a handler if the test raises.
-  if (!isPrivateLocal(flag) || referencesIn(node.test, flag).length > 0 || isLiveOnError(node, flag)) return;
+  if (!flag || referencesIn(node.test, flag).length > 0 || isLiveOnError(node, flag)) return;
   return isFrameInspected(node, site) ? undefined : other;
 }
 

@@ -31,8 +31,7 @@ function lowerBound(rows: Row[]): number {
 
 class Cover {
   readonly rows: Row[] = [];
-  private readonly sizes: number[];
-  private readonly excluded: Choice[][];
+
   private readonly width: number;
   /** How many rows hold each pair. */
   private readonly counts: Int32Array;
@@ -41,9 +40,10 @@ class Cover {
   private work = 0;
   private seed = 1;
 
-  constructor(sizes: number[], excluded: Choice[][]) {
-    this.sizes = sizes;
-    this.excluded = excluded;
+  constructor(
+    private readonly sizes: number[],
+    private readonly excluded: Choice[][],
+  ) {
     this.width = Math.max(...sizes);
     this.counts = new Int32Array((sizes.length * this.width) ** 2);
   }

@@ -1,4 +1,5 @@
-import type { Form, Value } from "../../probing/inputs.ts";
+import { oneOf } from "../../probing/forms.ts";
+import type { Form } from "../../probing/inputs.ts";
 
 const SOURCES: Record<string, string[]> = {
   RegExp: ["/\\w+/", "/(\\d+)/g", "/a/i", "/[a-z]/g"],
@@ -26,8 +27,4 @@ export function builtinForms(type: string): Form[] | undefined {
 
 export function isTypedArray(type: string): boolean {
   return /^(Float|Int|Uint)\d+(Clamped)?Array$/.test(type);
-}
-
-export function oneOf(sources: string[]): Form {
-  return { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) };
 }

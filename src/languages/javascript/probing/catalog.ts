@@ -1,9 +1,9 @@
 import type { Member } from "../../../../sandbox/probes/javascript/probe/survey.ts";
-import { actionMaker, HOW_MANY, settingMaker, sharedProtocolActions } from "../../probing/actions.ts";
+import { checkScenarios, HOW_MANY } from "../../probing/actions.ts";
+import { only, positional } from "../../probing/forms.ts";
 import type { Action, Catalog, Literal, Parameter, Scenario, Value } from "../../probing/inputs.ts";
 import { Classes } from "../../probing/usage/classes.ts";
 import { inferUses } from "../../probing/usage/index.ts";
-import { only } from "../../probing/usage/parameters.ts";
 import type { Survey } from "../../probing/usage/survey.ts";
 import { boundMethodsOf } from "./bound-methods.ts";
 import { specialIn } from "./changed-conditions.ts";
@@ -15,6 +15,7 @@ import { lower } from "./lower.ts";
 import { typeTestOf } from "./lower-tests.ts";
 import { functionOf, parameterReader } from "./parameters.ts";
 import { patternOf } from "./patterns.ts";
+import { listening, protocolActions, settingsFor, waits } from "./protocols.ts";
 import { JavaScriptShapes } from "./shapes.ts";
 import { quoted } from "./spelling.ts";
 import { Types } from "./types.ts";
@@ -159,10 +160,8 @@ export function catalogOf({ members, original, candidate, imported, declarations
   const words = literals.flatMap(({ value }): Value[] =>
     typeof value === "string" && /^[\w-]{1,12}$/.test(value) ? [{ kind: "text", atom: value }] : [],
   );
-  const text = (name: string): Parameter => ({
-    ...only(name, { kind: "text", weight: 1 }),
-    shape: { ...only(name, { kind: "text", weight: 1 }).shape, constants: words },
-  });
+  const text = (name: string): Parameter =>
+    positional({ ...only(name, { kind: "text", weight: 1 }).shape, constants: words });
 
   return {
     actions,
@@ -246,66 +245,6 @@ function checksOf(members: Member[]): Scenario[] {
       .filter((member) => member.kind !== "setter" && !member.name.startsWith("["))
       .map((member) => `${name}.${member.name}`),
   ]);
-  const steps = names.map((name, id) => {
-    const template = `interfaceOf({module}, ${quoted(name)})`;
-    return {
-      id,
-      args: [],
-      action: { id: `check:${template}`, label: "public interface", template, parameters: [], result: "found" },
-    };
-  });
-  const reimport = {
-    id: "check:import",
-    label: "import",
-    template: "await world.importAgain()",
-    parameters: [],
-    result: "{module}",
-  };
-  return [[{ id: 0, action: reimport, args: [] }], ...(steps.length > 0 ? [steps] : [])];
-}
-
-/** Timers show only if time passes between calls, and after the last. */
-function waits(type: string): Action[] {
-  return [
-    ["a moment", 1],
-    ["a while", 1_000_000],
-  ].map(([label, milliseconds]) => ({
-    id: `${type} ${label}`,
-    label: `waiting ${label}`,
-    template: `await world.pass(${milliseconds})`,
-    parameters: [],
-    on: type,
-  }));
-}
-
-function protocolActions(type: string): Action[] {
-  if (type === "frozen")
-    return [actionMaker(type)("asking if it is frozen", "Object.isFrozen({on})", { role: "adjust" })];
-  return sharedProtocolActions(type, {
-    awaiting: "await world.wait({on})",
-    iterating: "await world.take({on}, {0})",
-    clearing: "({on}.clear ? {on}.clear() : {on}.splice?.(0))",
-  });
-}
-
-function listening(type: string, events: string[]): Action[] {
-  const template = [...new Set(events)].map((event) => `.on(${event}, world.callback(${event}))`).join("");
-  return template ? [actionMaker(type)("listening", `void {on}${template}`, { result: "" })] : [];
-}
-
-function settingsFor(asked: string, text: (name: string) => Parameter): Action[] {
-  const [topic = "", subject = ""] = asked.split(/:(.*)/s);
-  const setting = settingMaker(asked);
-  const amount = (name: string): Parameter[] => [only(name, { kind: "int", weight: 1 })];
-  const name = quoted(subject).replaceAll("{", "\\x7b");
-  if (topic === "clock")
-    return [
-      setting("later", "await world.pass({0})", amount("milliseconds")),
-      setting("much later", "await world.pass({0} * 1000)", amount("seconds")),
-    ];
-  if (topic === "random") return [setting("seeded", "world.seed({0})", amount("seed"))];
-  if (topic === "env") return [setting("environment", `world.setEnv(${name}, {0})`, [text(subject.toLowerCase())])];
-  return topic === "file" && /^\w[\w. -]*$/.test(subject)
-    ? [setting("file", `world.file(${name}, {0})`, [text("content")])]
-    : [];
+  const looks = names.map((name) => `interfaceOf({module}, ${quoted(name)})`);
+  return checkScenarios("await world.importAgain()", looks);
 }

@@ -1,3 +1,4 @@
+import { asCode } from "../../probing/forms.ts";
 import type { Catalog } from "../../probing/inputs.ts";
 import { itemsOf, specialValues } from "../../probing/special-values.ts";
 import {
@@ -26,8 +27,7 @@ export function specialIn(versions: Parsed[]): Catalog["special"] {
       (nodes[version] ?? []).flatMap(conditionsOf).map(([role, node]) => [role + spelling(version, node), node]),
     flowsIn: (version) => flowsIn(nodes[version] ?? []),
     readsOf,
-    oddNumbersOf: ({ kind }) =>
-      kind === "int" || kind === "float" ? ODD_NUMBERS.map((atom) => ({ kind: "code", atom })) : [],
+    oddNumbersOf: ({ kind }) => (kind === "int" || kind === "float" ? ODD_NUMBERS.map(asCode) : []),
   });
 }
 

@@ -1,4 +1,15 @@
-import { child, descendants, dotted, type Es, isClass, isFunction, keyOf, list, type Parsed } from "./estree.ts";
+import {
+  child,
+  childrenOf,
+  descendants,
+  dotted,
+  type Es,
+  isClass,
+  isFunction,
+  keyOf,
+  list,
+  type Parsed,
+} from "./estree.ts";
 
 const OPERATIONS: Record<string, (left: number, right: number) => number> = {
   "<<": (left, right) => left << right,
@@ -68,4 +79,24 @@ export function enumValues(node: Es): Map<string, string> {
       value === undefined || Number.isNaN(value) ? [] : [[name, JSON.stringify(value)]],
     ),
   );
+}
+
+/** The name under which a parameter is known, even if it is a pattern. */
+export function parameterName(parameter: Es, index: number): string {
+  const inner = child(parameter, "parameter") ?? child(parameter, "left") ?? child(parameter, "argument");
+  return inner
+    ? parameterName(inner, index)
+    : (parameter.name ?? `${parameter.type === "ObjectPattern" ? "options" : "items"}${index || ""}`);
+}
+
+/** Whether a function reads `arguments`, and if so whether for more than how many there are. */
+export function argumentsUse(node: Es): "count" | "values" | undefined {
+  const found = node.type === "ArrowFunctionExpression" ? [] : [node];
+  for (const part of found)
+    for (const [, inner] of childrenOf(part))
+      if (!isFunction(inner) || inner.type === "ArrowFunctionExpression") found.push(inner);
+  const [all = 0, counts] = ["arguments", "arguments.length"].map(
+    (name) => found.filter((part) => dotted(part) === name).length,
+  );
+  return all === 0 ? undefined : all === counts ? "count" : "values";
 }

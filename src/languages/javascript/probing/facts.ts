@@ -1,3 +1,4 @@
+import { asCode } from "../../probing/forms.ts";
 import type { Literal, Value } from "../../probing/inputs.ts";
 import { child, childrenOf, descendants, dotted, type Es, isClass, keyOf, list, type Parsed } from "./estree.ts";
 import { patternOf } from "./patterns.ts";
@@ -58,7 +59,7 @@ export function oddNumbersOf(text: string): Value[] {
     ...(/Infinity|isFinite/.test(text) ? ["Infinity"] : []),
     ...(/Object\.is\b/.test(text) ? ["-0"] : []),
   ];
-  return sources.map((atom) => ({ kind: "code", atom }));
+  return sources.map(asCode);
 }
 
 /** Whether one version searches with `indexOf`, which never finds NaN, where the other uses what does. */

@@ -109,6 +109,8 @@ export async function openJavaScript(
       ...typeFilesOf(workspace, file, original),
       scopes: before.scopes,
     });
+    const callsIn = (path: string, text: string): SavedStep[][] =>
+      callsInTests([parse(path, text)], catalog.actions, examplesOf(workspace).packageName, alias);
     return {
       original: before.probe,
       candidate: after?.probe,
@@ -122,11 +124,8 @@ export async function openJavaScript(
         const written = tests.map((test) => parse(test, readSource(workspace, test)));
         return callsInTests([...examples, ...written], catalog.actions, packageName, alias);
       },
-      callsIn: async (text) =>
-        callsInTests([parse("calls.ts", text)], catalog.actions, examplesOf(workspace).packageName, alias),
+      callsIn: async (text) => callsIn("calls.ts", text),
       newCallsIn(newTests) {
-        const callsIn = (test: ProjectPath, text: string): SavedStep[][] =>
-          callsInTests([parse(test, text)], catalog.actions, examplesOf(workspace).packageName, alias);
         return Object.entries(newTests).flatMap(([test, text]) => {
           if (!isJavaScript(test)) return [];
           const old = callsIn(test, readIfPresent(join(workspace.original, test)));

@@ -1,7 +1,6 @@
 import type { Outline, Point, Statement } from "../../probing/specimen.ts";
 import { lineFinder } from "../../syntax/lines.ts";
 import {
-  bare,
   COMPARISONS,
   child,
   childrenOf,
@@ -13,27 +12,16 @@ import {
   keyOf,
   list,
   type Parsed,
-  TYPE_FIELDS,
 } from "./estree.ts";
 import { needlessIn } from "./needless.ts";
-import { rootOf, wrappersOf } from "./top-level.ts";
+import { boundBy, readBy, signatureOf, targetOf } from "./statement-facts.ts";
+import { wrappersOf } from "./top-level.ts";
 
 const LOOPS = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 const SEARCHES =
   /^(test|exec|match|search|replace|split|indexOf|lastIndexOf|includes|startsWith|endsWith|has|get|hasOwnProperty)$/;
 const NEVER_RUNS = /^(TS(Interface|TypeAlias)Declaration|TSDeclareFunction|EmptyStatement)$/;
 const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
-const LAYOUT: ReadonlySet<string> = new Set([
-  "start",
-  "end",
-  "raw",
-  "range",
-  "accessibility",
-  "readonly",
-  "definite",
-  "shorthand",
-  ...TYPE_FIELDS,
-]);
 const COMPARISON_POINTS: Point["kind"][] = ["hint", "hint", "edge", "edge", "edge", "hint", "hint"];
 
 interface Place {
@@ -234,7 +222,7 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
 function callsItself(node: Es, name: string): boolean {
   const callee = node.type === "CallExpression" ? child(node, "callee") : undefined;
   const isOwn = callee?.name === name || (child(callee, "object")?.type === "ThisExpression" && keyOf(callee) === name);
-  return isOwn || [...childrenOf(node)].some(([, inner]) => callsItself(inner, name));
+  return isOwn || childrenOf(node).some(([, inner]) => callsItself(inner, name));
 }
 
 /** In `@sealed export class A {}`, the statement's own range leaves out the decorator. */
@@ -271,54 +259,4 @@ function nameWithin(node: Es, outer: string): string {
   if (node.type === "AssignmentExpression")
     return dotted(child(node, "left"))?.replace(/^(module\.)?exports\.?|^this\.|\.prototype/g, "") ?? outer;
   return node.type === "VariableDeclarator" || isClass(node) ? (child(node, "id")?.name ?? outer) : outer;
-}
-
-/** The statement's own parts, without the statements and the functions inside it. */
-function isNested(value: unknown): boolean {
-  const { type = "" } = (value ?? {}) as Partial<Es>;
-  return /Statement$/.test(type) || type === "SwitchCase" || isFunction(value as Es);
-}
-
-function signatureOf(node: Es): string {
-  return JSON.stringify(node, (field, value: unknown) => {
-    if (typeof value === "bigint") return String(value);
-    if (LAYOUT.has(field) || (field === "optional" && !value)) return undefined;
-    return value !== node && typeof value === "object" && isNested(value) ? "nested" : bare(value as Es);
-  });
-}
-
-function readBy(node: Es): string[] {
-  const found = [node];
-  for (const part of found) for (const [, inner] of childrenOf(part)) if (!isNested(inner)) found.push(inner);
-  return [...new Set(found.flatMap(({ type, name }) => (/Identifier$/.test(type) && name ? name : [])))];
-}
-
-function targetOf(node: Es): string | undefined {
-  const pathOf = (part: Es | undefined): string =>
-    part?.type === "MemberExpression" ? `${pathOf(child(part, "object"))}.${keyOf(part) ?? ""}` : (part?.name ?? "");
-  const effect = child(node, "expression");
-  if (effect?.type === "CallExpression") return `${pathOf(child(effect, "callee"))}()`;
-  const assigned = effect?.type === "AssignmentExpression" ? child(effect, "left") : undefined;
-  return pathOf(assigned ?? child(list(node, "declarations")[0], "id")) || undefined;
-}
-
-function boundBy(node: Es): string[] {
-  const declared = child(node, "declaration") ?? node;
-  const variables = list(declared, "declarations").filter((declarator) => !isFunction(child(declarator, "init")));
-  const fields = list(child(declared, "body"), "body").filter(({ type }) => type === "PropertyDefinition");
-  const effect = child(node, "expression");
-  const target = isFunction(child(effect, "right"))
-    ? undefined
-    : (child(effect, "left") ?? child(effect, "callee", "object"));
-  // `limits.most = 5` and `rules.push(rule)` change what a name stands for as much as a declaration does.
-  const filled = [effect?.left ? (keyOf(target) ?? rootOf(target)) : target?.name].filter((name) => name !== undefined);
-  return [
-    ...filled.filter((name) => !/^(exports|prototype|Object|console)$/.test(name)),
-    ...variables.flatMap((declarator) => readBy(child(declarator, "id") as Es)),
-    ...(node.type === "ImportDeclaration"
-      ? list(node, "specifiers").flatMap((specifier) => child(specifier, "local")?.name ?? [])
-      : []),
-    ...(isClass(declared) ? fields.flatMap((field) => keyOf(field) ?? []) : []),
-    ...(declared.type === "TSEnumDeclaration" ? [child(declared, "id")?.name ?? ""] : []),
-  ];
 }

@@ -1,4 +1,5 @@
 import type { Py } from "../../probing/usage/tree.ts";
+import { argumentsUse, parameterName, parametersIn } from "./declarations.ts";
 import {
   bare,
   COMPARISONS,
@@ -197,16 +198,8 @@ function bind(target: Es | undefined, value: Py): Py[] {
   return [assign(whole, value), ...parts.flat()];
 }
 
-/** The name under which a parameter is known, even if it is a pattern. */
-export function parameterName(parameter: Es, index: number): string {
-  const inner = child(parameter, "parameter") ?? child(parameter, "left") ?? child(parameter, "argument");
-  return inner
-    ? parameterName(inner, index)
-    : (parameter.name ?? `${parameter.type === "ObjectPattern" ? "options" : "items"}${index || ""}`);
-}
-
 function definition(node: Es, name: string | undefined, isMethod = false): Py {
-  const parameters = list(node, "params").filter((parameter) => parameter.name !== "this");
+  const parameters = parametersIn(node);
   const opening = parameters.flatMap((parameter, index) => {
     const own = named(parameterName(parameter, index));
     if (parameter.type === "TSParameterProperty") return [assign(property(named("self"), own.id ?? ""), own)];
@@ -238,18 +231,6 @@ function definition(node: Es, name: string | undefined, isMethod = false): Py {
     parameters: { type: "arguments", args },
     body,
   };
-}
-
-/** Whether a function reads `arguments`, and if so whether for more than how many there are. */
-export function argumentsUse(node: Es): "count" | "values" | undefined {
-  const found = node.type === "ArrowFunctionExpression" ? [] : [node];
-  for (const part of found)
-    for (const [, inner] of childrenOf(part))
-      if (!isFunction(inner) || inner.type === "ArrowFunctionExpression") found.push(inner);
-  const [all = 0, counts] = ["arguments", "arguments.length"].map(
-    (name) => found.filter((part) => dotted(part) === name).length,
-  );
-  return all === 0 ? undefined : all === counts ? "count" : "values";
 }
 
 /** Assigning to a variable of an outer function does not make a new one. */

@@ -3,10 +3,9 @@ import { Slot } from "../../probing/slots.ts";
 import type { Walker } from "../../probing/usage/index.ts";
 import type { Shapes } from "../../probing/usage/shapes.ts";
 import type { Hint } from "../../probing/usage/survey.ts";
-import { parametersIn } from "./declarations.ts";
+import { argumentsUse, parameterName, parametersIn } from "./declarations.ts";
 import { inDialect } from "./dialect.ts";
 import { child, type Es, idOf, isClass, list } from "./estree.ts";
-import { argumentsUse, parameterName } from "./lower.ts";
 import type { Types } from "./types.ts";
 
 interface Knowledge {

@@ -3,14 +3,13 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Opened, OpenRequest, PlayRequest, Reply } from "../../../../sandbox/probes/javascript/probe/main.ts";
 import { asset } from "../../../run/assets.ts";
-import { Channel, ProbeEnded } from "../../probing/channel.ts";
+import { Channel, LIFETIME_SECONDS, ProbeEnded } from "../../probing/channel.ts";
 import { SKIPPED } from "../../probing/endings.ts";
 import type { Manner, Played, Script } from "../../probing/specimen.ts";
 import type { JobContext } from "../../types.ts";
 import { findIsolatedVm } from "../resolve/isolated-vm.ts";
 import { nodeReadPaths } from "../resolve/read-paths.ts";
 
-const LIFETIME_SECONDS = 24 * 60 * 60;
 const PATIENT_TURNS = 20_000_000;
 const MILLISECONDS = { toLoad: 60_000, forABatch: 8000, forASuspect: 2000 } as const;
 

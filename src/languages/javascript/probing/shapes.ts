@@ -1,3 +1,4 @@
+import { oneOf } from "../../probing/forms.ts";
 import type { Form, Shape } from "../../probing/inputs.ts";
 import { Slot } from "../../probing/slots.ts";
 import type { Classes } from "../../probing/usage/classes.ts";
@@ -5,7 +6,7 @@ import { bestGuess, hasEvidence } from "../../probing/usage/rank.ts";
 import { Shapes } from "../../probing/usage/shapes.ts";
 import type { Hint } from "../../probing/usage/survey.ts";
 import { type Guess, guessFromName } from "../../probing/usage/uses.ts";
-import { builtinForms, isTypedArray, oneOf } from "./builtins.ts";
+import { builtinForms, isTypedArray } from "./builtins.ts";
 import type { Failure } from "./failures.ts";
 
 const COLLECTION = /^(has|get|set|add|delete|clear|size|keys|values|entries)$/;

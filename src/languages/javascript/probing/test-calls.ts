@@ -80,7 +80,7 @@ export function callsInTests(tests: Parsed[], actions: Action[], packageName = "
 /** A short function in plain JavaScript that names nothing but its parameters, and so works anywhere. */
 function standsAlone(node: Es): boolean {
   if (node.type !== "ArrowFunctionExpression" || node.end - node.start > LONGEST_FUNCTION) return false;
-  const parts = [node, ...descendants(node)];
+  const parts = descendants(node);
   const parameters = parts.flatMap((part) => list(part, "params").map(({ name }) => name));
   const members = parts.flatMap((part) => (part.type === "MemberExpression" && !part.computed ? [part.property] : []));
   return parts.every(

@@ -1,8 +1,9 @@
 import type { ClassNode, Expression, FunctionNode, Name, Parameter, Statement } from "../../syntax/tree.ts";
 import { findAll } from "../../syntax/walk.ts";
-import { child, dotted, type Es, keyOf, list } from "../probing/estree.ts";
+import { child, type Es, keyOf, list } from "../probing/estree.ts";
+import { blockOf } from "./blocks.ts";
 import { expression, name, pattern } from "./expressions.ts";
-import { blockOf, type Lowering } from "./statements.ts";
+import type { Lowering } from "./statements.ts";
 
 interface Setting {
   form: NonNullable<FunctionNode["form"]>;
@@ -24,8 +25,17 @@ export function functionOf(node: Es, lowering: Lowering, { form, label }: Settin
   return { kind: "function", start, end, name: called, head, parameters, body, ...traits, children };
 }
 
+/** A function or a class that stands as a value. */
+export function definitionOf(node: Es, lowering: Lowering, label?: string): Expression {
+  if (node.expression === true) return lambdaOf(node, lowering);
+  const form = node.type === "FunctionExpression" ? "expression" : "arrow";
+  const inner =
+    node.type === "ClassExpression" ? classOf(node, lowering, label) : functionOf(node, lowering, { form, label });
+  return { kind: "expression", start: node.start, end: node.end, operator: "=>", type: "object", children: [inner] };
+}
+
 /** An arrow whose body is one expression. */
-export function lambdaOf(node: Es, lowering: Lowering): Expression {
+function lambdaOf(node: Es, lowering: Lowering): Expression {
   const { head, parameters } = signatureOf(node, lowering);
   const body = expression(child(node, "body") as Es, lowering);
   return { kind: "lambda", start: node.start, end: node.end, head, parameters, body, children: [...head, body] };
@@ -48,12 +58,6 @@ export function classOf(node: Es, lowering: Lowering, label?: string): ClassNode
   const called = own ?? unbound(label ?? bound?.name ?? "default", start);
   const children = [...(own ? [own] : []), ...head, body];
   return { kind: "class", start, end, name: called, head, typeParameters: [], body, children };
-}
-
-/** What a reader calls a function that is assigned here: `Queue.prototype.push` is `Queue.push`. */
-export function nameGivenBy(target: Es): string | undefined {
-  const path = dotted(target)?.replace(".prototype.", ".");
-  return path === "module.exports" ? undefined : path?.replace(/^(module\.)?exports\.|^this\./, "");
 }
 
 function memberOf(member: Es, lowering: Lowering): Statement {

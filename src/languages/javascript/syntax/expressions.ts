@@ -1,6 +1,5 @@
 import type { Expression, Name, ValueType } from "../../syntax/tree.ts";
-import { child, childrenOf, type Es, keyOf, list } from "../probing/estree.ts";
-import { classOf, functionOf, lambdaOf, nameGivenBy } from "./definitions.ts";
+import { child, childrenOf, dotted, type Es, keyOf, list } from "../probing/estree.ts";
 import type { Lowering } from "./statements.ts";
 
 const COMPARISONS = /^([!=]==?|[<>]=?|in|instanceof)$/;
@@ -106,13 +105,8 @@ export function expression(node: Es, lowering: Lowering, label?: string): Expres
     }
     case "FunctionExpression":
     case "ArrowFunctionExpression":
-    case "ClassExpression": {
-      if (node.expression === true) return lambdaOf(node, lowering);
-      const form = node.type === "FunctionExpression" ? "expression" : "arrow";
-      const inner =
-        node.type === "ClassExpression" ? classOf(node, lowering, label) : functionOf(node, lowering, { form, label });
-      return { kind: "expression", start, end, operator: "=>", type: "object", children: [inner] };
-    }
+    case "ClassExpression":
+      return lowering.definition(node, label);
     default:
       return { kind: "expression", start, end, operator: node.type, children: partsOf(node, lowering) };
   }
@@ -181,4 +175,10 @@ function partsOf(node: Es, lowering: Lowering): Expression[] {
     const isVariable = field === "object" || (/Element$/.test(node.type) && !/^[a-z]/.test(inner.name ?? ""));
     return isVariable ? name(inner, "read") : [];
   });
+}
+
+/** What a reader calls a function that is assigned here: `Queue.prototype.push` is `Queue.push`. */
+function nameGivenBy(target: Es): string | undefined {
+  const path = dotted(target)?.replace(".prototype.", ".");
+  return path === "module.exports" ? undefined : path?.replace(/^(module\.)?exports\.|^this\./, "");
 }

@@ -1,6 +1,6 @@
 import type { Printer, Replacement } from "../../syntax/language.ts";
 import { indentAt, lineEnd, startsLine } from "../../syntax/lines.ts";
-import { cut, fullEnd, indented, type Passage, withoutBlankEnds } from "../../syntax/passage.ts";
+import { cut, following, fullEnd, indented, type Passage, spell, withoutBlankEnds } from "../../syntax/passage.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
 import type { Block, If, Node, Source } from "../../syntax/tree.ts";
 import { commentsIn, textOf } from "../../syntax/walk.ts";
@@ -15,12 +15,6 @@ export function printer(source: Source, scopes: Scopes, file: Source = source): 
   const { newline, unit } = habits;
   // A line that opens with a bracket would continue a new statement above it.
   const stop = habits.stop || (/;\s*\n\s*[([`]/.test(text) ? ";" : "");
-
-  function spell(passage: Passage, indent: string): string {
-    return indented(passage, indent)
-      .map((line) => line.text)
-      .join(newline);
-  }
 
   /** Where the branch before this `else` ends. */
   function endBefore(otherwise: Block): number {
@@ -43,7 +37,7 @@ export function printer(source: Source, scopes: Scopes, file: Source = source): 
 
   function replace(first: Node, last: Node, passage: Passage): Replacement {
     const [indent, end] = [indentAt(text, first.start), fullEnd(source, last)];
-    const spelt = spell(passage, indent);
+    const spelt = spell(passage, indent, newline);
     return startsLine(text, first.start)
       ? { start: first.start - indent.length, end, text: spelt }
       : { start: first.start, end, text: spelt.slice(indent.length) };
@@ -57,14 +51,11 @@ export function printer(source: Source, scopes: Scopes, file: Source = source): 
     contents,
     replace,
     statement,
-    following: (previous, last) =>
-      withoutBlankEnds(
-        cut(source, { start: fullEnd(source, previous), end: fullEnd(source, last) }, indentAt(text, last.start)),
-      ),
+    following: (previous, last) => following(source, previous, last),
     replaceElse(otherwise, passage) {
       let head = otherwise.parent as Node;
       while (head.parent?.kind === "if") head = head.parent;
-      const lines = spell(passage, indentAt(text, head.start));
+      const lines = spell(passage, indentAt(text, head.start), newline);
       return { start: endBefore(otherwise), end: fullEnd(source, otherwise), text: newline + lines };
     },
     branch: (condition, body) => [{ text: `if (${condition}) {` }, ...indented(body, unit), { text: "}" }],
@@ -79,7 +70,7 @@ export function printer(source: Source, scopes: Scopes, file: Source = source): 
       // What was said above the inner test is now said inside its branch.
       const headerRows = text.slice(inner.start, inner.body.header.end).split("\n").length;
       lines.splice(headerRows, 0, ...remarks.map((each) => ({ text: unit + textOf(source, each) })));
-      return { start, end, text: `else ${spell(lines, indentAt(text, start)).trimStart()}` };
+      return { start, end, text: `else ${spell(lines, indentAt(text, start), newline).trimStart()}` };
     },
     jump: (form, value) => statement([form === "raise" ? "throw" : form, value].filter(Boolean).join(" ")),
     emptyReturn: () => statement("return"),

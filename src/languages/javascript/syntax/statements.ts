@@ -14,7 +14,8 @@ import type {
 } from "../../syntax/tree.ts";
 import { firstFrom } from "../../syntax/walk.ts";
 import { child, type Es, list } from "../probing/estree.ts";
-import { classOf, functionOf } from "./definitions.ts";
+import { blockOf } from "./blocks.ts";
+import { classOf, definitionOf, functionOf } from "./definitions.ts";
 import { expression, name, pattern } from "./expressions.ts";
 
 const JUMPS: Record<string, Jump["form"]> = {
@@ -59,6 +60,11 @@ export class Lowering {
     }
     const header = { start: opening, end: node.start + 1 };
     return blockOf(header, this.statements(list(node, "body")), { close: node.end });
+  }
+
+  /** The way back from an expression to the statements inside it. */
+  definition(node: Es, label?: string): Expression {
+    return definitionOf(node, this, label);
   }
 
   /** Where the code before `offset` ends, without spaces and comments. */
@@ -245,11 +251,6 @@ export class Lowering {
     );
     return { kind: "import", start, end, modules: [{ module: String(from.value), level: 0, names }], children };
   }
-}
-
-export function blockOf(header: Range, statements: Statement[], edges: Partial<Block>): Block {
-  const [start, end] = [statements[0]?.start ?? header.end, statements.at(-1)?.end ?? header.end];
-  return { kind: "block", start, end, header, statements, children: statements, ...edges };
 }
 
 function rangeOf({ start, end }: Range): Range {

@@ -1,6 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { removeScratch } from "../../../run/scratch.ts";
+import { removeScratch, runnerFolder } from "../../../run/scratch.ts";
 import { linkPackages } from "../../../run/workspace/node-packages.ts";
 import { runOpaque } from "../../opaque-command.ts";
 import type { RunRequest, TestRun, TestRunner } from "../../test-runner.ts";
@@ -21,8 +19,7 @@ const MOST_HANGS = 2;
 /** Runs tests under the runner that they were written for, in the sandbox. */
 export function openNodeRunner(context: JobContext): TestRunner {
   const { workspace } = context;
-  mkdirSync(workspace.scratch, { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(workspace.scratch, "judge-")));
+  const folder = runnerFolder(workspace.scratch);
   const reach = new Reach();
 
   async function run(request: RunRequest): Promise<TestRun> {

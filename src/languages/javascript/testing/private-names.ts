@@ -1,3 +1,4 @@
+import { wordsIn } from "../../../run/words.ts";
 import type { TestResult } from "../../test-runner.ts";
 import { isJavaScriptTest } from "./test-files.ts";
 
@@ -21,5 +22,5 @@ export function removedPrivateName(failure: TestResult, change: { before: string
 
 function mentions(source: string, name: string): boolean {
   const code = source.replace(/("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\/.*|\/\*[\s\S]*?\*\//g, "$1");
-  return code.split(/[^\p{ID_Continue}$]+/u).includes(name);
+  return wordsIn(code).has(name);
 }

@@ -1,10 +1,11 @@
 import type TS from "typescript";
+import { wordsIn } from "../../../run/words.ts";
 import { indentAt, newlineOf } from "../../syntax/lines.ts";
 import type { ProjectPath } from "../../types.ts";
 import { type Addition, additionsIn, callOf, callsOf, declaredIn, type HelperNode, settled } from "./additions.ts";
 import { ancestorsOf, ts } from "./compiler.ts";
 import { checkAskedBy, isTypeScript } from "./is-checked.ts";
-import { callsReaching, parameterTypes, type Typed, typeParametersFor, wordsOf } from "./parameters.ts";
+import { callsReaching, parameterTypes, type Typed, typeParametersFor } from "./parameters.ts";
 import type { Project } from "./project.ts";
 import { emptyResult, resultType } from "./results.ts";
 import type { Spellings } from "./shorten.ts";
@@ -146,8 +147,8 @@ function generics(helper: HelperNode, calls: TS.CallExpression[], given: string[
   const declaration = own
     ? { at: own.end, text: `, ${declared.join(", ")}` }
     : { at: helper.parameters.pos - 1, text: `<${declared.join(", ")}>` };
-  const shown = given.flatMap(wordsOf);
-  if (lacking.every(({ name }) => shown.includes(name.text))) return [declaration];
+  const shown = wordsIn(given.join(" "));
+  if (lacking.every(({ name }) => shown.has(name.text))) return [declaration];
   const names = (list: readonly TS.TypeParameterDeclaration[]): string => list.map(({ name }) => name.text).join(", ");
   const named = calls.map(({ typeArguments, expression }) =>
     typeArguments

@@ -1,4 +1,5 @@
 import type TS from "typescript";
+import { wordsIn } from "../../../run/words.ts";
 import { type Addition, callsOf, type HelperNode, handedBy } from "./additions.ts";
 import { ancestorsOf, nodesIn, ts } from "./compiler.ts";
 import { type Speller, union } from "./spell.ts";
@@ -60,14 +61,10 @@ export function typeParametersFor(
   const offered = calls.flatMap((call) => ancestorsOf(call).toReversed()).flatMap(typeParametersOf);
   const byName = new Map(offered.filter(({ name }) => !visible.has(name.text)).map((each) => [each.name.text, each]));
   const inBody = nodesIn(helper, ts.isTypeReferenceNode).map(({ typeName }) => typeName.getText());
-  const mentioned = new Set([...types, ...inBody].flatMap(wordsOf));
+  const mentioned = wordsIn([...types, ...inBody].join(" "));
   for (const word of mentioned)
-    for (const more of wordsOf(byName.get(word)?.constraint?.getText() ?? "")) mentioned.add(more);
+    for (const more of wordsIn(byName.get(word)?.constraint?.getText() ?? "")) mentioned.add(more);
   return [...byName.values()].filter(({ name }) => mentioned.has(name.text));
-}
-
-export function wordsOf(type: string): string[] {
-  return type.match(/[\p{ID_Continue}$]+/gu) ?? [];
 }
 
 function typeParametersOf(node: TS.Node): readonly TS.TypeParameterDeclaration[] {

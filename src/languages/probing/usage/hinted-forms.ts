@@ -1,4 +1,5 @@
-import type { Form, Shape, Value } from "../inputs.ts";
+import { oneOf } from "../forms.ts";
+import type { Form, Shape } from "../inputs.ts";
 import type { Slot } from "../slots.ts";
 import type { Shapes } from "./shapes.ts";
 import type { Hint } from "./survey.ts";
@@ -24,9 +25,7 @@ export function formsOfHint(hint: Hint, slot: Slot, name: string, shapes: Shapes
   const { args = [] } = hint;
   const part = (label: string, inner: Hint | undefined): Shape =>
     shapes.of(slot.parts.get(label), name.replace(/s$/, ""), inner);
-  const choice = (sources: string[]): Form[] => [
-    { kind: "code", weight: 1, choices: sources.map((atom): Value => ({ kind: "code", atom })) },
-  ];
+
   const flavoured = (guess: Guess, flavour: string): Form[] =>
     shapes
       .formsOf(guess, slot, name)
@@ -34,14 +33,14 @@ export function formsOfHint(hint: Hint, slot: Slot, name: string, shapes: Shapes
       .map((form) => ({ ...form, flavour }));
   const own = hint.type ? shapes.classes.forms(hint.type, slot) : undefined;
   if (own) return own;
-  if (Object.hasOwn(SOURCES, hint.name)) return choice(SOURCES[hint.name] ?? []);
+  if (Object.hasOwn(SOURCES, hint.name)) return [oneOf(SOURCES[hint.name] ?? [])];
   switch (hint.name) {
     case "None":
       return [{ kind: "none", weight: 0.3 }];
     case "Union":
       return args.flatMap((option) => shapes.of(slot, name, option).forms);
     case "Literal":
-      return hint.values?.length ? choice(hint.values) : [];
+      return hint.values?.length ? [oneOf(hint.values)] : [];
     case "float":
       return [
         { kind: "float", weight: 1 },
@@ -126,10 +125,10 @@ export function formsOfHint(hint: Hint, slot: Slot, name: string, shapes: Shapes
       return [shapes.callbackForm(slot, name, isAsync ? args[0]?.args?.at(-1) : args[0], isAsync)];
     }
     case "type":
-      return /Error|Exception/.test(args[0]?.name ?? "") ? choice(shapes.failures) : [];
+      return /Error|Exception/.test(args[0]?.name ?? "") ? [oneOf(shapes.failures)] : [];
     case "Exception":
     case "BaseException":
-      return choice(shapes.failures.map((error) => `${error}("failed")`));
+      return [oneOf(shapes.failures.map((error) => `${error}("failed")`))];
     case "IO":
     case "TextIO":
     case "TextIOBase":

@@ -1,5 +1,4 @@
 import { Slot } from "../slots.ts";
-import { evaluate } from "./expressions.ts";
 import { literalValue } from "./literals.ts";
 import { type Py, textOf } from "./tree.ts";
 import type { Walker } from "./walker.ts";
@@ -9,7 +8,7 @@ const PLACEHOLDER = /%(?:\(\w+\))?[-+ #0]*(?:\d+|\*)?(?:\.\d+)?([a-zA-Z%])/g;
 export function combine(op: string, leftNode: Py | undefined, rightNode: Py | undefined, walker: Walker): Slot {
   const template = op === "Mod" ? textOf(leftNode) : undefined;
   if (template !== undefined) return percentFormat(template, rightNode, walker);
-  return combineSlots(op, evaluate(leftNode, walker), evaluate(rightNode, walker), walker);
+  return combineSlots(op, walker.evaluate(leftNode), walker.evaluate(rightNode), walker);
 }
 
 export function combineSlots(op: string, left: Slot, right: Slot, walker: Walker): Slot {
@@ -54,10 +53,10 @@ export function combineSlots(op: string, left: Slot, right: Slot, walker: Walker
 }
 
 export function compare({ left: first, ops = [], comparators = [] }: Py, walker: Walker): Slot {
-  let [leftNode, left] = [first, evaluate(first, walker)];
+  let [leftNode, left] = [first, walker.evaluate(first)];
   ops.forEach((op, index) => {
     const rightNode = comparators[index];
-    const right = evaluate(rightNode, walker);
+    const right = walker.evaluate(rightNode);
     if (literalValue(rightNode)?.kind === "none") walker.testsForNone(leftNode, left);
     else if (op === "In" || op === "NotIn") membership(leftNode, left, right, walker);
     else if (leftNode?.func?.id === "type") walker.testsType(leftNode.args?.[0], rightNode);
@@ -98,7 +97,7 @@ function membership(soughtNode: Py | undefined, sought: Slot, within: Slot, walk
 
 function percentFormat(template: string, valuesNode: Py | undefined, walker: Walker): Slot {
   const values = (valuesNode?.type === "Tuple" ? (valuesNode.elts ?? []) : [valuesNode]).map((node) =>
-    evaluate(node, walker),
+    walker.evaluate(node),
   );
   const letters = [...template.matchAll(PLACEHOLDER)].map((match) => match[1] ?? "").filter((letter) => letter !== "%");
   if (letters.length === values.length && !template.includes("%(")) {

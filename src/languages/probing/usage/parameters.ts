@@ -1,3 +1,4 @@
+import { plainShape } from "../forms.ts";
 import type { Form, Parameter, Shape } from "../inputs.ts";
 import { Slot } from "../slots.ts";
 import type { FunctionSlots, Walker } from "./index.ts";
@@ -52,7 +53,7 @@ export function closureParameters(found: FunctionSlots | undefined, shapes: Shap
 }
 
 function shapeOf({ name, passed, hint, default: fallback }: SurveyedParameter, slot: Slot, shapes: Shapes): Shape {
-  const only = (form: Form): Shape => ({ name, forms: [form], constants: [], fragments: [], kin: slot.kin });
+  const only = (form: Form): Shape => plainShape(name, [form], slot.kin);
   if (passed === "rest") return only({ kind: "list", weight: 1, item: shapes.of(slot.parts.get("item"), name, hint) });
   if (passed === "keywords") {
     const { fields = [] } = shapes.mapForm(slot, name, false, hint ?? undefined);
@@ -67,13 +68,4 @@ function shapeOf({ name, passed, hint, default: fallback }: SurveyedParameter, s
   if (!fallback) return shape;
   if (fallback.kind !== "none") return { ...shape, constants: [...shape.constants, fallback] };
   return { ...shape, forms: [...shape.forms.filter(({ kind }) => kind !== "none"), { kind: "none", weight: 0.08 }] };
-}
-
-export function only(name: string, form: Form): Parameter {
-  return {
-    name,
-    passed: "positional",
-    optional: false,
-    shape: { name, forms: [form], constants: [], fragments: [], kin: form },
-  };
 }

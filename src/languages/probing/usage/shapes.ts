@@ -1,3 +1,4 @@
+import { oneOf } from "../forms.ts";
 import type { Assurance, Field, Form, Shape, Value } from "../inputs.ts";
 import { Slot } from "../slots.ts";
 import type { Classes } from "./classes.ts";
@@ -103,9 +104,7 @@ export class Shapes {
           },
         ];
       case "error":
-        return [
-          { kind: "code", weight: 1, choices: this.failures.map((error) => ({ kind: "code", atom: `(${error},)` })) },
-        ];
+        return [oneOf(this.failures.map((error) => `(${error},)`))];
       case "object":
         return this.objectForms(slot, name);
       default:

@@ -117,8 +117,12 @@ export class Walker implements Evidence {
     return this.handlers.includes(error);
   }
 
+  evaluate(node: Py | undefined): Slot {
+    return evaluate(node, this);
+  }
+
   test(node: Py | undefined): Slot {
-    const slot = evaluate(node, this);
+    const slot = this.evaluate(node);
     return /^(Name|Attribute|Subscript|Call|Await)$/.test(node?.type ?? "")
       ? this.mark(this.use(slot, "truth"), "tested")
       : slot;
@@ -131,7 +135,7 @@ export class Walker implements Evidence {
   }
 
   testsType(value: Py | undefined, types: Py | undefined): Slot {
-    const slot = evaluate(value, this);
+    const slot = this.evaluate(value);
     for (const type of types?.elts ?? [types]) {
       this.mark(slot, `maybe ${dottedName(type)}`);
       this.testedTypes.add(dottedName(type) ?? "").add("bool");
@@ -144,7 +148,7 @@ export class Walker implements Evidence {
   }
 
   iterate(loop: Py): void {
-    const source = evaluate(loop.iter, this);
+    const source = this.evaluate(loop.iter);
     if (loop.type === "AsyncFor" || ("is_async" in loop && loop.is_async)) source.mark("async");
     this.assign(loop.target, this.itemOf(source), true);
   }
@@ -171,7 +175,7 @@ export class Walker implements Evidence {
       });
     } else if (target?.type === "Subscript") subscript(target, this).unify(value);
     // What is kept in an attribute will be read again.
-    else if (target) this.mark(evaluate(target, this).unify(value), "reread");
+    else if (target) this.mark(this.evaluate(target).unify(value), "reread");
     return value;
   }
 
@@ -207,7 +211,7 @@ export class Walker implements Evidence {
         index < positional.length
           ? defaults[index - positional.length + defaults.length]
           : kw_defaults[index - positional.length];
-      if (fallback) slot.like(evaluate(fallback, this));
+      if (fallback) slot.like(this.evaluate(fallback));
       if (isMethod && arg === "other") slot.unify(self);
       this.annotate(slot, annotation);
       frame.names.set(arg, slot);
@@ -225,7 +229,7 @@ export class Walker implements Evidence {
       const saved = [this.frames, this.self, this.scope] as const;
       [this.frames, this.self, this.scope] = [[...outer, frame], self, scope || "lambda"];
       if (node.body) this.block(node.body);
-      else frame.result.unify(evaluate(node.value, this));
+      else frame.result.unify(this.evaluate(node.value));
       [this.frames, this.self, this.scope] = saved;
     };
     if (node.body) this.afterwards(walkBody);
@@ -252,38 +256,38 @@ export class Walker implements Evidence {
     else if (node.names) this.noteImports(node);
     else if (node.type === "Assign" || node.type === "AnnAssign") this.assignment(node);
     else if (node.type === "AugAssign") {
-      const target = evaluate({ ...node.target, type: node.target?.type ?? "", ctx: "Load" }, this);
-      target.like(combineSlots(node.op ?? "", target, evaluate(node.value, this), this));
-    } else if (node.type === "Return") this.frame.result.unify(evaluate(node.value, this));
+      const target = this.evaluate({ ...node.target, type: node.target?.type ?? "", ctx: "Load" });
+      target.like(combineSlots(node.op ?? "", target, this.evaluate(node.value), this));
+    } else if (node.type === "Return") this.frame.result.unify(this.evaluate(node.value));
     else if (node.identifiers) {
       for (const name of node.identifiers) this.frame.names.set(name, this.read(name));
       this.frame.conditions += 1;
     } else if (node.body || node.cases) this.compound(node);
     else if (node.type === "Assert") this.test(node.test);
-    else for (const child of childrenOf(node)) evaluate(child, this);
+    else for (const child of childrenOf(node)) this.evaluate(child);
   }
 
   private compound(node: Py): void {
     if (node.iter) this.iterate(node);
     if (node.test) this.test(node.test);
     for (const { context_expr, optional_vars } of node.items ?? []) {
-      const manager = this.use(evaluate(context_expr, this), "with").mark(
+      const manager = this.use(this.evaluate(context_expr), "with").mark(
         node.type === "AsyncWith" ? "async with" : "with",
       );
       this.assign(optional_vars, manager.kin.uses.has("is file") ? manager : manager.part("entered"), true);
     }
     const outer = this.handlers;
     const caught = (node.handlers ?? []).flatMap(({ catches }) => catches?.elts ?? catches ?? []);
-    for (const error of caught) if (error.id && /^[a-z]/.test(error.id)) this.use(evaluate(error, this), "is error");
+    for (const error of caught) if (error.id && /^[a-z]/.test(error.id)) this.use(this.evaluate(error), "is error");
     this.handlers = [...outer, ...caught.map((error) => error.id ?? "")];
     const restore = this.narrow(node.type === "If" ? node.test : undefined);
     this.block(node.body, node.iter || node.type === "While" ? LOOP : Number(Boolean(node.test)));
     restore();
     this.handlers = outer;
-    const subject = evaluate(node.subject, this);
+    const subject = this.evaluate(node.subject);
     for (const clause of [...(node.handlers ?? []), ...(node.cases ?? [])]) {
       for (const pattern of clause.pattern ? descendants(clause.pattern, ({ type }) => type === "MatchOr") : []) {
-        if (pattern.type === "MatchValue") subject.like(evaluate(pattern.value, this));
+        if (pattern.type === "MatchValue") subject.like(this.evaluate(pattern.value));
         if (pattern.type === "MatchClass") this.mark(subject, `maybe ${dottedName(pattern.cls)}`);
       }
       this.block(clause.body, 1);
@@ -316,7 +320,7 @@ export class Walker implements Evidence {
   }
 
   private assignment(node: Py): void {
-    const value = evaluate(node.value, this);
+    const value = this.evaluate(node.value);
     this.annotate(value, node.annotation);
     for (const target of node.targets ?? [node.target]) {
       const name = dottedName(target) ?? "";
@@ -351,7 +355,8 @@ export class Walker implements Evidence {
     else if (node.name === "__init__" || node.name === "__new__") {
       const constructs = this.read(this.owner.slice(0, -1));
       for (const [label, part] of made.parts) if (label !== "()") constructs.part(label).unify(part);
-      this.self?.part(".__init__").parts.size || this.self?.part(".__init__").unify(made);
+      const initialiser = this.self?.part(".__init__");
+      if (initialiser?.parts.size === 0) initialiser.unify(made);
     } else member?.unify(made);
   }
 
@@ -368,14 +373,12 @@ export class Walker implements Evidence {
     this.frame.names.set(name, made);
     const saved = [this.owner, this.self, this.docs] as const;
     if (!this.scope) [this.owner, this.self, this.docs] = [`${name}.`, instance, docstringOf(node) ?? ""];
-    const { frames } = this;
     const before = new Map(this.frame.names);
     this.block(node.body);
     // What the class body bound belongs to the class, not to the module.
     for (const key of [...this.frame.names.keys()])
       if (!before.has(key) && !key.startsWith(`${name}.`)) this.frame.names.delete(key);
     for (const [key, slot] of before) this.frame.names.set(key, slot);
-    this.frames = frames;
     const fields = (node.body ?? []).flatMap((member) =>
       member.type === "AnnAssign" ? (member.target?.id ?? []) : [],
     );

@@ -10,7 +10,7 @@ import { scopeRules } from "../syntax/names.ts";
 import { parse } from "../syntax/parse.ts";
 import type { Opened } from "./answers.ts";
 import { callersOf } from "./callers.ts";
-import { attributeView } from "./catalog/facts.ts";
+import { attributeView } from "./catalog/attributes.ts";
 import { catalogOf } from "./catalog/index.ts";
 import { outline } from "./outline.ts";
 import { PythonProbe } from "./probe.ts";

@@ -112,7 +112,7 @@ function signatureOf(node: Py): string {
 /** `self._limit = 10` in a constructor is as much a constant as one at the top of the file. */
 function isObjectConstant({ targets, target, value }: Py, { scope }: Place): boolean {
   if (!scope.endsWith(".__init__") || (targets?.[0] ?? target)?.value?.id !== "self" || !value) return false;
-  const parts = [value, ...descendants(value)];
+  const parts = descendants(value);
   return parts.some(({ type }) => type === "Constant") && parts.every(({ id }) => id === undefined || id === "re");
 }
 

@@ -1,12 +1,11 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { Channel } from "../../probing/channel.ts";
+import { Channel, LIFETIME_SECONDS } from "../../probing/channel.ts";
 import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
 import { pythonOf } from "../project/toolchain.ts";
 import type { Opened } from "./answers.ts";
 
-const LIFETIME_SECONDS = 24 * 60 * 60;
 const MAIN = `import gc, sys
 gc.disable()
 sys.path[0] = sys.argv[1]

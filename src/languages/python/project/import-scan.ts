@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath } from "../../types.ts";
 
 export interface ImportStatement {
@@ -27,7 +28,11 @@ export function importStatements(source: string): ImportStatement[] {
 }
 
 /** Paths, without an ending, of the modules and packages that a file may load. Absolute names start from each root. */
-export function importedPaths(file: ProjectPath, text: string, roots: ProjectPath[]): string[] {
+export function importedPaths(
+  file: ProjectPath,
+  text: string,
+  roots: ProjectPath[] = ["src", ...lineage(posix.dirname(file))],
+): string[] {
   const paths = new Set<string>();
   for (const { level, module, names } of importStatements(text)) {
     for (const start of level ? [posix.join(file, "../".repeat(level), ".")] : roots) {

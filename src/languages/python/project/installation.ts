@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
 import { isWithin, realPathIfPresent } from "../../../run/workspace/paths.ts";
+import { childrenOf } from "../../../run/workspace/walk.ts";
 
 /**
  * What an interpreter must read in order to start: its environment and the installation behind it.
@@ -61,9 +62,5 @@ function linkChain(path: string): string[] {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return childrenOf(folder).map(({ name }) => name);
 }

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { groupBy } from "../../../run/collections.ts";
 import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
 import { ImportGraph, importQuestions } from "../../import-graph.ts";
@@ -31,9 +32,7 @@ function isSaved(workspace: Workspace, file: ProjectPath): boolean {
 
 function usersByModule(workspace: Workspace, modules: ProjectPath[]): Map<string, ProjectPath[]> {
   const users = new Map(modules.map((file): [string, ProjectPath[]] => [modulePath(file), []]));
-  const byStem = new Map<string, string[]>();
-  for (const path of users.keys())
-    byStem.set(posix.basename(path), [...(byStem.get(posix.basename(path)) ?? []), path]);
+  const byStem = groupBy(users.keys(), (path) => posix.basename(path));
 
   for (const file of modules) {
     const text = readIfPresent(join(workspace.original, file));

@@ -1,16 +1,12 @@
 import type { IdiomPrinter } from "../../syntax/idioms.ts";
 import type { Stage } from "../../syntax/language.ts";
 import { indented, type Passage } from "../../syntax/passage.ts";
-import type { Scopes } from "../../syntax/scopes.ts";
-import type { Expression, Source } from "../../syntax/tree.ts";
-import { expressionPrinter } from "./print-expressions.ts";
+import type { Expression } from "../../syntax/tree.ts";
 
 export function idiomPrinter(
-  source: Source,
-  scopes: Scopes,
+  { comprehension }: Pick<IdiomPrinter, "comprehension">,
   unit: string,
 ): Omit<IdiomPrinter, "comprehension" | "quantifier" | "loopElse"> {
-  const { comprehension } = expressionPrinter(source, scopes);
   const each = (element: Expression, stages: Stage[]): string =>
     comprehension("list", [element], stages).slice(1, -1).trimEnd();
   const argument = (value: Expression | string): string => (typeof value === "string" ? value : each(value, []));

@@ -2,11 +2,13 @@ import type { PythonPrinter, Replacement } from "../../syntax/language.ts";
 import { indentAt, lineEnd, newlineOf, startsLine } from "../../syntax/lines.ts";
 import {
   cut,
+  following,
   fullEnd,
   headerComments,
   indented,
   type Passage,
   paragraphBreak,
+  spell,
   withoutBlankEnds,
 } from "../../syntax/passage.ts";
 import type { Scopes } from "../../syntax/scopes.ts";
@@ -20,12 +22,6 @@ import { idiomPrinter } from "./print-idioms.ts";
 export function printer(source: Source, scopes: Scopes): PythonPrinter {
   const { text } = source;
   const [newline, unit] = [newlineOf(text), indentUnit(source)];
-
-  function spell(passage: Passage, indent: string): string {
-    return indented(passage, indent)
-      .map((line) => line.text)
-      .join(newline);
-  }
 
   /** Where the branch before this `else` ends. */
   function endBefore(otherwise: Block): number {
@@ -44,7 +40,7 @@ export function printer(source: Source, scopes: Scopes): PythonPrinter {
 
   function replaceElse(otherwise: Block, passage: Passage): Replacement {
     const start = endBefore(otherwise);
-    const lines = spell(passage, indentAt(text, otherwise.header.start));
+    const lines = spell(passage, indentAt(text, otherwise.header.start), newline);
     return { start, end: fullEnd(source, otherwise), text: newline + lines };
   }
 
@@ -62,19 +58,17 @@ export function printer(source: Source, scopes: Scopes): PythonPrinter {
     });
   }
 
+  const expressions = expressionPrinter(source, scopes);
   return {
-    ...expressionPrinter(source, scopes),
-    ...conditionPrinter(scopes, expressionPrinter(source, scopes), unit),
+    ...expressions,
+    ...conditionPrinter(scopes, expressions, unit),
     ...functionPrinter(source, unit),
-    ...idiomPrinter(source, scopes, unit),
+    ...idiomPrinter(expressions, unit),
     contents,
-    following: (previous, last) =>
-      withoutBlankEnds(
-        cut(source, { start: fullEnd(source, previous), end: fullEnd(source, last) }, indentAt(text, last.start)),
-      ),
+    following: (previous, last) => following(source, previous, last),
     replace(first, last, passage) {
       const indent = indentAt(text, first.start);
-      return { start: first.start - indent.length, end: fullEnd(source, last), text: spell(passage, indent) };
+      return { start: first.start - indent.length, end: fullEnd(source, last), text: spell(passage, indent, newline) };
     },
     replaceElse,
     branch: (condition, body, isChained) => [

@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { removeScratch } from "../../../run/scratch.ts";
+import { removeScratch, runnerFolder } from "../../../run/scratch.ts";
 import { hasProjectFile } from "../../../run/workspace/find-root.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
 import { readJournal } from "../../journal.ts";
@@ -19,8 +19,7 @@ const suiteLimitSeconds: number = 900;
 /** pytest or unittest, in a sandboxed server that starts warming up at once. */
 export function openPythonRunner(context: JobContext): TestRunner {
   const { workspace } = context;
-  mkdirSync(workspace.scratch, { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(workspace.scratch, "judge-")));
+  const folder = runnerFolder(workspace.scratch);
   const server = startServer(context, folder);
 
   async function run(request: RunRequest): Promise<TestRun> {

@@ -1,9 +1,9 @@
 import { alwaysLeaves } from "../../../languages/syntax/control-flow.ts";
-import { changes } from "../../../languages/syntax/data-flow.ts";
+import { soleWrite } from "../../../languages/syntax/data-flow.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { Call, Expression, Loop, Name, Node, Statement } from "../../../languages/syntax/tree.ts";
 import { knownType } from "../../../languages/syntax/values.ts";
-import { contains, enclosing, only, siblings, some, textOf, ungrouped } from "../../../languages/syntax/walk.ts";
+import { contains, enclosing, siblings, some, textOf, ungrouped } from "../../../languages/syntax/walk.ts";
 import type { Site } from "../../rule.ts";
 
 /** How much is known of an array: that it is one, that it was just made, or that it was just made with no holes. */
@@ -72,7 +72,7 @@ function originOf(expression: Expression, site: Site): Origin | undefined {
     return gaps.some((gap, index) => gap.split(",").length > (index === 0 ? 1 : 2)) ? "fresh" : "dense";
   }
   const variable = node.kind === "name" ? site.scopes.bindingOf(node) : undefined;
-  const write = only(variable?.references.filter(changes) ?? []);
+  const write = soleWrite(variable);
   if (!variable || !write?.declares || write.end > node.start) return;
   // The rest of the file, which may set it, is out of sight.
   if (variable.scope.kind === "module" && write.declares !== "const") return;

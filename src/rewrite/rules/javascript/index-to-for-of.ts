@@ -1,6 +1,7 @@
 import { changes } from "../../../languages/syntax/data-flow.ts";
 import type { Assign, Index, Loop, Name, Node } from "../../../languages/syntax/tree.ts";
 import { commentsIn, contains, enclosing, findAll, only, textOf } from "../../../languages/syntax/walk.ts";
+import { escapeRegExp } from "../../../run/words.ts";
 import type { Rule, Site } from "../../rule.ts";
 import type { Edit } from "../../types.ts";
 import { removal } from "../branches.ts";
@@ -107,8 +108,7 @@ function itemName(list: string, loop: Loop, { source }: Site): string | undefine
     .replace(/(?<=ss|x|ch|sh)es$|(?<![su])s$|(?<=.)(List|Array)$/, "")
     .replace(/^children$/, "child");
   const home = textOf(source, enclosing(loop).at(-1) ?? loop);
-  const isFree = (name: string): boolean =>
-    !new RegExp(`(?<![\\w$.])${name.replaceAll("$", "\\$")}(?![\\w$])`).test(home);
+  const isFree = (name: string): boolean => !new RegExp(`(?<![\\w$.])${escapeRegExp(name)}(?![\\w$])`).test(home);
   const isWord = singular.length > 1 && !KEYWORDS.test(singular);
   return [...(isWord ? [singular] : []), "item", "entry"].find(isFree);
 }

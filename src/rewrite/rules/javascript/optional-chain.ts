@@ -1,6 +1,7 @@
 import { isTested } from "../../../languages/syntax/conditions.ts";
 import type { Expression, Logical, Node } from "../../../languages/syntax/tree.ts";
 import { commentsIn, only, textOf, ungrouped } from "../../../languages/syntax/walk.ts";
+import { escapeRegExp } from "../../../run/words.ts";
 import type { Rule, Site } from "../../rule.ts";
 import type { Edit } from "../../types.ts";
 import { allowsNullish, isConstant } from "./literals.ts";
@@ -126,9 +127,7 @@ function presenceIn(tests: Expression[], joiner: "and" | "or", { source }: Site)
 /** A variable, or a path of properties of which this file makes none a getter: it will be read once, and not twice. */
 function isRepeatable(node: Expression, site: Site): boolean {
   if (node.kind !== "member") return node.kind === "name";
-  const getter = new RegExp(
-    `\\bget\\s+(\\[|["']?${node.name.replaceAll("$", "\\$")}\\b)|\\bProxy\\b|defineProp|defineGetter`,
-  );
+  const getter = new RegExp(`\\bget\\s+(\\[|["']?${escapeRegExp(node.name)}\\b)|\\bProxy\\b|defineProp|defineGetter`);
   return !getter.test(site.file.source.text) && isRepeatable(node.object, site);
 }
 

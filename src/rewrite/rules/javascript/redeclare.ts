@@ -1,6 +1,6 @@
 import { habitsOf } from "../../../languages/javascript/syntax/habits.ts";
 import { indentAt, lineEnd, lineStart, startsLine } from "../../../languages/syntax/lines.ts";
-import { commentsAbove, cut, fullEnd, indented, standsAlone } from "../../../languages/syntax/passage.ts";
+import { commentsAbove, cut, fullEnd, spell, standsAlone } from "../../../languages/syntax/passage.ts";
 import type { Binding } from "../../../languages/syntax/scopes.ts";
 import type { Assign, Block, Loop, Name, Node, Range, Variables } from "../../../languages/syntax/tree.ts";
 import { commentsIn, enclosing, findAll, siblings, textOf } from "../../../languages/syntax/walk.ts";
@@ -9,6 +9,12 @@ import type { Edit } from "../../types.ts";
 import { type Home, openingNames } from "./homes.ts";
 
 export type Moves = Map<Binding, Home[]>;
+
+/** A declarator, with the keyword that it now has. */
+interface Part {
+  node: Assign;
+  keyword: string;
+}
 
 /** The edits that declare each variable in its new homes, and nowhere else. */
 export function redeclare(moves: Moves, site: Site): Edit[] {
@@ -34,28 +40,21 @@ export function redeclare(moves: Moves, site: Site): Edit[] {
 
   function restated(statement: Variables): Edit[] {
     const { declarators, keyword: old } = statement;
-    const parts = declarators.map((node) => ({ node, keyword: keywordOf(node.targets[0] as Node, old) }));
-    const [{ node: first, keyword }] = parts as [(typeof parts)[number]];
-    const isKept = (part: (typeof parts)[number]): boolean => part.keyword !== "" || part.node.value !== undefined;
-    const fits = (part: (typeof parts)[number]): boolean => part.keyword !== "" || !part.node.annotation;
+    const parts = declarators.map((node): Part => ({ node, keyword: keywordOf(node.targets[0] as Node, old) }));
+    const [{ node: first, keyword }] = parts as [Part];
+    const isKept = (part: Part): boolean => part.keyword !== "" || part.node.value !== undefined;
+    const fits = (part: Part): boolean => part.keyword !== "" || !part.node.annotation;
     const isOne = parts.length === 1 || statement.parent?.kind === "loop" || parts.every(({ node }) => !node.value);
     if (isOne && parts.every((part) => part.keyword === keyword && isKept(part) && fits(part))) {
       const gap = commentsIn(source, { start: statement.start, end: first.start })[0] ?? first;
       return [{ start: statement.start, end: gap.start, text: keyword }];
     }
     const indent = indentAt(text, statement.start);
-    const spelt = ({ node, keyword: own }: (typeof parts)[number]): string => {
+    const spelt = ({ node, keyword: own }: Part): string => {
       const rest = { start: own || !node.annotation ? node.start : node.annotation.end, end: node.end };
-      const lines = indented(cut(source, rest, indentAt(text, node.start)), indent);
+      const lines = cut(source, rest, indentAt(text, node.start));
       const name = rest.start === node.start ? "" : `${textOf(source, node.targets[0] as Node)} `;
-      return (
-        own +
-        name +
-        lines
-          .map((line) => line.text)
-          .join(newline)
-          .trimStart()
-      );
+      return own + name + spell(lines, indent, newline).trimStart();
     };
     if (!standsAlone(source, statement)) {
       const isSingle = statement.parent?.kind === "loop" || (statement.parent as Block).isBare;

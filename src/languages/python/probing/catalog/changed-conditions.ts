@@ -1,3 +1,4 @@
+import { asCode } from "../../../probing/forms.ts";
 import type { Catalog, Form, Value } from "../../../probing/inputs.ts";
 import { itemsOf, specialValues } from "../../../probing/special-values.ts";
 import { childrenOf, descendants, isFunction, type Py, textOf } from "../../../probing/usage/tree.ts";
@@ -26,7 +27,7 @@ export function specialIn(versions: Py[]): Catalog["special"] {
 /** No `int` is NaN, so it takes an annotation or the docs to say that a number is a float. */
 function oddNumbersOf({ kind, doubtful, look }: Form): Value[] {
   if (look === "numeral") return ["nan", "inf"].map((atom) => ({ kind, atom }));
-  return kind === "float" && !doubtful ? ODD_FLOATS.map((atom) => ({ kind: "code", atom })) : [];
+  return kind === "float" && !doubtful ? ODD_FLOATS.map(asCode) : [];
 }
 
 function conditionsOf(node: Py): Py[] {

@@ -1,15 +1,8 @@
-import type { Action, Scenario } from "../../../probing/inputs.ts";
+import { checkScenarios } from "../../../probing/actions.ts";
+import type { Scenario } from "../../../probing/inputs.ts";
 import type { Member, Survey } from "../../../probing/usage/survey.ts";
 import { descendants, docstringOf, isFunction, isPrivate, type Py } from "../../../probing/usage/tree.ts";
 import { literal } from "./protocols.ts";
-
-const IMPORT_AGAIN: Action = {
-  id: "check:import",
-  label: "import",
-  template: "world.import_again()",
-  parameters: [],
-  result: "{module}",
-};
 
 /** What is compared before any search: the import itself, then each public name's signature or value. */
 export function checksOf(
@@ -37,12 +30,7 @@ export function checksOf(
       ? [`{${survey.exported.map(literal).join(", ")}} - set(getattr({module}, "__all__", dir({module})))`]
       : []),
   ];
-  const steps = templates.map((template, id) => ({
-    id,
-    args: [],
-    action: { id: `check:${template}`, label: "public interface", template, parameters: [], result: "found" },
-  }));
-  return [[{ id: 0, action: IMPORT_AGAIN, args: [] }], ...(steps.length > 0 ? [steps] : [])];
+  return checkScenarios("world.import_again()", templates);
 }
 
 function isWorthChecking({ name, kind, line }: Member): boolean {

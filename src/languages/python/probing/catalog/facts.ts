@@ -1,15 +1,7 @@
+import { asCode } from "../../../probing/forms.ts";
 import type { Literal, Value } from "../../../probing/inputs.ts";
 import { literalValue } from "../../../probing/usage/literals.ts";
-import {
-  childrenOf,
-  descendants,
-  dottedName,
-  isFunction,
-  isMainGuard,
-  type Py,
-  textOf,
-} from "../../../probing/usage/tree.ts";
-import type { AttributeView } from "../probe.ts";
+import { childrenOf, descendants, isFunction, isMainGuard, type Py, textOf } from "../../../probing/usage/tree.ts";
 import { pitfallsOf } from "./pitfalls.ts";
 
 const LONGEST_LITERAL = 60;
@@ -109,7 +101,7 @@ export function oddNumbersOf(text: string): Value[] {
     ...(/\b(is)?inf(inity|inite)?\b|isfinite/i.test(text) ? ['float("inf")', 'float("-inf")'] : []),
     ...(/copysign|-0\.0\b/.test(text) ? ["-0.0"] : []),
   ];
-  return sources.map((atom) => ({ kind: "code", atom }));
+  return sources.map(asCode);
 }
 
 /** Names that the module has only by accident: imports, loop variables, and what running it as a script binds. */
@@ -125,62 +117,4 @@ export function incidentalNames(tree: Py): Set<string> {
   const assigned = new Set((tree.body ?? []).flatMap((node) => node.targets ?? node.target ?? []).map(({ id }) => id));
   const loopTargets = new Set(loops.map((loop) => loop.target?.id));
   return new Set([...imported, ...leaked.filter((name) => !assigned.has(name) || loopTargets.has(name))]);
-}
-
-/** By class: the public attributes that its methods set on `self`, or that it declares. */
-export function attributesOf(tree: Py): Map<string, string[]> {
-  const classes = descendants(tree).filter(({ type }) => type === "ClassDef");
-  return new Map(
-    classes.map((node) => {
-      const stored = descendants(node).flatMap((part) =>
-        part.ctx === "Store" && part.value?.id === "self" ? (part.attr ?? []) : [],
-      );
-      const declared = (node.body ?? []).flatMap((member) =>
-        member.type === "AnnAssign" ? (member.target?.id ?? []) : [],
-      );
-      return [node.name ?? "", [...new Set([...stored, ...declared])].filter((name) => !name.startsWith("_"))];
-    }),
-  );
-}
-
-/** A new attribute is no change of behaviour, and nor is one that became a property. */
-export function attributeView(original: Py, candidate: Py | undefined): AttributeView {
-  if (!candidate) return { hidden: [], computed: [] };
-  const [before = new Set<string>(), after = new Set<string>()] = [original, candidate].map(
-    (tree) => new Set([...attributesOf(tree).values()].flat()),
-  );
-  const [wasProperty, isProperty] = [original, candidate].map((tree) => {
-    const properties = descendants(tree).filter((node) =>
-      node.decorator_list?.some((decorator) => /property$/.test(dottedName(decorator) ?? "")),
-    );
-    return new Set(properties.map(({ name }) => name));
-  });
-  const cached = descendants(candidate).filter((node) =>
-    node.decorator_list?.some((decorator) => /cached_property$/.test(dottedName(decorator) ?? "")),
-  );
-  const mentioned = new Set(
-    descendants(original).flatMap((node) => (node.ctx === "Store" ? (node.attr ?? []) : (node.arg ?? []))),
-  );
-  const computed = [...before]
-    .filter((name) => isProperty?.has(name))
-    .concat([...after].filter((name) => wasProperty?.has(name)));
-  const added = [...after].filter((name) => !before.has(name) && !(mentioned.has(name) && isStoredOn(original, name)));
-  return {
-    hidden: [...added, ...cached.map(({ name }) => name ?? "")].filter((name) => !computed.includes(name)),
-    computed,
-  };
-}
-
-function isStoredOn(tree: Py, attribute: string): boolean {
-  return descendants(tree).some((node) => node.ctx === "Store" && node.attr === attribute);
-}
-
-/** Attributes that methods assign after construction. Those are the object's own state, which callers leave alone. */
-export function stateAttributes(tree: Py): Set<string> {
-  const methods = descendants(tree).filter((node) => isFunction(node) && !/^__(post_)?init__$/.test(node.name ?? ""));
-  return new Set(
-    methods
-      .flatMap((method) => descendants(method))
-      .flatMap((node) => (node.ctx === "Store" && node.value?.id === "self" ? (node.attr ?? []) : [])),
-  );
 }

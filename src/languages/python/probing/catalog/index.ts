@@ -1,24 +1,18 @@
+import { only, positional } from "../../../probing/forms.ts";
 import type { Action, Catalog, Form } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
 import { Classes } from "../../../probing/usage/classes.ts";
 import { inferUses } from "../../../probing/usage/index.ts";
-import { closureParameters, only, parametersOf } from "../../../probing/usage/parameters.ts";
+import { closureParameters, parametersOf } from "../../../probing/usage/parameters.ts";
 import { Shapes } from "../../../probing/usage/shapes.ts";
 import type { Member, Survey } from "../../../probing/usage/survey.ts";
 import { descendants, dottedName, isMainGuard, type Py } from "../../../probing/usage/tree.ts";
 import type { Guess } from "../../../probing/usage/uses.ts";
 import { isOpenToCallers } from "../used-elsewhere.ts";
+import { attributesOf, stateAttributes } from "./attributes.ts";
 import { specialIn } from "./changed-conditions.ts";
 import { checksOf } from "./checks.ts";
-import {
-  attributesOf,
-  errorsOf,
-  incidentalNames,
-  literalsOf,
-  oddNumbersOf,
-  samplesOf,
-  stateAttributes,
-} from "./facts.ts";
+import { errorsOf, incidentalNames, literalsOf, oddNumbersOf, samplesOf } from "./facts.ts";
 import { type ClassContext, makerOf, memberActions, overridingMakers, scopeAt } from "./members.ts";
 import { protocolActions, settingsFor } from "./protocols.ts";
 
@@ -162,7 +156,7 @@ function patternActions(name: string, shapes: Shapes): Action[] {
     id: `${name}.${method}`,
     label: `${name}.${method}`,
     template: `{module}.${name}.${method}({0})`,
-    parameters: [{ name: "text", shape: { ...shape, forms }, optional: false, passed: "positional" }],
+    parameters: [positional({ ...shape, forms })],
     result: "found",
     scopes: [""],
   }));

@@ -1,4 +1,5 @@
 import { wordsIn } from "../../../../run/words.ts";
+import { plainShape, positional } from "../../../probing/forms.ts";
 import type { Action, Parameter, Shape } from "../../../probing/inputs.ts";
 import { snakeCase } from "../../../probing/names.ts";
 import type { Slot } from "../../../probing/slots.ts";
@@ -105,13 +106,7 @@ export function memberActions(context: ClassContext): Action[] {
   const instance = walker.instances.get(found.name);
   const names = new Set(found.members.map(({ name }) => name));
   const visible = found.members.filter(({ name }) => !isPrivate(name) && !NOT_CALLED.test(name));
-  const twin: Shape = {
-    name: "other",
-    forms: shapes.classes.forms(key) ?? [],
-    constants: [],
-    fragments: [],
-    kin: found,
-  };
+  const twin = plainShape("other", shapes.classes.forms(key) ?? [], found);
   const actions = visible.flatMap((member) => actionsOfMember(member, context, twin));
   for (const name of context.attributes.filter((attribute) => !names.has(attribute))) {
     actions.push(
@@ -120,7 +115,8 @@ export function memberActions(context: ClassContext): Action[] {
     );
   }
   // A class gains or loses these by becoming a dataclass, with no method to show for it.
-  if (!names.has("__eq__")) actions.push({ ...on(context, "equality", "{on} == {0}", [operand(twin)]), role: "look" });
+  if (!names.has("__eq__"))
+    actions.push({ ...on(context, "equality", "{on} == {0}", [positional(twin)]), role: "look" });
   actions.push({ ...on(context, "hashing", "is_hashable({on})"), role: "look" });
   const protocols = {
     __enter__: "context",
@@ -171,7 +167,7 @@ function actionsOfMember(member: Member, context: ClassContext, twin: Shape): Ac
   const isComparison = /^(eq|ne|lt|le|gt|ge|hash)$/.test(special ?? "");
   const operands =
     isComparison || (special && first?.shape.unknown && / \{0\}$/.test(template))
-      ? [operand(withStrangers(twin, first))]
+      ? [positional(withStrangers(twin, first))]
       : parameters;
   const action = { ...on(context, special ?? name, template, operands), id: `${key}.${name}`, scopes };
   if (/ = |^del /.test(template)) return [{ ...action, result: "" }];
@@ -198,15 +194,11 @@ function setting(context: ClassContext, name: string, slot: Slot | undefined): A
 function assignment(context: ClassContext, name: string, slot: Slot | undefined): Action {
   const hint = context.found.make.parameters?.find((parameter) => parameter.name === name)?.hint;
   const shape = context.shapes.of(slot, name, hint);
-  return { ...on(context, `setting ${name}`, `{on}.${name} = {0}`, [operand(shape)]), result: "", role: "adjust" };
+  return { ...on(context, `setting ${name}`, `{on}.${name} = {0}`, [positional(shape)]), result: "", role: "adjust" };
 }
 
 function on({ key }: ClassContext, label: string, template: string, parameters: Parameter[] = []): Action {
   return { id: `${key} ${label}`, label, template, parameters, result: "result", on: key };
-}
-
-function operand(shape: Shape): Parameter {
-  return { name: shape.name, shape, optional: false, passed: "positional" };
 }
 
 function scopeOfProperty(name: string, { found, walker }: ClassContext): string {

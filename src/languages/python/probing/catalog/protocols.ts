@@ -1,7 +1,7 @@
-import { actionMaker, oneOf, settingMaker, sharedProtocolActions } from "../../../probing/actions.ts";
+import { actionMaker, settingMaker, sharedProtocolActions } from "../../../probing/actions.ts";
+import { oneOf, only, positional } from "../../../probing/forms.ts";
 import type { Action, Parameter, Value } from "../../../probing/inputs.ts";
 import { Slot } from "../../../probing/slots.ts";
-import { only } from "../../../probing/usage/parameters.ts";
 import type { Shapes } from "../../../probing/usage/shapes.ts";
 import { quoted } from "../script/values.ts";
 
@@ -22,7 +22,7 @@ export function protocolActions(type: string, shapes: Shapes): Action[] {
         action("leaving", "world.leave({args})", {
           result: "swallowed",
           role: "close",
-          parameters: [{ ...oneOf("raising", shapes.failures), optional: true, passed: "either" }],
+          parameters: [{ ...only("raising", oneOf(shapes.failures)), optional: true, passed: "either" }],
         }),
       ];
     default:
@@ -36,12 +36,11 @@ export function settingsFor(asked: string, shapes: Shapes, fragments: string[]):
   const setting = settingMaker(asked);
   const text = (name: string, extra: string[]): Parameter => {
     const shape = shapes.of(new Slot().use("is text"), name);
-    return {
-      name,
-      passed: "positional",
-      optional: false,
-      shape: { ...shape, fragments: extra, constants: fragments.map((atom): Value => ({ kind: "text", atom })) },
-    };
+    return positional({
+      ...shape,
+      fragments: extra,
+      constants: fragments.map((atom): Value => ({ kind: "text", atom })),
+    });
   };
   switch (topic) {
     case "clock":

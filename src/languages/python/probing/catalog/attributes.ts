@@ -1,0 +1,52 @@
+import { descendants, dottedName, isFunction, type Py } from "../../../probing/usage/tree.ts";
+import type { AttributeView } from "../probe.ts";
+
+/** By class: the public attributes that its methods set on `self`, or that it declares. */
+export function attributesOf(tree: Py): Map<string, string[]> {
+  const classes = descendants(tree).filter(({ type }) => type === "ClassDef");
+  return new Map(
+    classes.map((node) => {
+      const stored = descendants(node).flatMap((part) =>
+        part.ctx === "Store" && part.value?.id === "self" ? (part.attr ?? []) : [],
+      );
+      const declared = (node.body ?? []).flatMap((member) =>
+        member.type === "AnnAssign" ? (member.target?.id ?? []) : [],
+      );
+      return [node.name ?? "", [...new Set([...stored, ...declared])].filter((name) => !name.startsWith("_"))];
+    }),
+  );
+}
+
+/** A new attribute is no change of behaviour, and nor is one that became a property. */
+export function attributeView(original: Py, candidate: Py | undefined): AttributeView {
+  if (!candidate) return { hidden: [], computed: [] };
+  const [before = new Set<string>(), after = new Set<string>()] = [original, candidate].map(
+    (tree) => new Set([...attributesOf(tree).values()].flat()),
+  );
+  const [wereProperties, properties] = [decorated(original, /property$/), decorated(candidate, /property$/)];
+  const stored = new Set(descendants(original).flatMap((node) => (node.ctx === "Store" ? (node.attr ?? []) : [])));
+  const computed = [...before]
+    .filter((name) => properties.includes(name))
+    .concat([...after].filter((name) => wereProperties.includes(name)));
+  const added = [...after].filter((name) => !before.has(name) && !stored.has(name));
+  return {
+    hidden: [...added, ...decorated(candidate, /cached_property$/)].filter((name) => !computed.includes(name)),
+    computed,
+  };
+}
+
+/** Attributes that methods assign after construction. Those are the object's own state, which callers leave alone. */
+export function stateAttributes(tree: Py): Set<string> {
+  const methods = descendants(tree).filter((node) => isFunction(node) && !/^__(post_)?init__$/.test(node.name ?? ""));
+  return new Set(
+    methods
+      .flatMap((method) => descendants(method))
+      .flatMap((node) => (node.ctx === "Store" && node.value?.id === "self" ? (node.attr ?? []) : [])),
+  );
+}
+
+function decorated(tree: Py, decorator: RegExp): string[] {
+  return descendants(tree)
+    .filter((node) => node.decorator_list?.some((each) => decorator.test(dottedName(each) ?? "")))
+    .map(({ name = "" }) => name);
+}
