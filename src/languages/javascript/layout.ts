@@ -4,6 +4,7 @@ import { readIfPresent } from "../../run/files.ts";
 import type { Layout } from "../layout.ts";
 import { physicalLines, saysItIsGenerated } from "../plain-text.ts";
 import type { ProjectPath, Sources } from "../types.ts";
+import { parseManifest } from "./manifest.ts";
 import { javascriptMoving, pathOf } from "./moving.ts";
 import { isOffered } from "./offered.ts";
 import { isJavaScriptTest, specifiersIn } from "./testing/test-files.ts";
@@ -76,13 +77,9 @@ function isBuilt(folder: string, path: string): boolean {
   return isMinified || saysItIsGenerated(text) || /^\/\/# sourceMappingURL=/m.test(text);
 }
 
-function howItLoads(manifest: string): string {
-  try {
-    const fields = JSON.parse(manifest) as Record<string, unknown>;
-    return JSON.stringify(loadingFields.map((name) => fields[name]));
-  } catch {
-    return manifest;
-  }
+function howItLoads(text: string): string {
+  const manifest = parseManifest(text);
+  return manifest ? JSON.stringify(loadingFields.map((name) => manifest[name])) : text;
 }
 
 /** An alias can stand for all but the last part of a specifier. Finding too much only checks a file too many. */

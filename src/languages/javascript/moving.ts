@@ -3,6 +3,7 @@ import { escapeRegExp, wordsIn } from "../../run/words.ts";
 import { lineage } from "../../run/workspace/paths.ts";
 import { BRIDGE, type Files, type MovingRules, type NewVersion } from "../moving.ts";
 import type { ProjectPath } from "../types.ts";
+import { parseManifest } from "./manifest.ts";
 import { specifiersIn } from "./testing/test-files.ts";
 import { isJavaScript } from "./toolchain.ts";
 
@@ -90,7 +91,12 @@ export function pathOf(file: ProjectPath): string {
 export function entriesFor(file: ProjectPath, project: Files): string[] {
   const folder = lineage(posix.dirname(file)).find((each) => project.has(posix.join(each, "package.json")));
   if (folder === undefined) return [];
-  const { main = "index.js", module, exports, bin } = manifestOf(project.text(posix.join(folder, "package.json")));
+  const {
+    main = "index.js",
+    module,
+    exports,
+    bin,
+  } = parseManifest(project.text(posix.join(folder, "package.json"))) ?? {};
   // A build's folder stands for the source's.
   const plain = (path: string): string =>
     pathOf(posix.normalize(path).replace(/^(src|lib|dist|build)\/((esm|cjs)\/)?/, ""));
@@ -126,12 +132,4 @@ function usersOf(file: ProjectPath, project: NewVersion): { user: ProjectPath; s
     .flatMap((user) =>
       specifiersIn(project.text(user)).flatMap((specifier) => (leadsThere(user, specifier) ? { user, specifier } : [])),
     );
-}
-
-function manifestOf(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }

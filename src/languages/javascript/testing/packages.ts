@@ -3,15 +3,8 @@ import { join, posix, resolve } from "node:path";
 import { readIfPresent } from "../../../run/files.ts";
 import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath } from "../../types.ts";
+import { type Manifest, parseManifest } from "../manifest.ts";
 import { type Invocation, invocationsIn } from "./scripts.ts";
-
-export interface Manifest {
-  scripts?: Record<string, string>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  bin?: string | Record<string, string>;
-  [field: string]: unknown;
-}
 
 const CONFIGURATION: Record<string, RegExp> = {
   vitest: /^vitest\.(config|workspace)\./,
@@ -60,10 +53,5 @@ export function packageOf(root: string, file: ProjectPath): ProjectPath {
 }
 
 export function manifestIn(folder: string): Manifest {
-  try {
-    return Object(JSON.parse(readIfPresent(join(folder, "package.json")).replace(/^\ufeff/, "")));
-  } catch {
-    // A broken one is named when the module is loaded.
-    return {};
-  }
+  return parseManifest(readIfPresent(join(folder, "package.json"))) ?? {};
 }
