@@ -2,9 +2,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { asset } from "../src/run/assets.ts";
 import type { RunRecord } from "../src/run/record.ts";
-import { inTemporaryFolder, printTable, run, standardLibrary } from "./tools.ts";
+import { cli, inTemporaryFolder, printTable, run, standardLibrary } from "./tools.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -33,12 +32,7 @@ function measure(target: string, folder: string): string[] {
   mkdirSync(project);
   writeFileSync(join(project, file), original);
   const job = ["refactor", file, "--only", name, "--rules", request, "--work-dir", "out", "--json"];
-  const { stdout, stderr, seconds } = run(
-    [process.execPath, asset("dist/cli.js"), ...job, ...flags],
-    project,
-    {},
-    1800,
-  );
+  const { stdout, stderr, seconds } = run([...cli, ...job, ...flags], project, {}, 1800);
   if (values.keep) cpSync(project, resolve(values.keep, target), { recursive: true });
   const { status, steps, attempts, tokens } = JSON.parse(stdout || "{}") as Partial<RunRecord>;
   if (!status || status === "error" || !steps || !attempts) throw new Error(`xiyou failed on ${target}:\n${stderr}`);

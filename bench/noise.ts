@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import type { OptimizeRecord } from "../src/goal/types.ts";
 import { asset } from "../src/run/assets.ts";
-import { inTemporaryFolder, printTable, run } from "./tools.ts";
+import { cli, inTemporaryFolder, printTable, run } from "./tools.ts";
 
 const attempts: number = Number(process.argv[2] ?? 100);
 const mostKept: number = Math.floor(attempts / 50);
@@ -12,7 +12,7 @@ const record: OptimizeRecord = inTemporaryFolder((folder) => {
   cpSync(asset("examples/tags"), folder, { recursive: true });
   const terms = ["--benchmark", "python3 bench.py", "--editable", "tags.py", "--budget", "1h"];
   const agent = ["--agent-command", 'echo "# attempt $XIYOU_ATTEMPT" >> tags.py', "--max-retries", `${attempts - 1}`];
-  const command = [process.execPath, asset("dist/cli.js"), "optimize", "Make it faster", ...terms, ...agent];
+  const command = [...cli, "optimize", "Make it faster", ...terms, ...agent];
   const { code, stdout, stderr } = run([...command, "--yes", "--json"], folder, {}, 3700);
   if (code !== 0) throw new Error(`xiyou optimize failed:\n${stderr}${stdout}`);
   return JSON.parse(stdout);

@@ -12,6 +12,8 @@ export interface Ran {
   seconds: number;
 }
 
+/** The built command. */
+export const cli: string[] = [process.execPath, asset("dist/cli.js")];
 const environment: string = asset("node_modules/.cache/bench-python");
 export const python: string = join(environment, "bin/python");
 
@@ -57,15 +59,19 @@ export function run(
   return { code: status, stdout, stderr, seconds: (performance.now() - began) / 1000 };
 }
 
+export function runOrFail(command: string[], cwd: string): Ran {
+  const ran = run(command, cwd);
+  if (ran.code !== 0) throw new Error(`${command.join(" ")} failed:\n${ran.stderr}${ran.stdout}`);
+  return ran;
+}
+
 export function outputOf(command: string[], cwd: string = "."): string {
-  const { code, stdout, stderr } = run(command, cwd);
-  if (code !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr}${stdout}`);
-  return stdout;
+  return runOrFail(command, cwd).stdout;
 }
 
 /** The built command, on the same interpreter as its peers. */
 export function xiyou(args: string[], cwd: string): Ran & { status: string } {
-  const ran = run([process.execPath, asset("dist/cli.js"), ...args, "--python", python, "--json"], cwd);
+  const ran = run([...cli, ...args, "--python", python, "--json"], cwd);
   return { ...ran, status: ran.stdout ? (JSON.parse(ran.stdout) as { status: string }).status : "error" };
 }
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../reports/text.ts";
 import type { RunSummary } from "../src/web/api.ts";
-import { useLoaded } from "./client.ts";
+import { api, useLoaded } from "./client.ts";
 import { href } from "./route.ts";
 import { RunStatus } from "./run/status.tsx";
 import { Heading } from "./ui/heading.tsx";
@@ -17,7 +17,7 @@ const groups: Record<string, RunSummary["state"][]> = {
 };
 
 export function Runs(): VNode {
-  const loaded = useLoaded<{ runs: RunSummary[] }>("/api/runs", 2000);
+  const loaded = useLoaded<{ runs: RunSummary[] }>(api("runs"), 2000);
   const [words, setWords] = useState("");
   const total = loaded.data?.runs.length;
   return (

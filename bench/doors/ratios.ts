@@ -1,9 +1,9 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { asset } from "../../src/run/assets.ts";
 import { sum } from "../../src/run/collections.ts";
-import { contenders, type Said } from "../contenders.ts";
-import { inTemporaryFolder, outputOf, printTable, run, xiyou } from "../tools.ts";
+import { type Attempt, attempt, meanSeconds, scoreHead, scoreOf } from "../attempts.ts";
+import { cli, inTemporaryFolder, outputOf, printTable, runOrFail, xiyou } from "../tools.ts";
 import { features } from "./features.ts";
 import type { Measured } from "./measure.ts";
 
@@ -16,29 +16,24 @@ export interface Ratio {
   fault?: string;
 }
 
-interface Attempt {
-  differs: boolean;
-  said: Said;
-  seconds: number;
-}
-
 /** These run with the product's defaults. */
 export const ratios: Record<string, (pairs: number) => Ratio> = { help, peers, pytest, rerun };
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const mean = (attempts: Attempt[]): number => sum(attempts, ({ seconds }) => seconds) / attempts.length;
 
 function help(): Ratio {
   const [own, bare] = inTurns(
     9,
-    () => timed([process.execPath, asset("dist/cli.js"), "--help"], "."),
+    () => timed([...cli, "--help"], "."),
     () => timed([process.execPath, "-e", "0"], "."),
   );
   return compare("`--help` to `node -e 0`", own, bare, 2);
 }
 
 function peers(pairs: number): Ratio {
-  const all = readdirSync(asset("bench/pairs/python")).sort();
+  const all = readdirSync(asset("bench/pairs/python"))
+    .sort()
+    .map((name) => asset("bench/pairs/python", name));
   const names = all.filter((_, index) => index % Math.ceil(all.length / pairs) === 0);
   // An untimed round fills the caches.
   for (const tool of ["xiyou", "hypothesis"]) attempt(tool, names[0] ?? "");
@@ -49,38 +44,22 @@ function peers(pairs: number): Ratio {
   }
   // Once it has spent more than the other peer took in all, it cannot be the fastest.
   for (const name of names)
-    if (sum(crosshair, ({ seconds }) => seconds) <= mean(hypothesis) * names.length)
+    if (sum(crosshair, ({ seconds }) => seconds) <= meanSeconds(hypothesis) * names.length)
       crosshair.push(attempt("crosshair", name));
   printTable(
-    ["Tool", "Pairs", "Changes caught", "False alarms", "Errors", "Mean time"],
-    Object.entries({ xiyou: own, hypothesis, crosshair }).map(([tool, attempts]) => {
-      const flagged = (differs: boolean): string => {
-        const cases = attempts.filter((one) => one.differs === differs);
-        return `${cases.filter(({ said }) => said === "differs").length} of ${cases.length}`;
-      };
-      const errors = attempts.filter(({ said }) => said === "error").length;
-      return [tool, attempts.length, flagged(true), flagged(false), errors, `${mean(attempts).toFixed(2)} s`].map(
-        String,
-      );
-    }),
+    ["Tool", "Pairs", ...scoreHead],
+    Object.entries({ xiyou: own, hypothesis, crosshair }).map(([tool, attempts]) => [
+      tool,
+      String(attempts.length),
+      ...scoreOf(attempts),
+    ]),
   );
-  const fastest = Math.min(...[hypothesis, crosshair].filter(({ length }) => length === names.length).map(mean));
-  const wrong = own.filter(({ differs, said }) => said !== (differs ? "differs" : "nothing")).length;
+  const fastest = Math.min(...[hypothesis, crosshair].filter(({ length }) => length === names.length).map(meanSeconds));
+  const wrong = own.filter(({ expected, said }) => said !== (expected === "differs" ? "differs" : "nothing")).length;
   return {
-    ...compare("`verify` to the fastest peer", mean(own), fastest, 0.5),
+    ...compare("`verify` to the fastest peer", meanSeconds(own), fastest, 0.5),
     ...faultIf(wrong > 0, `${wrong} wrong`),
   };
-}
-
-function attempt(tool: string, name: string): Attempt {
-  const pair = asset(`bench/pairs/python/${name}`);
-  const { verdict } = JSON.parse(readFileSync(join(pair, "case.json"), "utf8")) as { verdict: string };
-  return inTemporaryFolder((cwd) => {
-    for (const file of ["before.py", "after.py"]) cpSync(join(pair, file), join(cwd, file));
-    const contender = contenders[tool];
-    if (!contender) throw new Error(`No tool is called "${tool}".`);
-    return { differs: verdict === "differs", ...contender(cwd) };
-  });
 }
 
 function pytest(): Ratio {
@@ -91,7 +70,7 @@ function pytest(): Ratio {
     () =>
       inTemporaryFolder((cwd) => {
         cpSync(asset("bench/doors/legacy.py"), join(cwd, "legacy.py"));
-        return timed([process.execPath, asset("dist/cli.js"), "refactor", "legacy.py", "--python", python], cwd);
+        return timed([...cli, "refactor", "legacy.py", "--python", python], cwd);
       }),
     () =>
       inTemporaryFolder((cwd) => {
@@ -138,16 +117,14 @@ function inTurns(rounds: number, first: () => number, second: () => number): [nu
   return [median(times.map(([time]) => time)), median(times.map(([, time]) => time))];
 }
 
-function timed(command: string[], cwd: string): number {
-  const { code, stdout, stderr, seconds } = run(command, cwd);
-  if (code !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr}${stdout}`);
-  return seconds;
-}
-
 function compare(name: string, own: number, other: number, most: number): Ratio {
   return { name, detail: `${own.toFixed(3)} s to ${other.toFixed(3)} s`, ratio: own / other, most };
 }
 
 function faultIf(isFaulty: boolean, fault: string): Pick<Ratio, "fault"> {
   return isFaulty ? { fault } : {};
+}
+
+function timed(command: string[], cwd: string): number {
+  return runOrFail(command, cwd).seconds;
 }

@@ -1,7 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { asset } from "../../src/run/assets.ts";
-import { run } from "../tools.ts";
+import { cli, run } from "../tools.ts";
 import { biome, eslint } from "./linters.ts";
 
 /** Rewrites the sources in place, in a folder that holds a package without its suite. */
@@ -39,7 +38,7 @@ const BIOME_RULES: Record<string, unknown> = {
 };
 
 function byXiyou(folder: string, sources: string[]): ReturnType<Contender> {
-  const command = [process.execPath, asset("dist/cli.js"), "refactor", ...sources, "--work-dir", "xiyou-run", "--json"];
+  const command = [...cli, "refactor", ...sources, "--work-dir", "xiyou-run", "--json"];
   const { stdout, stderr, seconds } = run(command, folder, {}, 1800);
   const { status = "error" } = JSON.parse(stdout || "{}") as { status?: string };
   if (status === "error") console.error(stderr.slice(-2000));

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openQueue } from "../../src/queue/index.ts";
 import { asset } from "../../src/run/assets.ts";
-import { outputOf, printTable } from "../tools.ts";
+import { cli, outputOf, printTable } from "../tools.ts";
 import { audit } from "./audit.ts";
 import { inScratch, type Server, smallModule } from "./scratch.ts";
 import { tangledTasks } from "./tasks.ts";
@@ -24,7 +24,7 @@ export function drainUnderKills(amount: number, server?: Server): Promise<void> 
     const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
     for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Start"]]) outputOf(["git", ...args], root);
     process.env.XIYOU_QUEUE_URL = url;
-    outputOf([process.execPath, asset("dist/cli.js"), "tasks", "add", "tasks.json"], root);
+    outputOf([...cli, "tasks", "add", "tasks.json"], root);
 
     const start = (): ChildProcess =>
       spawn(process.execPath, [asset("dist/cli.js"), "worker"], { cwd: root, stdio: "ignore" });

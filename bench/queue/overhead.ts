@@ -2,9 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openQueue } from "../../src/queue/index.ts";
 import type { NewTask } from "../../src/queue/types.ts";
-import { asset } from "../../src/run/assets.ts";
 import { number } from "../../src/run/words.ts";
-import { printTable, run } from "../tools.ts";
+import { cli, printTable, runOrFail } from "../tools.ts";
 import { inScratch, type Scratch, type Server, smallModule } from "./scratch.ts";
 import { newTask } from "./tasks.ts";
 
@@ -41,14 +40,9 @@ export async function measureOverhead(sizes: number[], server: Server | undefine
 
 function smallRefactor(root: string): { refactorMs: number; files: Files } {
   writeFileSync(join(root, "small.py"), smallModule);
-  const times = [0, 1, 2].map((index) => {
-    const ran = run(
-      [process.execPath, asset("dist/cli.js"), "refactor", "small.py", "--work-dir", `out${index}`],
-      root,
-    );
-    if (ran.code !== 0) throw new Error(`The refactor failed:\n${ran.stderr}`);
-    return ran.seconds * 1000;
-  });
+  const times = [0, 1, 2].map(
+    (index) => runOrFail([...cli, "refactor", "small.py", "--work-dir", `out${index}`], root).seconds * 1000,
+  );
   const stored = readdirSync(join(root, "out0")).filter((name) => /^(changes\.patch|result\.json|.*\.zip)$/.test(name));
   const files = Object.fromEntries(stored.map((name) => [name, readFileSync(join(root, "out0", name))]));
   return { refactorMs: times.sort((a, b) => a - b)[1] ?? 0, files };
