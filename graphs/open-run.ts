@@ -18,7 +18,7 @@ import { hashFiles } from "../src/run/workspace/index.ts";
 import { hire, holdAgain, holdOpen } from "./hold-open.ts";
 
 /** A refactor with its sandbox, its copies and the lock on its work folder, until it is closed. */
-export interface OpenRun extends Run {
+interface OpenRun extends Run {
   close(): Promise<void>;
 }
 

@@ -32,7 +32,7 @@ export const verdicts: Record<Status, Verdict> = {
   error: { title: "Error", tone: "bad", meaning: "The run could not finish. Only what had passed by then is kept." },
 };
 
-export interface GapGroup {
+interface GapGroup {
   file: ProjectPath;
   scope: string;
   /** "lines 3-5, 9 of the original" */

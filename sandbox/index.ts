@@ -12,7 +12,7 @@ import { unconfined } from "./unconfined.ts";
 export { explainRefusal } from "./refusal.ts";
 export { isSecretFile } from "./secrets.ts";
 
-export interface SandboxOptions {
+interface SandboxOptions {
   widening: Widening;
   /** `--no-sandbox`. */
   disabled: boolean;
@@ -21,7 +21,7 @@ export interface SandboxOptions {
   backend?: BackendName;
 }
 
-export interface Inspection {
+interface Inspection {
   backend: BackendName;
   holds: boolean;
   detail: string;

@@ -8,7 +8,7 @@ import { watchTree } from "./watchdog.ts";
 
 type Reason = NonNullable<Ending["stoppedBy"]>;
 
-export interface Supervised extends Running {
+interface Supervised extends Running {
   halt(reason: Reason): void;
 }
 

@@ -1,6 +1,6 @@
 import type { FindingRule } from "../../src/gate/types.ts";
 
-export interface RuleText {
+interface RuleText {
   title: string;
   meaning: string;
   remedy: string;

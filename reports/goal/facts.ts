@@ -37,7 +37,7 @@ export function isApplicable(record: GoalRecord): boolean {
   return hasPatch(record) && (record.status === "delivered" || record.workflow === "optimize");
 }
 
-export interface TestRow {
+interface TestRow {
   id: string;
   before: TestOutcome;
   after: TestOutcome;

@@ -12,7 +12,7 @@ import type { OutputFile } from "../zip.ts";
 import { goalFigures, goalVerdict, isApplicable } from "./facts.ts";
 import * as sections from "./sections.ts";
 
-export interface Evidence extends Versions {
+interface Evidence extends Versions {
   logs: sections.Logs;
 }
 

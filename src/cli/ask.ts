@@ -7,7 +7,7 @@ import { UsageError } from "../run/errors.ts";
 import type { Reply, StepQuestion } from "../run/options.ts";
 import { printable } from "./output.ts";
 
-export interface Asker {
+interface Asker {
   ask(question: StepQuestion): Promise<Reply>;
   approve(question: string): Promise<boolean>;
   answer(question: Question): Promise<string | undefined>;

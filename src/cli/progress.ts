@@ -2,7 +2,7 @@ import type { Listener, RoleName, RunEvent } from "../run/events.ts";
 import { someOf } from "../run/words.ts";
 import { printable } from "./output.ts";
 
-export interface Progress {
+interface Progress {
   show: Listener;
   /** Leaves the terminal to `work` for as long as it takes. */
   aside<T>(work: () => Promise<T>): Promise<T>;

@@ -6,7 +6,7 @@ import { duration, withAgentFlags, withModelFlags, withSandboxFlags } from "./fl
 import { type OutputFlags, printable, printResult } from "./output.ts";
 import { queueUrl, withQueue, withQueueFlag } from "./tasks/shared.ts";
 
-export type WorkerFlags = WorkerSettings & OutputFlags & { queueUrl?: string; once?: boolean; lease?: number };
+type WorkerFlags = WorkerSettings & OutputFlags & { queueUrl?: string; once?: boolean; lease?: number };
 
 export function workerCommand(program: Command): Command {
   const runner = new Command("task-runner").copyInheritedSettings(program);

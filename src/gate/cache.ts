@@ -8,7 +8,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Version } from "./git/versions.ts";
 import type { Survey } from "./survey.ts";
 
-export interface Cache {
+interface Cache {
   found?: Evidence;
   /** `installed` are the interpreters and packages that the runs could read. */
   save(evidence: Evidence, installed: string[]): Promise<void>;

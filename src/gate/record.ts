@@ -6,7 +6,7 @@ import type { Conclusion } from "./conclude.ts";
 import type { Survey } from "./survey.ts";
 import type { GateRecord } from "./types.ts";
 
-export type RunFacts = Pick<RunRecord, "id" | "startedAt" | "seconds" | "workDir">;
+type RunFacts = Pick<RunRecord, "id" | "startedAt" | "seconds" | "workDir">;
 
 /** The gate's result.json: its conclusion, and the sum of the engine's runs. */
 export function gateRecord(survey: Survey, runs: RunRecord[], conclusion: Conclusion, facts: RunFacts): GateRecord {

@@ -4,7 +4,7 @@ import { type Evidence, together } from "./evidence.ts";
 import { type Inquiry, type Sorted, sortSpan } from "./sort.ts";
 import type { Span } from "./survey.ts";
 
-export interface GateState {
+interface GateState {
   /** One for each span. */
   sorted: Sorted[];
   evidence: Evidence;

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { remembered } from "../run/remember.ts";
 import type { ProjectPath, Workspace } from "./types.ts";
 
-export interface ImportQuestions {
+interface ImportQuestions {
   /** The project's test files that reach any of `files`, directly or not. With `most`, only that many of the nearest. */
   relatedTests(workspace: Workspace, files: ProjectPath[], most?: number): Promise<ProjectPath[]>;
   /** The files that import one of `files`, directly or through other modules. */

@@ -4,7 +4,7 @@ import { readJson, writeAtomically } from "../run/files.ts";
 import { stateFolder } from "../run/runs.ts";
 import { isUrl, readDocument } from "../skills/documents/index.ts";
 
-export interface Input {
+interface Input {
   name: string;
   text: string;
   /** Unset for a URL, which is fetched only when the user gives it. */

@@ -3,7 +3,7 @@ import { UsageError } from "../run/errors.ts";
 import type { Filter, ItemChanges } from "../skills/types.ts";
 
 /** An object with an `id`, in a top-level list of an artifact. */
-export interface Item {
+interface Item {
   id: string;
   list: string;
   fields: Record<string, unknown>;

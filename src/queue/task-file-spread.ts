@@ -9,7 +9,7 @@ import { type Adding, freshId, taskDefaults } from "./task-file.ts";
 import { withOrigin } from "./task-file-origin.ts";
 import type { NewTask } from "./types.ts";
 
-export type Spread = Pick<
+type Spread = Pick<
   RefactorOptions,
   "cwd" | "paths" | "flow" | "rules" | "maxRetries" | "budget" | "seed" | "testFramework" | "testCommand"
 >;

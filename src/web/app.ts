@@ -22,7 +22,7 @@ import { taskRoutes } from "./task-routes.ts";
 /** What the server's flags give to every run. */
 export type RunFlags = ModelOptions & Partial<RefactorOptions> & { model?: string };
 
-export interface Setting {
+interface Setting {
   root: string;
   port: number;
   token: string;

@@ -4,7 +4,7 @@ import type { RunEvent } from "../run/events.ts";
 import { sha256 } from "../run/files.ts";
 import { fileIn } from "./files.ts";
 
-export interface LogLine {
+interface LogLine {
   /** Names the log and the end of this line in it. */
   cursor: string;
   event: RunEvent & { time: string };

@@ -17,7 +17,7 @@ export interface ServeOptions extends RunFlags {
   queueUrl?: string;
 }
 
-export interface Served {
+interface Served {
   url: string;
   port: number;
   token: string;

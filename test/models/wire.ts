@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { afterAll } from "vitest";
 
-export interface Seen {
+interface Seen {
   path: string;
   headers: IncomingHttpHeaders;
   body: { model: string; messages: { role: string; content: string }[] } & Record<string, unknown>;
@@ -13,7 +13,7 @@ export interface Seen {
 
 export type Call = [name: string, input: object];
 
-export type Reply =
+type Reply =
   | string
   | { calls: Call[] }
   | { hang: true }

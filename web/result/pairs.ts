@@ -6,7 +6,7 @@ export interface Side {
   kind: "context" | "removed" | "added";
 }
 
-export interface Pair {
+interface Pair {
   before?: Side;
   after?: Side;
 }

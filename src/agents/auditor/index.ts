@@ -12,14 +12,14 @@ import { goalPrompt } from "../wukong/goal/brief.ts";
 import { plainText } from "../wukong/goal/version.ts";
 import { type Audit, auditIn, together } from "./verdict.ts";
 
-export interface AuditCard extends TaskCard {
+interface AuditCard extends TaskCard {
   goals: string[];
   /** Unset for the originals. */
   before?: Note<Sources>;
   after: Note<Sources>;
 }
 
-export interface GoalAuditCard extends TaskCard {
+interface GoalAuditCard extends TaskCard {
   goal: string;
   candidate: Note<Changes>;
 }

@@ -28,12 +28,12 @@ export interface LearnCard extends TaskCard, SearchOptions {
   projectTests: ProjectPath[];
 }
 
-export interface AttackCard extends LearnCard {
+interface AttackCard extends LearnCard {
   candidate: Note<Sources>;
   manner?: Pick<AttackRequest, "mayAdd" | "mayRename">;
 }
 
-export interface ExamineCard extends TaskCard, SearchOptions {
+interface ExamineCard extends TaskCard, SearchOptions {
   /** Set for one attempt of many. Its suites stay apart, and it starts from the inputs that earlier ones found. */
   name?: string;
   /** By file, the project's tests that reach it. */
@@ -47,11 +47,11 @@ export interface ExamineCard extends TaskCard, SearchOptions {
   atOnce: number;
 }
 
-export interface GatherCard extends TaskCard {
+interface GatherCard extends TaskCard {
   findings: Note<Findings>[];
 }
 
-export interface PublishCard extends GatherCard {
+interface PublishCard extends GatherCard {
   setAside: SetAside[];
 }
 

@@ -7,7 +7,7 @@ import type { Endpoint } from "./endpoint.ts";
 import { CallFailure } from "./errors.ts";
 
 /** A role's primary model and its fallback. One that has failed for good is not tried again in this run. */
-export interface Route {
+interface Route {
   endpoints: Endpoint[];
   timeout: number;
   /** By endpoint, why it was given up. */

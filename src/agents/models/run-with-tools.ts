@@ -6,7 +6,7 @@ import { converse } from "./converse.ts";
 import { instructions } from "./prompt.ts";
 import { allTools } from "./toolbox.ts";
 
-export interface ToolCard extends TaskCard {
+interface ToolCard extends TaskCard {
   task: string;
   /** How often the model may answer. */
   maxTurns?: number;

@@ -11,7 +11,7 @@ import { report } from "./report.ts";
 
 export type Measurements = Record<ProjectPath, Metrics>;
 
-export interface MeasureCard extends TaskCard {
+interface MeasureCard extends TaskCard {
   name: string;
 }
 

@@ -7,7 +7,7 @@ import { readConfig } from "../../run/config.ts";
 import { withoutKeys } from "../../run/keys.ts";
 import { findRoot } from "../../run/workspace/index.ts";
 
-export interface Diagnosis {
+interface Diagnosis {
   status: "passed" | "error";
   summary: string;
   checks: Check[];

@@ -15,7 +15,7 @@ import type { RefactorOptions } from "../../run/options.ts";
 import { count, someOf } from "../../run/words.ts";
 import { findRoot, listFiles } from "../../run/workspace/index.ts";
 
-export interface Targets {
+interface Targets {
   root: string;
   files: ProjectPath[];
 }

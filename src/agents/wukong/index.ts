@@ -18,7 +18,7 @@ export interface RewriteCard extends TaskCard, Omit<RewriteRequest, "file" | "te
   retry?: { previous: Draft; failure: string };
 }
 
-export interface DropCard extends TaskCard {
+interface DropCard extends TaskCard {
   name: string;
   from: Draft;
   steps: string[];

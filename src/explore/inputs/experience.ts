@@ -8,7 +8,7 @@ import type { Vocabulary } from "./vocabulary.ts";
 const GIVE_UP_AFTER = 25;
 const MOST_SETTINGS = 40;
 
-export interface Handle {
+interface Handle {
   path: string;
   type: string;
 }

@@ -5,7 +5,7 @@ import { manifestIn } from "../../languages/javascript/testing/packages.ts";
 import type { JobContext, ProjectPath } from "../../languages/types.ts";
 import { readerOf } from "./measuring-files.ts";
 
-export interface Surroundings {
+interface Surroundings {
   job: JobContext;
   files: ProjectPath[];
   measuring: ProjectPath[];

@@ -7,7 +7,7 @@ import { testDialectOf } from "../../languages/written/index.ts";
 import { wordsIn } from "../../run/words.ts";
 import { localsIn } from "./definitions.ts";
 
-export interface Mentioned {
+interface Mentioned {
   names: Set<string>;
   /** Where a test starts a program, these name it. */
   strings: string[];

@@ -1,2 +1,2 @@
 export { benchmarkFiles } from "./benchmark-files.ts";
-export { type MeasureOptions, measure } from "./measure.ts";
+export { measure } from "./measure.ts";

@@ -15,7 +15,7 @@ import { inventedImports } from "./invented-imports.ts";
 import { newerSyntax } from "./requires-python.ts";
 import { secretsIn, sensitiveWordsIn } from "./secrets.ts";
 
-export interface GuardrailRequest {
+interface GuardrailRequest {
   context: JobContext;
   original: Sources;
   candidate: Sources;

@@ -14,7 +14,7 @@ import { type Bench, openBench } from "../bench.ts";
 import { passes } from "../results.ts";
 import { type Fault, possibleFaults } from "./faults.ts";
 
-export interface StrengthRequest {
+interface StrengthRequest {
   /** The files to seed faults into. */
   original: Sources;
   /** With one, faults go into its changed lines. Without, into every line of the original. */

@@ -11,7 +11,7 @@ const DEFINED: RegExp =
 const KEYWORD: RegExp = /^(if|for|while|switch|catch|function|return|with)$/;
 
 /** Another file of the candidate, with new code that the searched file may lead to. */
-export interface Companion {
+interface Companion {
   file: ProjectPath;
   /** The names that it defined before the change. */
   had: Set<string>;

@@ -11,7 +11,7 @@ const EMPTY: Partial<Record<ValueKind, Value["atom"]>> = {
 };
 
 /** How to read the conditions of one language. `rows[]` stands for the items of `rows`. */
-export interface ConditionReader<Node> {
+interface ConditionReader<Node> {
   /** Each with a key that is equal for conditions that ask the same. */
   conditionsIn(version: number): [key: string, condition: Node][];
   /** Each name, with an expression that it takes its value from. */

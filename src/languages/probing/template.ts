@@ -1,7 +1,7 @@
 import { remembered } from "../../run/remember.ts";
 import type { Action } from "./inputs.ts";
 
-export interface Fillings {
+interface Fillings {
   sources: string[];
   on: string;
   module: string;

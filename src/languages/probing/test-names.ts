@@ -15,7 +15,7 @@ const EFFECTS: Record<string, string> = {
 };
 
 /** What a language calls its values. */
-export interface ValueWords {
+interface ValueWords {
   /** As a result shows it. */
   nothing: string;
   list: string;

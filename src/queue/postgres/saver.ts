@@ -5,7 +5,7 @@ import { checkPaths, type Folders, toLocal, toPortable, Unfit } from "./portable
 
 type Call<Name extends "put" | "putWrites" | "getTuple"> = Parameters<PostgresSaver[Name]>;
 
-export interface Keeping {
+interface Keeping {
   /** The run's folders, by its id. */
   foldersOf(thread: string): Folders;
   /** Runs a write in a transaction that holds the claim, and that stores the notes which the write points at. */

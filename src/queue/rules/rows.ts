@@ -42,7 +42,7 @@ export type TransitionRow = {
   worker: string | null;
 };
 
-export type Spec = Omit<Task, "status" | "reason" | "runs" | "worker" | "addedAt" | "updatedAt">;
+type Spec = Omit<Task, "status" | "reason" | "runs" | "worker" | "addedAt" | "updatedAt">;
 
 export function specOf(row: TaskRow): Spec {
   return JSON.parse(row.spec) as Spec;

@@ -23,7 +23,7 @@ export interface Delivery {
 
 /** A file's bytes as Latin-1, as in the patches. Null where it does not exist. */
 type Text = string | null;
-export type Edits = Map<ProjectPath, Text>;
+type Edits = Map<ProjectPath, Text>;
 
 export class Conflict extends UsageError {}
 

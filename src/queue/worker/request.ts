@@ -12,7 +12,7 @@ import type { Task } from "../types.ts";
 
 export type AnyRecord = RunRecord | GoalRecord | SkillRecord;
 
-export interface Request {
+interface Request {
   options: RunOptions;
   start(hooks: RunHooks): Promise<AnyRecord>;
 }

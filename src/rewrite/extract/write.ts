@@ -12,7 +12,7 @@ import { offsetOf } from "./javascript/seat.ts";
 import { hintOf, resultHint } from "./python/hints.ts";
 
 /** A part of the cut, on one line, that the new function spells differently. */
-export interface Respelling extends Range {
+interface Respelling extends Range {
   text: string;
 }
 

@@ -10,7 +10,7 @@ import { initialiser, isDigestible } from "./pipeline.ts";
 import { assigned, isSpeltAlike, localOf } from "./shapes.ts";
 
 /** A loop that only adds pieces to one variable. */
-export interface Accumulation {
+interface Accumulation {
   name: string;
   start: Expression;
   piece: Expression;

@@ -7,7 +7,7 @@ import { isBuildOutput } from "./build-output.ts";
 import { isPackage } from "./find-root.ts";
 import { isWithin, lineage, realPathIfPresent } from "./paths.ts";
 
-export interface Entry {
+interface Entry {
   path: ProjectPath;
   /** By .gitignore. Such a file is listed only where an import could need it. */
   ignored: boolean;

@@ -5,7 +5,7 @@ import { download } from "./download.ts";
 import { maxBytes, maxCharacters, tooLarge } from "./limits.ts";
 import { type Source, textOf } from "./text.ts";
 
-export interface InputDocument {
+interface InputDocument {
   name: string;
   text: string;
 }

@@ -27,7 +27,7 @@ const lockSchema = z.object({
 
 export type LockEntry = z.infer<typeof entrySchema>;
 
-export interface Lock {
+interface Lock {
   /** By the way to the skill's folder. */
   skills: Record<string, LockEntry>;
   /** What `sha256sum` prints for the file as xiyou wrote it. */

@@ -12,7 +12,7 @@ export interface Range {
   measure?: "value" | "length" | undefined;
 }
 
-export interface BoundaryValue {
+interface BoundaryValue {
   value: string;
   valid: boolean;
 }

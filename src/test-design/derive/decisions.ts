@@ -1,7 +1,7 @@
 import { ModelFault } from "./fault.ts";
 import { type Assignment, type Choice, choicesOf, type Parameter, spelt } from "./parameters.ts";
 
-export interface Rule {
+interface Rule {
   /** A condition left out does not matter. */
   when: Assignment;
   outcome: string;

@@ -1,18 +1,18 @@
 import { ModelFault, refuseRepeats } from "./fault.ts";
 
-export interface Transition {
+interface Transition {
   from: string;
   event: string;
   to: string;
 }
 
-export interface Machine {
+interface Machine {
   initial: string;
   states: string[];
   transitions: Transition[];
 }
 
-export interface TransitionCoverage {
+interface TransitionCoverage {
   /** Each starts at the initial state. Together they take every transition. */
   paths: Transition[][];
   /** The invalid transitions: the events that a state has no transition for. */

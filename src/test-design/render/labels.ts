@@ -53,7 +53,7 @@ const en = {
   "non-functional": "non-functional",
 };
 
-export type Labels = typeof en;
+type Labels = typeof en;
 
 const zh: Labels = {
   id: "编号",

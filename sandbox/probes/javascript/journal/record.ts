@@ -2,7 +2,7 @@ import { openSync, writeSync } from "node:fs";
 import { relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 
-export type Outcome = "passed" | "failed" | "skipped";
+type Outcome = "passed" | "failed" | "skipped";
 
 /** From the judge: where the journal and the project's copy are, and what the ids of tests count from. */
 export interface Settings {

@@ -7,7 +7,7 @@ import { type Marked, mark, STATIC_IMPORT } from "./marks.ts";
 type CompilerOptions = TsConfigJson.CompilerOptions;
 
 /** What a file's project says of it. Each is looked up only if it matters. */
-export interface Setting {
+interface Setting {
   packageType: string | undefined;
   options(): CompilerOptions;
   hasPackage(specifier: string): boolean;

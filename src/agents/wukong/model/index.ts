@@ -42,7 +42,7 @@ export interface ConsultCard extends ModelCard {
   objection?: string;
 }
 
-export interface AssembleCard extends ModelCard {
+interface AssembleCard extends ModelCard {
   proposals: Proposal[];
 }
 

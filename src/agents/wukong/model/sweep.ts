@@ -10,7 +10,7 @@ import { names } from "./mentions.ts";
 import type { Unit } from "./types.ts";
 
 /** Wishes that no rewrite of one function can meet, such as a move or a new name, and the files that they concern. */
-export interface Sweep {
+interface Sweep {
   wishes: string[];
   files: ProjectPath[];
 }

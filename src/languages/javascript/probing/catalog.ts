@@ -22,7 +22,7 @@ import { Types } from "./types.ts";
 
 const NOWHERE: Es = { type: "", start: -1, end: 0 };
 
-export interface CatalogRequest {
+interface CatalogRequest {
   members: Member[];
   original: Parsed;
   candidate: Parsed | undefined;

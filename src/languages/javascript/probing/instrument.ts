@@ -40,7 +40,7 @@ interface Place {
   statement: number;
 }
 
-export interface Instrumented {
+interface Instrumented {
   /** With a call at each statement and branch that notes that it was reached. Lines stay where they were. */
   text: string;
   outline: Outline;

@@ -1,7 +1,7 @@
 import { bare, child, descendants, dotted, type Es, isFunction, keyOf, list } from "./estree.ts";
 
 /** Code that need not be reached: whole statements, and the outcome of a test that only leads to them. */
-export interface Needless {
+interface Needless {
   statements: Set<Es>;
   outcomes: Map<Es, "true" | "false">;
 }

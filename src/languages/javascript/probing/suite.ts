@@ -11,7 +11,7 @@ import { quoted } from "./spelling.ts";
 const SUPPORT: string = "xiyou-support.cjs";
 const SUPPORT_NAMES: string[] = ["Fails", "assertLike", "interfaceOf", "sceneOf", "shared", "show", "throws"];
 
-export interface SuiteRequest {
+interface SuiteRequest {
   file: string;
   framework: Framework;
   alias: string;

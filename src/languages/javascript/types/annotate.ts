@@ -21,7 +21,7 @@ export interface Annotation {
   servedAt?: number;
 }
 
-export interface AnnotationRequest {
+interface AnnotationRequest {
   file: ProjectPath;
   before: string;
   after: string;

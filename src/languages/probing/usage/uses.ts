@@ -25,7 +25,7 @@ export const GUESSES = {
 
 export type Guess = keyof typeof GUESSES;
 /** How well each type fits a use. `rest` is for those not listed. */
-export type Fit = Partial<Record<Guess | "rest", number>>;
+type Fit = Partial<Record<Guess | "rest", number>>;
 
 const UNFIT = 0.004;
 const NUMBERS: Fit = { int: 1, float: 1, decimal: 1, array: 1 };

@@ -11,7 +11,7 @@ import { editableFolders, installationPaths, isSafeToRead } from "./installation
 import { remember } from "./remember.ts";
 import { runScript } from "./run-script.ts";
 
-export interface PythonRequest {
+interface PythonRequest {
   root: string;
   /** `--python`: an executable, a name on PATH, or an environment's folder. */
   python?: string;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { lineage } from "../../../run/workspace/paths.ts";
 import type { ProjectPath } from "../../types.ts";
 
-export interface ImportStatement {
+interface ImportStatement {
   /** The number of leading dots. */
   level: number;
   module: string;

@@ -5,7 +5,7 @@ import type { ProjectPath, Workspace } from "../../types.ts";
 import { importStatements } from "./import-scan.ts";
 import { pythonOf } from "./toolchain.ts";
 
-export interface ModuleLocation {
+interface ModuleLocation {
   /** Dotted. A stem that is no identifier keeps its spelling, with `_` for any dot. */
   name: string;
   importRoot: ProjectPath;

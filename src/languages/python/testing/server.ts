@@ -7,7 +7,7 @@ import type { JobContext, PythonToolchain } from "../../types.ts";
 import { probesFolder } from "../project/index.ts";
 import { frameworkOf, pythonOf } from "../project/toolchain.ts";
 
-export interface Server {
+interface Server {
   ask(request: object): Promise<Answer>;
   stop(): Promise<void>;
 }

@@ -31,7 +31,7 @@ const GUESSABLE: Guess[] = [
   "object",
 ];
 
-export interface CatalogRequest {
+interface CatalogRequest {
   survey: Survey;
   original: Py;
   candidate: Py | undefined;

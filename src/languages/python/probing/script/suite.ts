@@ -15,7 +15,7 @@ const SUPPORT = "xiyou_support";
 const SUPPORT_NAMES: string[] =
   "Fails Scene assert_exactly assert_like assert_words describe interface is_hashable raises shared".split(" ");
 
-export interface SuiteRequest {
+interface SuiteRequest {
   target: Target;
   view: AttributeView;
   framework: TestFramework;
