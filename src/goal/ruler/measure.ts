@@ -8,7 +8,7 @@ import { type BenchmarkRun, runBenchmark } from "./run-benchmark.ts";
 import { inUnit, readScore } from "./score.ts";
 import { suspectChanges } from "./suspect-changes.ts";
 
-interface MeasureOptions {
+export interface MeasureOptions {
   /** The best version so far. Without one, the changes are only measured. */
   rival?: Changes;
   /** In milliseconds since the epoch. */
