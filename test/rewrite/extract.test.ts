@@ -264,7 +264,7 @@ describe("its name comes from", () => {
   });
 
   it("no comment that lacks a noun", () => {
-    expect(named(body("g()", "# Find next ; and =", "if a > b: # <>", "    g(a)", "    h(b)"))).toBeUndefined();
+    expect(named(def("g()", "# Find next ; and =", "if a > b: # <>", "    g(a)", "    h(b)"))).toBeUndefined();
   });
 
   it("nowhere, if nothing says what the code is for", () => {

@@ -184,7 +184,7 @@ describe.concurrent("loading JavaScript", () => {
     const context = await projectOf({ "package.json": "{}", "m.ts": "export const a = 1;" });
     const candidate = { "m.ts": "namespace N { export const a = 1; }\nexport const a = N.a;" };
     expect(await openJavaScript(context, "m.ts", [], candidate)).toMatch(
-      /^cannot load m.ts: it has a namespace.*typescript/,
+      /^The new version was stopped while loading: cannot load m.ts: it has a namespace.*typescript/,
     );
   });
 

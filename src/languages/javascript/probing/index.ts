@@ -98,7 +98,7 @@ export async function openJavaScript(
       await close();
       return (
         before?.probe.failure ??
-        (after?.limit ? `${NEW_VERSION}, while it loads, ${after.limit}.` : "it could not be read")
+        (after?.limit ? `${NEW_VERSION} was stopped while loading: ${after.limit}.` : "it could not be read")
       );
     }
     const script = scriptWriter(spelling, alias, (key) => key);
