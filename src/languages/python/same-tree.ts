@@ -1,5 +1,5 @@
-import { asset } from "../../run/assets.ts";
 import type { JobContext, ProjectPath, Sources } from "../types.ts";
+import { runScript } from "./project/run-script.ts";
 import { pythonOf } from "./project/toolchain.ts";
 
 /** The files that differ only in comments, layout or line ends, by the interpreter's own syntax tree. */
@@ -8,18 +8,11 @@ export async function withSameTree(context: JobContext, before: Sources, after: 
     .map(([file, text]): [ProjectPath, [string, string]] => [file, [text, after[file] ?? ""]])
     .filter(([, [old, fresh]]) => roughly(old) === roughly(fresh));
   if (pairs.length === 0) return [];
-  const { scratch } = context.workspace;
-  const python = pythonOf(context.workspace);
-  const script = asset("sandbox/probes/python/ask_same_tree.py");
-  const { exitCode, stdout } = await context.sandbox.run({
-    purpose: "toolchain",
-    command: [python.executable, "-B", "-I", "-S", script],
-    cwd: scratch,
-    read: [...python.readPaths, script],
-    write: [scratch],
-    stdin: JSON.stringify(Object.fromEntries(pairs)),
-    limits: { seconds: 60 },
-  });
+  const { sandbox, workspace } = context;
+  const { executable, readPaths } = pythonOf(workspace);
+  const stdin = JSON.stringify(Object.fromEntries(pairs));
+  const launch = { sandbox, executable, readPaths, flags: ["-I", "-S"], stdin, limits: { seconds: 60 } };
+  const { exitCode, stdout } = await runScript("same_tree", launch);
   return exitCode === 0 ? (JSON.parse(stdout) as ProjectPath[]) : [];
 }
 

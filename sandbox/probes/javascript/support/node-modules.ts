@@ -70,13 +70,8 @@ export class NodeModules implements Modules {
       const { code = "", name, message } = error as NodeJS.ErrnoException;
       if (NOT_REQUIRABLE.test(code + name)) return undefined;
       // The project may catch this and do without, which it would not do outside the sandbox.
-      return /MODULE_NOT_FOUND|EACCES/.test(code)
-        ? stop(`cannot load ${path}: ${message.split("\n")[0]}`)
-        : raise(error);
+      if (/MODULE_NOT_FOUND|EACCES/.test(code)) stop(`cannot load ${path}: ${message.split("\n")[0]}`);
+      throw error;
     }
   }
-}
-
-function raise(error: unknown): never {
-  throw error;
 }

@@ -102,11 +102,7 @@ class Survey:
                 continue
             for name, member in vars(base).items():
                 if name not in members:
-                    members[name] = {
-                        "name": name,
-                        "inherited": base is not kind,
-                        **self._class_member(kind, name, member),
-                    }
+                    members[name] = {"name": name, **self._class_member(kind, name, member)}
         return list(members.values())
 
     def _class_member(self, kind: type, name: str, member: Any) -> dict[str, Any]:

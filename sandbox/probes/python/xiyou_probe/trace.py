@@ -56,20 +56,10 @@ def _compare(point: int, name: str, left: Any, right: Any) -> Any:
             gap = left - right
         except OverflowError:
             gap = 0
-        hits.add(
-            point
-            + (
-                3
-                if gap == 0
-                else (4 if gap <= 1 else 5 if gap <= 16 else 6)
-                if gap > 0
-                else 2
-                if gap >= -1
-                else 1
-                if gap >= -16
-                else 0
-            )
-        )
+        if gap > 0:
+            hits.add(point + (4 if gap <= 1 else 5 if gap <= 16 else 6))
+        else:
+            hits.add(point + (3 if gap == 0 else 2 if gap >= -1 else 1 if gap >= -16 else 0))
     if len(operands) < MOST_COMPARISONS or point in operands:
         operands[point] = (left, right)
     return _OPERATORS[name](left, right)

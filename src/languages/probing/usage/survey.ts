@@ -19,7 +19,6 @@ export interface Member extends Signature {
   type?: string | null;
   value?: Value | null;
   setter?: Signature;
-  inherited?: boolean;
 }
 
 export interface SurveyedClass {

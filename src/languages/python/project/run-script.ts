@@ -11,12 +11,13 @@ interface ScriptLaunch {
   scratch?: string;
   env?: Record<string, string>;
   stdin?: string;
+  limits?: { seconds: number };
   signal?: AbortSignal;
 }
 
 /** Puts one question to an interpreter, inside the sandbox, with a script that ships beside the test runner. */
 export async function runScript(
-  name: "syntax" | "oldest" | "toolchain" | "importable" | "bytecode",
+  name: "syntax" | "oldest" | "toolchain" | "importable" | "bytecode" | "same_tree",
   launch: ScriptLaunch,
 ): Promise<Finished> {
   const { sandbox, executable, readPaths, flags, scratch, ...rest } = launch;
