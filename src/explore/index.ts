@@ -2,6 +2,7 @@ import { adapterOf } from "../languages/adapter.ts";
 import type { Pin, Specimen } from "../languages/probing/specimen.ts";
 import type { JobContext, Sources } from "../languages/types.ts";
 import { groupBy } from "../run/collections.ts";
+import { noCoverage, totalCoverage } from "../run/coverage.ts";
 import { aspectInWords } from "./evidence/aspects.ts";
 import { examplesIn } from "./inputs/examples.ts";
 import type { Ground } from "./search/ground.ts";
@@ -9,9 +10,7 @@ import { loadLesson, saveLesson } from "./search/lesson.ts";
 import { pinsOf } from "./search/pins.ts";
 import { lineOf, WHOLE_MODULE } from "./search/public-name.ts";
 import { Search } from "./search/search.ts";
-import type { AttackRequest, Counterexample, Coverage, Findings, LearnRequest } from "./types.ts";
-
-const NOTHING: Coverage = { lines: { reached: 0, total: 0 }, branches: { reached: 0, total: 0 } };
+import type { AttackRequest, Counterexample, Findings, LearnRequest } from "./types.ts";
 
 /** Finds out what the original does, and writes a suite that pins it. */
 export function learn(context: JobContext, request: LearnRequest): Promise<Findings> {
@@ -36,8 +35,8 @@ async function explore(
     tests: [],
     testNames: [],
     inputsTried: 0,
-    coverage: { original: NOTHING },
-    changed: NOTHING,
+    coverage: { original: noCoverage },
+    changed: noCoverage,
     gaps: [],
     masked: [],
   };
@@ -105,8 +104,8 @@ async function search(
     tests: files,
     testNames: names,
     inputsTried: searching.inputsTried,
-    coverage: { original: original ?? NOTHING, candidate },
-    changed: grounds.map((ground) => ground.coverage(ground.counted)).reduce(sum),
+    coverage: { original: original ?? noCoverage, candidate },
+    changed: totalCoverage(grounds.map((ground) => ground.coverage(ground.counted))),
     // With a difference in hand the search stops early, and what it did not reach says nothing.
     gaps: counterexample && !request.isGate ? [] : grounds.flatMap((ground) => ground.gaps(file)),
     dead: grounds[1]?.dead(file),
@@ -142,12 +141,4 @@ function changedFunctions(grounds: Ground[]): Record<string, number[]> {
   return Object.fromEntries(
     [...groupBy(inner, ({ scope }) => scope)].map(([scope, own]) => [scope, own.map(({ line }) => line)]),
   );
-}
-
-function sum(one: Coverage, other: Coverage): Coverage {
-  const add = (key: keyof Coverage): Coverage["lines"] => ({
-    reached: one[key].reached + other[key].reached,
-    total: one[key].total + other[key].total,
-  });
-  return { lines: add("lines"), branches: add("branches") };
 }

@@ -1,4 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { Search } from "../../src/explore/search/search.ts";
+import { adapterOf } from "../../src/languages/adapter.ts";
+import { SKIPPED } from "../../src/languages/probing/endings.ts";
+import { contextFor } from "../project/projects.ts";
 import { attacked, briefly } from "./verdicts.ts";
 
 describe.concurrent("special values in a changed condition", { timeout: 60_000 }, () => {
@@ -53,6 +57,22 @@ describe.concurrent("special values in a changed condition", { timeout: 60_000 }
     ],
   ])("does not take %s for NaN in Python", async (_, before, change) => {
     expect((await attacked(before, change, briefly)).verdict).toBe("same");
+  });
+
+  const negated = "export const f = (m: number, n: number) => [m <= 1 || m !== m, !(n > 0)];";
+  it.each([
+    ["a special value", "export const f = (m: number, n: number) => [!(m > 1), n <= 0];", "f"],
+    ["the check of the interface", negated.replace("export", ""), "public interface"],
+  ])("plays %s again that a probe left out of its batch", async (_, after, label) => {
+    const request = { file: "m.ts", candidate: { "m.ts": after }, projectTests: [], seed: 1, budgetMs: 0 };
+    const context = await contextFor({ "m.ts": negated });
+    const specimen = await adapterOf("m.ts").open(context, "m.ts", [], request.candidate);
+    const { play } = specimen.candidate;
+    specimen.candidate.play = async ([first, ...rest], manner) =>
+      first ? [...(await play([first], manner)), ...rest.map(() => SKIPPED)] : [];
+    const search = new Search(specimen, request);
+    await search.run([], 0).finally(() => specimen.close());
+    expect(search.witnesses.get("f")?.scenario[0].action.label).toBe(label);
   });
 
   it("passes a condition that is turned soundly", async () => {

@@ -1,3 +1,4 @@
+import { SKIPPED } from "../../languages/probing/endings.ts";
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Manner, Mask, Played, Script, Specimen } from "../../languages/probing/specimen.ts";
 import { type Comparison, compare } from "./compare.ts";
@@ -29,6 +30,11 @@ export async function tryAll(specimen: Specimen, scenarios: Scenario[], manner?:
     const [before = { steps: [] }, after] = [originals[index], candidates?.[index]];
     return { scenario, script, before, after, ...compare(scenario, before, after) };
   });
+}
+
+/** Whether a probe left it out, after slow or fatal scenarios earlier in its batch. */
+export function isSkipped({ before, after }: Trial): boolean {
+  return before.ended === SKIPPED.ended || after?.ended === SKIPPED.ended;
 }
 
 /** Runs the original again, elsewhere, and compares anew without what turned out to vary. */

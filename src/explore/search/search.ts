@@ -2,7 +2,7 @@ import type { SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
 import { aspectInWords } from "../evidence/aspects.ts";
 import { chokesOnOddNumber } from "../evidence/compare.ts";
-import { type Trial, tryAll, withMasks } from "../evidence/trials.ts";
+import { isSkipped, type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import type { Tools } from "../inputs/draft.ts";
 import { Experience } from "../inputs/experience.ts";
 import { Numbers } from "../inputs/numbers.ts";
@@ -125,6 +125,7 @@ export class Search {
         return;
       }
       const trials = await tryAll(this.specimen, fresh.splice(0, LARGEST_BATCH / 2));
+      fresh.push(...skippedIn(trials));
       await this.digest(trials.filter((trial) => !chokesOnOddNumber(trial)));
       signal?.throwIfAborted();
     }
@@ -149,11 +150,13 @@ export class Search {
         checks.splice(checks.indexOf(scenario), 1, ...(rest.length > 0 ? [rest] : []));
         return rest.length > 0 ? [rest] : [];
       });
+      // A patient batch always plays its first scenario, so this comes to an end.
+      open.push(...skippedIn(trials));
     }
   }
 
   private async digest(sent: Trial[]): Promise<void> {
-    const played = sent.filter(({ before, after }) => before.ended !== "invalid" && after?.ended !== "invalid");
+    const played = sent.filter((trial) => !isSkipped(trial));
     const trials = this.request.knowsCallers ? await this.withinCallers(played) : played;
     const { experience } = this.tools;
     this.inputsTried += trials.length;
@@ -221,4 +224,8 @@ export class Search {
       }
     }
   }
+}
+
+function skippedIn(trials: Trial[]): Scenario[] {
+  return trials.filter(isSkipped).map(({ scenario }) => scenario);
 }
