@@ -21,7 +21,7 @@ export interface Gap {
   /** The dotted name of the function that holds it; empty at the top of the file. */
   scope: string;
   reason: string;
-  /** It ran, but not so that a change to state could show. Running it once more does not close the gap. */
+  /** What it leaves in state or in a setting was not seen. Merely running it does not close the gap. */
   isUnseen?: boolean;
 }
 

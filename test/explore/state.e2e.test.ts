@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { withWrittenTests } from "../../src/agents/bajie/written-tests.ts";
+import { contextFor } from "../project/projects.ts";
 import { attacked, briefly } from "./verdicts.ts";
 
 const locked = (read: string) =>
@@ -61,6 +63,24 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     const others = { "usage.py": "_seen = []\ndef record(n):\n  _seen.append(n)\n" };
     const before = "from usage import record\ndef f(n: int):\n  record(n + 1)";
     expect((await attacked(before, twice, { others, ...briefly })).verdict).toBe("unverified");
+  });
+
+  it("lets no test close a changed setting that the search did not reach", async () => {
+    const before = `import hashlib, socket${locked("0").replace("return 0", "socket.setdefaulttimeout(1)")}`;
+    const { gaps } = await attacked(before, ["timeout(1)", "timeout(2)"], briefly);
+    expect(gaps.filter(({ line }) => line === 4).map(({ isUnseen }) => isUnseen)).toEqual([true, true]);
+  });
+
+  it("lets no written test close an unread write by running its line without writing", async () => {
+    const before = `import hashlib\n_t = []\ndef add(n: int):\n  m = n + 1\n  if n > 5:\n    _put(m)\n  return 0\ndef _put(m):\n  _t.append(m)${locked("_t")}`;
+    const found = await attacked(before, twice, briefly);
+    const request = { file: "shop.py", candidate: { "shop.py": found.after }, projectTests: [], seed: 1, ...briefly };
+    const test = "import shop\ndef test_small():\n    assert shop.add(1) == 0\n";
+    const { findings, refused } = await withWrittenTests(await contextFor({ "shop.py": before }), request, found, [
+      test,
+    ]);
+    expect(refused).toEqual([]);
+    expect(findings.gaps).toContainEqual(expect.objectContaining({ line: 4, isUnseen: true }));
   });
 
   it("passes a change beside a setting that stays", async () => {

@@ -109,7 +109,7 @@ function merged(
   const required = unreached();
   for (const { trial } of agreeing) focus.credit(trial);
   const left = unreached();
-  const gaps = found.gaps.filter((gap) => left.has(placeOf(gap)) || !required.has(placeOf(gap)));
+  const gaps = found.gaps.filter((gap) => gap.isUnseen || left.has(placeOf(gap)) || !required.has(placeOf(gap)));
   return { ...all, gaps, changed: changedCoverage([found], gaps) };
 }
 

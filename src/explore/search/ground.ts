@@ -181,6 +181,7 @@ export class Ground {
       const blockedBefore = this.obstacles.get(point) ?? this.obstacleIn(this.statementAt(point)?.scope);
       const unreached = blockedBefore ? `a call that leads there ${blockedBefore}` : REASONS[kind];
       const reason = (this.visits[point] || !blockedBefore ? owed?.get(point) : undefined) ?? unreached ?? "";
+      const isSetting = this.writes?.settings.some((each) => each === this.statementAt(point));
       return {
         file: this.statementAt(point)?.file ?? file,
         version: this.version,
@@ -188,7 +189,7 @@ export class Ground {
         kind: kind === "line" ? "line" : "branch",
         scope: this.unitAt(point),
         reason,
-        ...(points.some((each) => this.visits[each]) && { isUnseen: true }),
+        ...((isSetting || points.some((each) => this.visits[each])) && { isUnseen: true }),
       };
     });
   }

@@ -32,7 +32,7 @@ export class UnseenWrites {
     /** The names that a caller can look at. */
     private readonly visible: ReadonlySet<string>,
     /** Changed statements that set something outside the module, which no call of it reads back. */
-    private readonly settings: Statement[],
+    readonly settings: Statement[],
   ) {}
 
   /** The points that are still owed: writes that nothing has read, and readers that have not run since. Each with the reason. */
