@@ -76,6 +76,18 @@ it("checks files that are rewritten side by side, each against its own text", as
   expect(await Promise.all([a.typeFaults("bad\n"), b.typeFaults("good\n")])).toEqual([[{ line: 1, code: "misc" }], []]);
 });
 
+it.each([
+  ["cannot start", 'raise SystemExit("No module named mypy")', ["No module named mypy"]],
+  ["stops short", 'print("b.py: error: Duplicate module\\nFound 1 error")\nraise SystemExit(2)', ["Duplicate module"]],
+  ["finds a fault elsewhere", 'print("b.py:1: error: Wrong  [misc]")\nraise SystemExit(1)', []],
+])("warns once, or not at all, of a mypy that %s", async (_, program, causes) => {
+  const warnings = [];
+  const context = await contextFor({ "a.py": "", "mypy.ini": "[mypy]", "mypy.py": program });
+  const { typeFaults } = await styleOf(context, "a.py", "", (message) => warnings.push(message));
+  expect([await typeFaults("x = 1\n"), await typeFaults("x = 2\n")]).toEqual([[], []]);
+  expect(warnings).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+});
+
 it("keeps a formatted file formatted, moved lines included", async () => {
   const call = "print(\n            first_argument, second_argument\n        )";
   const text = `def f(a, b):\n    if a and b or a.c and b.c:\n        return 1\n    else:\n        ${call}\n`;
