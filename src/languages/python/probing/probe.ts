@@ -76,8 +76,11 @@ export class PythonProbe {
       const answer = await this.ask<Played[]>(`${fork} ${JSON.stringify(request)}`);
       if (!(answer instanceof ProbeEnded)) played.push(...answer);
       else if (request.scenarios.length === 1) played.push({ steps: [], ended: answer.deed });
-      // Which of a lost batch was at fault shows only one by one.
-      else most = 1;
+      else {
+        // Which of a lost batch was at fault shows only one by one. Neither the budget nor a slow import may hide that.
+        await this.load();
+        [most, until] = [1, Number.POSITIVE_INFINITY];
+      }
       until = Math.min(until, performance.now() + MS_AFTER_A_CRASH);
     }
     return played.slice(0, scripts.length);
