@@ -72,7 +72,7 @@ describe.concurrent("special values in a changed condition", { timeout: 60_000 }
       first ? [...(await play([first], manner)), ...rest.map(() => SKIPPED)] : [];
     const search = new Search(specimen, request);
     await search.run([], 0).finally(() => specimen.close());
-    expect(search.witnesses.get("f")?.scenario[0].action.label).toBe(label);
+    expect(search.witnesses.byName.get("f")?.scenario[0].action.label).toBe(label);
   });
 
   it("passes a condition that is turned soundly", async () => {
