@@ -43,6 +43,31 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     expect(gaps).toContainEqual(expect.objectContaining({ scope: "add", isUnseen: true }));
   });
 
+  const kept = (start: string, write: string) =>
+    `import hashlib\ndef make(n: int):\n  t = ${start}\n  def add(n: int):\n    ${write}${locked("str(t)").replaceAll("\n", "\n  ")}\n  return add, report`;
+  const keptJs = (start: string, write: string) =>
+    `exports.make = (n) => {\n  let t = ${start};\n  const exports = {};\n  exports.add = (n) => {\n    ${write};\n  };${lockedJs("String(t)")}\n  return exports;\n};`;
+  it.each([
+    ["shop.py", kept("0", "nonlocal t\n    t += n + 1")],
+    ["shop.py", kept("[]", "t.append(n + 1)")],
+    ["shop.py", kept("n + 1", "pass")],
+    ["shop.py", `${kept("n + 1", "pass").replace("make", "_make")}\nadd, report = _make(3)`],
+    ["m.js", keptJs("0", "t += n + 1")],
+    ["m.js", keptJs("[]", "t.push(n + 1)")],
+  ])("is unverified while nothing reads what a closure keeps in %s: %j", async (file, before) => {
+    const { verdict, gaps } = await attacked(before, twice, { file, budgetMs: 1500 });
+    expect(verdict).toBe("unverified");
+    const reader = before.split("\n").findIndex((line) => /return (str|String)\(t\)/.test(line)) + 1;
+    expect(gaps.map(({ line }) => line)).toContain(reader);
+  });
+
+  it.each([
+    "def make():\n  t = 0\n  def add(n: int):\n    nonlocal t\n    t += n + 1\n  return add, lambda: t",
+    `import hashlib\ndef f(n: int):\n  t = n + 1${locked("t").replaceAll("\n", "\n  ")}\n  return t, report("a")`,
+  ])("passes a sound change to a closure's variable that is read, or ends with the call: %j", async (before) => {
+    expect((await attacked(before, ["n + 1", "1 + n"], { budgetMs: 1500 })).verdict).toBe("same");
+  });
+
   it("does not ask the function that builds a table to reach all its branches", async () => {
     const before =
       "_t = {}\ndef _on(n):\n  if n in _t:\n    raise KeyError(n)\n  _t[n] = n + 1\n_on(1)\ndef f():\n  return _t[1]";
@@ -86,6 +111,39 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
   it("passes a change beside a setting that stays", async () => {
     const before = "import logging\ndef f(n: int):\n  logging.basicConfig(level=10)\n  return n + 1";
     expect((await attacked(before, ["n + 1", "1 + n"], briefly)).verdict).toBe("same");
+  });
+
+  const wait = "socket.setdefaulttimeout";
+  const plain = `import socket\nt = 1\ndef f(on: bool, t: bool):\n  if on:\n    ${wait}(t)`;
+  const extracted = (parameter: string, argument: string) =>
+    `import socket\nt = 1\ndef _set(${parameter}):\n  ${wait}(t)\ndef f(on: bool, t: bool):\n  if on:\n    _set(${argument})`;
+  const guarded = (test: string) => [`if on:\n    ${wait}`, `if ${test}:\n    return\n  ${wait}`];
+  it.each([
+    ["a helper is extracted", "same", plain, extracted("t", "t")],
+    ["the helper gets another value", "unverified", plain, extracted("t", "on")],
+    ["the helper reads another variable", "unverified", plain, extracted("", "")],
+    ["a guard takes the place of the condition", "same", plain, guarded("not on")],
+    ["the guard is the wrong way round", "unverified", plain, guarded("on")],
+    [
+      "a guard changes",
+      "unverified",
+      `import socket\ndef f(n: int):\n  if n + 1 > 5:\n    return\n  ${wait}(1)`,
+      twice,
+    ],
+    [
+      "a variable is renamed",
+      "same",
+      `import socket\ndef f():\n  a = 3; ${wait}(a)`,
+      [`a = 3; ${wait}(a)`, `b = 3; ${wait}(b)`],
+    ],
+    [
+      "a variable hides the import",
+      "same",
+      "import queue\ndef f(n: int):\n  queue = []\n  queue.append(n + 1)\n  return queue",
+      ["n + 1", "1 + n"],
+    ],
+  ])("judges a setting where %s as %s", async (_, verdict, before, change) => {
+    expect((await attacked(before, change, { budgetMs: 1000 })).verdict).toBe(verdict);
   });
 
   it("follows a rare write with a call that reads it", async () => {

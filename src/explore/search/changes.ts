@@ -53,6 +53,8 @@ export function changesBetween(first: Probe, second: Probe, catalog: Catalog, se
     madeAtImport(first, changes.original),
     madeAtImport(second, new Set([...changes.candidate, ...added.flat()])),
   ];
+  for (const reader of made[0]?.readers ?? []) changes.original.add(reader);
+  for (const reader of made[1]?.readers ?? []) changes.candidate.add(reader);
   const isRebuilt = (name: string, scope: string): boolean =>
     made.some(({ names }) => names.has(name)) && !made.some(({ builders }) => builders.has(scope));
   const isOtherNow = (name: string, file?: string): boolean => {

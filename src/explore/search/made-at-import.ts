@@ -4,12 +4,13 @@ import { stateOf } from "./state.ts";
 
 /**
  * The names that changed code fills while the module is imported, although the statement that binds them reads as it did:
- * a table that a changed loop, helper or decorator builds, and what is made from that. Also the functions that build them.
+ * a table that a changed loop, helper or decorator builds, and what is made from that. Also the functions that build them,
+ * and the statements that read what such code left in a closure.
  */
 export function madeAtImport(
   probe: Probe,
   changed: ReadonlySet<Statement>,
-): { names: Set<string>; builders: Set<string> } {
+): { names: Set<string>; builders: Set<string>; readers: Statement[] } {
   const { statements, points } = probe.outline;
   const ran = new Set(probe.loaded.hits.flatMap((point) => statements[points[point]?.statement ?? -1] ?? []));
   const top = statements.filter((each) => !each.scope && !each.file && ran.has(each));
@@ -40,9 +41,11 @@ export function madeAtImport(
     // As in `fill(TABLE)`.
     if (called.size > 0) for (const name of statement.reads) if (variables.has(name)) names.add(name);
   }
-  for (const { name, writers } of helpers.size > 0 ? stateOf(probe) : [])
-    if (writers.some((writer) => helpers.has(writer))) names.add(name.replace("#", ""));
-  return { names, builders: new Set([...helpers].map(({ scope }) => scope)) };
+  const states = helpers.size > 0 ? stateOf(probe, (each) => changed.has(each)) : [];
+  const written = states.filter(({ writers }) => writers.some((writer) => helpers.has(writer)));
+  for (const { name, isInClosure } of written) if (!isInClosure) names.add(name.replace("#", ""));
+  const readers = written.flatMap((state) => (state.isInClosure ? state.readers : []));
+  return { names, builders: new Set([...helpers].map(({ scope }) => scope)), readers };
 }
 
 function isDefinition({ defines, signature }: Statement): boolean {

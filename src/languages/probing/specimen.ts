@@ -47,9 +47,11 @@ export interface Probe {
   stateUses(file?: string): StateUse[];
 }
 
-/** A place where a function touches a variable of the module, or a field. */
+/** A place where a function touches a variable of the module or of a closure, or a field. */
 export interface StateUse {
   name: string;
+  /** For a closure's variable: where the function that makes it starts, and whether this place is in that function itself. */
+  closure?: { maker: number; isInMaker: boolean };
   /** It belongs to the module or a class, and not to one object. */
   isShared: boolean;
   /** Where its statement starts, and where it stands. */

@@ -1,4 +1,5 @@
 import type { StateUse } from "../probing/specimen.ts";
+import { outlastingCheck } from "./closures.ts";
 import type { Language } from "./language.ts";
 import { lineFinder } from "./lines.ts";
 import { type Binding, resolveScopes } from "./scopes.ts";
@@ -10,7 +11,9 @@ const ALTERS: RegExp =
 const HANDS_OUT_A_PART: RegExp = /^(get|setdefault|find|values|items|entries)$/;
 const SELF: RegExp = /^(self|this|cls)$/;
 
-/** Where functions read or write what outlasts a call: the module's variables, and the fields of classes and objects. */
+type Kept = Pick<StateUse, "name" | "isShared" | "closure">;
+
+/** Where functions read or write what outlasts a call: the variables of the module and of closures, and the fields of classes and objects. */
 export function stateUsesIn(language: Pick<Language, "parse" | "scopeRules">, text: string): StateUse[] {
   const source = language.parse(text);
   const scopes = resolveScopes(source, language.scopeRules);
@@ -18,9 +21,10 @@ export function stateUsesIn(language: Pick<Language, "parse" | "scopeRules">, te
   const names = namesIn(source.root);
   const isClass = ({ references }: Binding): boolean => references.some(({ parent }) => parent?.kind === "class");
   const madeAtTop = new Set(names.filter((name) => isCalled(name) && !homeOf(name)).map(({ name }) => name));
+  const outlasts = outlastingCheck(scopes);
 
   /** The state that a name leads to, and whether every caller meets the same. */
-  const stateOf = (name: Name, hops: number): Pick<StateUse, "name" | "isShared"> | undefined => {
+  const stateOf = (name: Name, hops: number): Kept | undefined => {
     const [binding, { parent }] = [scopes.bindingOf(name), name];
     const isOuter = binding !== undefined && (binding.scope.kind === "module" || isWrapper(binding.scope.node));
     if (SELF.test(name.name) || (isOuter && isClass(binding))) {
@@ -31,20 +35,32 @@ export function stateUsesIn(language: Pick<Language, "parse" | "scopeRules">, te
       return { name: parent.name, isShared };
     }
     if (isOuter) return isVariable(binding) ? { name: name.name, isShared: true } : undefined;
-    // After `bucket = table[key]`, a change to the bucket is one to the table.
-    const holders = hops > 0 && name.use === "read" ? (binding?.references.flatMap(takenFrom) ?? []) : [];
+    if (binding?.isCaptured && isVariable(binding) && binding.references.some((each) => outlasts(each, binding))) {
+      const closure = { maker: binding.scope.node.start, isInMaker: !outlasts(name, binding) };
+      return { name: name.name, isShared: false, closure };
+    }
+    return holderOf(name, hops);
+  };
+  // After `bucket = table[key]`, a change to the bucket is one to the table.
+  const holderOf = (name: Name, hops: number): Kept | undefined => {
+    const holders =
+      hops > 0 && name.use === "read" ? (scopes.bindingOf(name)?.references.flatMap(takenFrom) ?? []) : [];
     return holders.map((holder) => stateOf(holder, hops - 1)).find(Boolean);
   };
 
   return names.flatMap((name): StateUse[] => {
-    const state = name.use !== "redirect" && homeOf(name) && stateOf(name, 2);
-    if (!state) return [];
+    if (name.use === "redirect" || !homeOf(name)) return [];
+    const own = stateOf(name, 0);
+    const holder = !own || own.closure ? holderOf(name, 2) : undefined;
+    if (!(own || holder) || isParameter(name)) return [];
     const access = accessOf(source, name);
-    const isDirect = stateOf(name, 0) !== undefined;
-    if (!isDirect && access === "reads") return [];
     const statement = ancestors(name).find(({ parent }) => parent?.kind === "block") ?? name;
     const lines: StateUse["lines"] = [lineOf(statement.start), lineOf(name.start)];
-    return [{ ...state, lines, reads: isDirect && access !== "writes", writes: access !== "reads" }];
+    const writes = access !== "reads";
+    return [
+      ...(own ? [{ ...own, lines, reads: access !== "writes", writes }] : []),
+      ...(holder && writes ? [{ ...holder, lines, reads: false, writes }] : []),
+    ];
   });
 }
 
@@ -100,8 +116,14 @@ function takenFrom({ use, parent }: Name): Name[] {
 
 function isVariable({ references }: Binding): boolean {
   return references.some(
-    ({ use, parent }) => use !== "read" && !/^(function|import|declare)$/.test(parent?.kind ?? ""),
+    (name) =>
+      name.use !== "read" && (isParameter(name) || !/^(function|import|declare)$/.test(name.parent?.kind ?? "")),
   );
+}
+
+function isParameter(name: Name): boolean {
+  const home = homeOf(name);
+  return home !== undefined && "parameters" in home && home.parameters.some((each) => each.name === name);
 }
 
 function isOfClass(source: Source, self: Name, owner: Node & { kind: "class" }, field: string): boolean {
