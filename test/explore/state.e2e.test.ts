@@ -55,7 +55,7 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     ["m.js", keptJs("0", "t += n + 1")],
     ["m.js", keptJs("[]", "t.push(n + 1)")],
   ])("is unverified while nothing reads what a closure keeps in %s: %j", async (file, before) => {
-    const { verdict, gaps } = await attacked(before, twice, { file, budgetMs: 1500 });
+    const { verdict, gaps } = await attacked(before, twice, { file, budgetMs: 4000 });
     expect(verdict).toBe("unverified");
     const reader = before.split("\n").findIndex((line) => /return (str|String)\(t\)/.test(line)) + 1;
     expect(gaps.map(({ line }) => line)).toContain(reader);
@@ -65,7 +65,7 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     "def make():\n  t = 0\n  def add(n: int):\n    nonlocal t\n    t += n + 1\n  return add, lambda: t",
     `import hashlib\ndef f(n: int):\n  t = n + 1${locked("t").replaceAll("\n", "\n  ")}\n  return t, report("a")`,
   ])("passes a sound change to a closure's variable that is read, or ends with the call: %j", async (before) => {
-    expect((await attacked(before, ["n + 1", "1 + n"], { budgetMs: 1500 })).verdict).toBe("same");
+    expect((await attacked(before, ["n + 1", "1 + n"])).verdict).toBe("same");
   });
 
   it("does not ask the function that builds a table to reach all its branches", async () => {
@@ -143,7 +143,7 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
       ["n + 1", "1 + n"],
     ],
   ])("judges a setting where %s as %s", async (_, verdict, before, change) => {
-    expect((await attacked(before, change, { budgetMs: 1000 })).verdict).toBe(verdict);
+    expect((await attacked(before, change, verdict === "same" ? {} : briefly)).verdict).toBe(verdict);
   });
 
   it("follows a rare write with a call that reads it", async () => {
