@@ -157,7 +157,7 @@ test("nothing goes to a model until its cost is approved", async () => {
 
   const refused = await start();
   expect((await api("runs")).runs).toMatchObject([{ state: "waiting", approval: expect.stringContaining("$") }]);
-  expect((await api(`runs/${refused.id}/approve`, { approved: false })).summary).toContain("Nothing was sent");
+  expect((await api(`runs/${refused.id}/approve`, { approved: false })).summary).toContain("nothing was sent");
   expect(calls).toBe(0);
   const { id } = await start();
   await api(`runs/${id}/approve`, { approved: true });
