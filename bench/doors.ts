@@ -9,7 +9,7 @@ import { prepare, printTable } from "./tools.ts";
 const { values } = parseArgs({
   options: {
     only: { type: "string" },
-    pairs: { type: "string", default: "6" },
+    pairs: { type: "string", default: "20" },
     limit: { type: "string", default: "220" },
   },
 });
