@@ -146,6 +146,17 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     expect((await attacked(before, change, verdict === "same" ? {} : briefly)).verdict).toBe(verdict);
   });
 
+  it("counts a read that runs a lambda of the top level", async () => {
+    const before =
+      "import collections\n_t = collections.defaultdict(lambda: 1)\ndef get(key: bool):\n  return _t[key]\ndef reset():\n  _t.clear()";
+    expect((await attacked(before, ["_t.clear()", "dict.clear(_t)"])).verdict).toBe("same");
+  });
+
+  it("counts a write in a call that runs a lambda of the top level", async () => {
+    const before = `import hashlib\n_t = []\n_plain = lambda n: n\ndef add(n: int):\n  _t.append(_plain(n + 1))${locked("_t[:]")}`;
+    expect((await attacked(before, twice, briefly)).verdict).toBe("unverified");
+  });
+
   it("follows a rare write with a call that reads it", async () => {
     const before = "_t = 0\ndef add(n: int):\n  global _t\n  if n == 7919:\n    _t = n + 1\ndef total():\n  return _t";
     expect((await attacked(before, twice)).counterexample?.call).toBe("shop.add(7919)\nshop.total()");

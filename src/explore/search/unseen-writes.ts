@@ -88,8 +88,7 @@ export class UnseenWrites {
       const changed = hits.filter((point) => this.ground.isChanged[point]);
       if (changed.length === 0 && pending.size === 0) continue;
       const ran = new Set(hits.map((point) => this.ground.statementAt(point)));
-      // The module was loaded anew.
-      if ([...ran].some((statement) => statement?.scope === "")) {
+      if (hits.some((point) => this.isOfLoading(point))) {
         pending.clear();
         continue;
       }
@@ -112,6 +111,11 @@ export class UnseenWrites {
       for (const { ranAfter } of pending.keys()) for (const each of ran) ranAfter.add(this.homes.get(each));
     }
     return news;
+  }
+
+  /** Such a point runs only when the module is loaded anew. The body of a lambda at the top level also runs later. */
+  private isOfLoading(point: number): boolean {
+    return this.ground.statementAt(point)?.scope === "" && this.ground.outline.points[point]?.kind === "line";
   }
 
   private watch(): Watched[] {
