@@ -70,10 +70,8 @@ export async function bundle(): Promise<void> {
   ]);
   const define = { PRODUCT: JSON.stringify(product.name), HELP: JSON.stringify(help.name) };
   const launcher = await compile("src/cli/launch.ts", { format: "esm", define });
-  const landlock = await compile("sandbox/landlock/launcher.ts", {
-    format: "esm",
-    banner: { js: defineRequire },
-  });
+  // It starts for every confined process, and as an ES module it would take a third longer.
+  const landlock = await compile("sandbox/landlock/launcher.ts", { format: "cjs" });
   const inSandbox = (entry: string): Promise<Compiled> =>
     compile(`sandbox/probes/javascript/${entry}`, {
       format: "cjs",
@@ -111,7 +109,7 @@ export async function bundle(): Promise<void> {
     "index.js": library.text,
     "model-clients.js": clients.text,
     "graphs.js": served.text,
-    "landlock-launcher.js": landlock.text,
+    "landlock-launcher.cjs": landlock.text,
     "THIRD-PARTY-NOTICES.txt": licenceNotices([
       ...product.inputs,
       ...library.inputs,

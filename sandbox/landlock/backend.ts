@@ -14,7 +14,7 @@ export function landlock(highestAbi: number = Number.MAX_SAFE_INTEGER): Backend 
     name: "landlock",
     fix: "Use Linux 5.13 or later on x64 or arm64, with landlock in the kernel's lsm= list (in Docker, 23 or later).",
     confine({ command, env, rules, network }: Policy): Invocation {
-      const launcher = asset("dist", "landlock-launcher.js");
+      const launcher = asset("dist", "landlock-launcher.cjs");
       if (!existsSync(launcher)) throw new Error(`${launcher} is missing: run npm run build`);
       return {
         command: [process.execPath, launcher],

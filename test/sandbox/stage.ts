@@ -15,20 +15,16 @@ export async function createStage() {
   for (const name of ["koffi", "@koromix"]) {
     cpSync(join("node_modules", name), join(stage, "node_modules", name), { recursive: true });
   }
-  await build({
-    entryPoints: { driver: "test/sandbox/driver.ts", "landlock-launcher": "sandbox/landlock/launcher.ts" },
-    outdir: join(stage, "dist"),
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    external: ["koffi"],
-  });
+  const common = { bundle: true, platform: "node", external: ["koffi"] };
+  const [driver, launcher] = [join(stage, "dist/driver.js"), join(stage, "dist/landlock-launcher.cjs")];
+  await build({ ...common, entryPoints: ["test/sandbox/driver.ts"], outfile: driver, format: "esm" });
+  await build({ ...common, entryPoints: ["sandbox/landlock/launcher.ts"], outfile: launcher, format: "cjs" });
   const node = process.execPath.startsWith("/usr/") ? process.execPath : join(stage, "node");
   if (node !== process.execPath) cpSync(process.execPath, node);
 
   function start(job, uid) {
     const env = { PATH: process.env.PATH, HOST_TOKEN: "hunter2" };
-    const child = spawn(node, [join(stage, "dist/driver.js")], { uid, gid: uid, cwd: stage, env });
+    const child = spawn(node, [driver], { uid, gid: uid, cwd: stage, env });
     child.stdin.end(JSON.stringify(job));
     return child;
   }
