@@ -103,7 +103,8 @@ def _is_asked_by_the_world() -> bool:
     frame = _first_frame_outside()
     while frame.f_globals.get("__name__") in ("os", "collections.abc"):
         frame = frame.f_back
-    return bool(frame.f_globals.get("__name__", "").startswith("xiyou_support"))
+    # Each event loop asks whether to debug, which is no setting of the module's.
+    return bool(frame.f_globals.get("__name__", "").startswith(("xiyou_support", "asyncio.")))
 
 
 def _is_importing() -> bool:

@@ -6,22 +6,20 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from xiyou_support.describe import identity, is_own
-
 _ADDRESS = re.compile(r" at 0x\w+")
 
 
-def inner_state(values: Iterable[object]) -> dict[str, int]:
-    """A checksum for each private attribute of the module's own objects among `values`."""
+def inner_state(objects: Iterable[object]) -> dict[str, int]:
+    """A checksum for each private attribute of these objects."""
     found: dict[str, int] = {}
-    for value in {identity(value): value for value in values}.values():
-        if not is_own(type(value)):
-            continue
+    for value in objects:
         for name, held in getattr(value, "__dict__", {}).items():
             if name[0] == "_" and not callable(held):
                 try:
-                    text = _ADDRESS.sub("", repr(held))
+                    text = repr(held)
                 except Exception:
                     continue
+                if " at 0x" in text:
+                    text = _ADDRESS.sub("", text)
                 found[name] = zlib.crc32(text.encode("utf-8", "replace"), found.get(name, 0))
     return found

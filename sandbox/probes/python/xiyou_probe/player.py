@@ -86,7 +86,7 @@ class Player:
             except trace.Stopped as stopped:  # while describing
                 report = {"seen": {}, "hits": [], "cut": str(stopped)}
             if detailed:
-                report["state"] = dict(watch.texts)
+                report["state"] = watch.texts
             reports.append(report)
             # What follows a misuse is no evidence.
             if "cut" in report or "misuse" in report:
@@ -128,7 +128,7 @@ class Player:
                 report["handles"] = handles(result, self._subject.file, seen["result"])
                 seen.update(watch.sharing(target))
         seen.update(self._world.effects())
-        inner = inner_state(watch.values)
+        inner = watch.own and inner_state(watch.own.values())
         if inner:
             report["inner"] = inner
         self._note_leads(report, result, operands)

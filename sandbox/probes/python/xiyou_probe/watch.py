@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from types import FunctionType
 from typing import Any
 
-from xiyou_support.describe import ATOMS, attributes, describe, identity, is_mutable, mutable_parts, overlap
+from xiyou_support.describe import ATOMS, attributes, describe, identity, is_mutable, is_own, mutable_parts, overlap
 
-_CONTAINERS = (list, dict, set, tuple)
+_WHOLE = (list, dict, set, tuple, FunctionType)
 
 
 class Watch:
@@ -16,37 +16,40 @@ class Watch:
         self._mutables: dict[str, list[int]] = {}
         # An object is watched one attribute at a time, so that a change names just that one.
         self._parts: dict[str, dict[str, str]] = {}
-        # By source.
-        self.texts: dict[str, str] = {}
+        # The module's own objects, by identity.
+        self.own: dict[int, object] = {}
 
     @property
-    def values(self) -> Iterator[Any]:
-        return iter(self._values.values())
+    def texts(self) -> dict[str, str]:
+        """By source."""
+        return {name + path: text for name, parts in self._parts.items() for path, text in parts.items()}
 
     def add(self, name: str, value: object) -> str:
         """Returns its description."""
         if type(value) in ATOMS:
             return describe(value)
         self._values[name] = value
+        if is_own(type(value)):
+            self.own[identity(value)] = value
         self._look(name, value)
-        self._note(name)
         return self._parts[name].get("") or describe(value)
 
     def changes(self) -> dict[str, str]:
-        before, self.texts = self.texts, {}
+        found: dict[str, str] = {}
         # An object that has several names is described once.
         first_names: dict[int, str] = {}
         for name, value in self._values.items():
+            before = self._parts[name]
             first = first_names.setdefault(identity(value), name)
             if first == name:
                 self._look(name, value)
             else:
                 self._mutables[name], self._parts[name] = self._mutables[first], self._parts[first]
-            self._note(name)
-        if before == self.texts:
-            return {}
-        changed = (source for source in {**before, **self.texts} if before.get(source) != self.texts.get(source))
-        return {f"after {source}": self.texts.get(source, "missing") for source in changed}
+            now = self._parts[name]
+            if now != before:
+                changed = (path for path in {**before, **now} if before.get(path) != now.get(path))
+                found.update({f"after {name}{path}": now.get(path, "missing") for path in changed})
+        return found
 
     def sharing(self, name: str) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -68,13 +71,9 @@ class Watch:
 
     def _look(self, name: str, value: object) -> None:
         mutables = self._mutables[name] = []
-        shown = None if isinstance(value, _CONTAINERS) or not is_mutable(value) else attributes(value)
+        shown = None if isinstance(value, _WHOLE) or not is_mutable(value) else attributes(value)
         if shown:
             mutables.append(identity(value))
             self._parts[name] = {f".{attribute}": describe(held, mutables) for attribute, held in shown}
         else:
             self._parts[name] = {"": describe(value, mutables)}
-
-    def _note(self, name: str) -> None:
-        for path, text in self._parts[name].items():
-            self.texts[name + path] = text

@@ -184,6 +184,8 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     kind = type(value)
     if kind in ATOMS:
         return hex(value) if kind is int and value.bit_length() > 4000 else repr(value)
+    if kind is types.FunctionType:
+        return _function(value)
     key = identity(value)
     if key in inside:
         return "<cycle>"
@@ -301,10 +303,14 @@ def _opaque(value: Any) -> str | None:
         return f"<stream, {value.taken} taken>"
     private = is_own(type(value)) and type(value).__name__[0] == "_"
     if isinstance(value, _FUNCTIONS) or hasattr(value, "__wrapped__") or (private and callable(value)):
-        # A closure's own name is private. The name of what it wraps is the caller's.
-        wraps_a_double = getattr(value, "__module__", None) == "xiyou_support.doubles"
-        return f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
+        return _function(value)
     return _lazy_name(type(value))
+
+
+def _function(value: Any) -> str:
+    """A closure's own name is private. The name of what it wraps is the caller's."""
+    wraps_a_double = getattr(value, "__module__", None) == "xiyou_support.doubles"
+    return f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
 
 
 def _table(value: Any) -> dict[str, object]:
