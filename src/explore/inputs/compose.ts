@@ -1,29 +1,32 @@
 import type { Action, Link, Scenario, Step } from "../../languages/probing/inputs.ts";
 import { Draft, type Tools } from "./draft.ts";
-import { copyOf, edited, valuesIn } from "./values.ts";
+import { copyOf } from "./values.ts";
+import { LONGEST_WALK, Walks } from "./walks.ts";
 
 const MOST_STEPS = 14;
-export const LONGEST_WALK = 26;
 const ROLE_WEIGHTS: Partial<Record<NonNullable<Action["role"]>, number>> = { adjust: 0.25, look: 0.5, close: 0.1 };
 
 /** Builds scenarios: a call, what leads up to it, and what a caller would do with its result. */
 export class Composer {
   private readonly decks = new WeakMap<Action[], Map<number, Action[]>>();
+  private readonly walks: Walks;
 
   constructor(
     private readonly tools: Tools,
     private readonly actions: Action[],
     /** How much an action matters to the question in hand. */
     private readonly interest: (action: Action) => number,
-  ) {}
+  ) {
+    this.walks = new Walks(tools, actions, this);
+  }
 
   fresh(): Scenario {
     const { random, experience } = this.tools;
-    const draft = new Draft(this.tools);
     const action = this.pick(this.actions);
     if (!action) return [];
-    if (experience.hasMemory(action) && random.chance(this.actions.length > 40 ? 0.08 : 0.3))
-      return this.walk(draft, action);
+    const start = experience.hasMemory(action) ? action : random.pick(experience.actionsOnWhatChanges(action));
+    if (start && random.chance(this.actions.length > 40 ? 0.08 : 0.4)) return this.walks.from(start);
+    const draft = new Draft(this.tools);
     if (experience.settings.length > 0)
       for (let count = random.pick([0, 0, 1, 1, 2, 3]); count > 0; count--) this.addSetting(draft);
     if (random.chance(experience.stateful ? 0.6 : 0.08))
@@ -46,7 +49,7 @@ export class Composer {
     const draft = new Draft(this.tools, [...scenario]);
     draft.echo = 0.9;
     for (let count = this.tools.random.between(2, 6); count > 0; count--) this.addAnything(draft, false);
-    if (this.tools.random.chance(0.5)) this.sweep(draft);
+    if (this.tools.random.chance(0.5)) this.walks.askAboutEachKey(draft);
     return draft.steps.slice(0, LONGEST_WALK + 12);
   }
 
@@ -111,7 +114,7 @@ export class Composer {
   }
 
   /** With a `floor`, even an action that has nothing to do with the change gets a turn: it may set the stage. */
-  private pick(actions: Action[], floor = 0): Action | undefined {
+  pick(actions: Action[], floor = 0): Action | undefined {
     const { random, experience } = this.tools;
     // Nobody can call the methods of a private class unless something hands one out.
     const isPossible = ({ on }: Action): boolean =>
@@ -129,38 +132,6 @@ export class Composer {
     if (deck.length === 0 && actions.length > 0)
       deck.push(...random.several(actions, weight, Math.min(actions.length, 32)));
     return deck.pop();
-  }
-
-  /** Many calls about a few things. A cache or a history goes wrong only some way in. */
-  private walk(draft: Draft, start: Action): Scenario {
-    const { random, experience } = this.tools;
-    const on = start.on ? draft.obtain([start.on], 1) : undefined;
-    const options = start.on ? experience.actionsOn(start.on) : this.actions;
-    const echo = random.pick([0.4, 0.6, 0.8]);
-    // Leaving some actions out lets the others pile up.
-    const chosen = [start, ...random.times(random.between(3, 7), () => this.pick(options, 0.5) ?? start)];
-    for (let count = random.between(6, LONGEST_WALK); count > 0 && draft.steps.length < LONGEST_WALK; count--) {
-      draft.echo = draft.steps.length < 4 ? 0.15 : echo;
-      if (experience.settings.length > 0 && random.chance(0.15)) this.addSetting(draft);
-      const step = draft.add(random.pick(chosen), on);
-      if (step && step.action.role !== "open" && random.chance(0.7)) this.followUp(draft, step, 2);
-    }
-    this.sweep(draft);
-    return draft.steps;
-  }
-
-  /** Asks one question about each key that the scenario has named. */
-  private sweep(draft: Draft): void {
-    const asking = this.tools.random.pick(
-      draft.steps.filter(({ args, action }) => args.length === 1 && !args[0]?.items && !action.role),
-    );
-    const [key] = asking?.args ?? [];
-    if (!asking || !key) return;
-    const named = valuesIn(draft.steps).filter(
-      ({ kind, shape }) => kind === key.kind && shape?.name === key.shape?.name,
-    );
-    for (const atom of [...new Set(named.map((value) => value.atom))].slice(0, 6))
-      draft.push(asking.action, asking.on, [edited(key, { atom })]);
   }
 
   private addOn(draft: Draft, link: Link, type: string, careful: boolean, depth = 0): void {
@@ -182,7 +153,7 @@ export class Composer {
     if (closer) draft.add(closer, link);
   }
 
-  private addSetting(draft: Draft): void {
+  addSetting(draft: Draft): void {
     const { random, experience } = this.tools;
     draft.add(random.pick(experience.settings));
     if (experience.reimport && draft.steps.every(({ action }) => action.role === "setting") && random.chance(0.3))

@@ -45,6 +45,10 @@ export interface Tools {
 export class Draft {
   /** How often a new value repeats one that is already in the scenario. */
   echo = 0.35;
+  /** Leaves out next to nothing that is optional. By separate chances, many parts would seldom be there at once. */
+  private readonly isFull: boolean;
+  /** If not 0, plain names and numbers come from so few, and so meet often: as keys, in a graph, or in a tie. */
+  private readonly few: number;
   private readonly atoms: Value[];
   private readonly chosen = new Map<Shape, Form>();
   private nextId: number;
@@ -57,6 +61,8 @@ export class Draft {
     readonly steps: Step[] = [],
     whole: Scenario = steps,
   ) {
+    this.few = tools.random.chance(0.2) ? tools.random.between(2, 5) : 0;
+    this.isFull = tools.random.chance(this.few ? 0.6 : 0.2);
     this.atoms = valuesIn(whole).filter(({ shape, items, link }) => shape && !items && !link);
     this.nextId = Math.max(-1, ...whole.map(({ id }) => id)) + 1;
   }
@@ -140,7 +146,7 @@ export class Draft {
       return good;
     }
     const optional = action.parameters.filter((parameter) => parameter.optional).length;
-    const share = random.pick([0, 0.5, 1.2, 2, 3]) / Math.max(optional, 2);
+    const share = (this.isFull ? 4 : random.pick([0, 0.5, 1.2, 2, 3])) / Math.max(optional, 2);
     return action.parameters
       .filter(
         ({ optional, shape }) =>
@@ -179,17 +185,20 @@ export class Draft {
     const { random, experience } = this.tools;
     const before = this.chosen.get(shape);
     const isFlat = (form: Form): boolean => !form.item && !form.fields && !form.positions && !form.types;
-    if (before && before.kind !== "none" && (depth < 2 || isFlat(before)) && random.chance(0.75)) return before;
+    if (before && before.kind !== "none" && (depth < 2 || isFlat(before)) && (this.few || random.chance(0.75)))
+      return before;
+    const leaning = (form: Form): number =>
+      this.isFull && depth < DEEPEST ? (form.kind === "none" ? 0.1 : 1) : isFlat(form) ? 1 + depth ** 2 / 2 : 1;
     const form = random.weighted(
       shape.forms,
-      (option) => option.weight * experience.trust(option) ** 2 * (isFlat(option) ? 1 + depth ** 2 / 2 : 1),
+      (option) => option.weight * experience.trust(option) ** 2 * leaning(option),
     );
     this.chosen.set(shape, form);
     return form;
   }
 
   private contents(shape: Shape, form: Form, depth: number): Value {
-    const { random, numbers } = this.tools;
+    const { random } = this.tools;
     const { kind } = form;
     if (form.choices) return random.pick(form.choices);
     this.parts = depth === 0 ? 0 : this.parts + 1;
@@ -205,17 +214,20 @@ export class Draft {
     if (kind === "callback")
       return { kind, atom: shape.name, items: this.items(form, random.pick([1, 1, 2, 3]), depth) };
     if (!form.item && !form.fields) return this.atom(shape, form);
-    const share =
-      depth >= DEEPEST ? 0 : random.pick([0.15, 0.5, 0.5, 0.9]) * Math.min(1, 6 / (form.fields?.length ?? 1));
+    const usual = this.isFull ? 0.95 : random.pick([0.15, 0.5, 0.5, 0.9]);
+    const share = depth >= DEEPEST ? 0 : usual * Math.min(1, 6 / (form.fields?.length ?? 1));
     const fields = (form.fields ?? []).filter(({ required }) => required || random.chance(share));
-    const length =
-      depth >= DEEPEST
-        ? 0
-        : depth > 1 || fields.length > 0
-          ? random.between(0, 2)
-          : numbers.length(depth ? 10 : MOST_ITEMS);
+    const length = this.lengthAt(depth, fields.length > 0);
     const items = [...fields.map((field) => this.field(field, kind, depth)), ...this.items(form, length, depth)];
     return { kind, items: kind === "map" ? distinctKeys(random.chance(0.2) ? items.reverse() : items) : items };
+  }
+
+  private lengthAt(depth: number, hasFields: boolean): number {
+    const { random, numbers } = this.tools;
+    if (depth >= DEEPEST) return 0;
+    if (depth > 1 || hasFields) return random.between(this.isFull ? 1 : 0, 2);
+    if (this.few) return depth ? random.between(0, 2) : random.between(3, 6);
+    return numbers.length(depth ? 10 : MOST_ITEMS);
   }
 
   private items(form: Form, count: number, depth: number): Value[] {
@@ -248,6 +260,11 @@ export class Draft {
   private atom(shape: Shape, form: Form): Value {
     const { random, numbers, texts, vocabulary } = this.tools;
     const { kind } = form;
+    if (this.few && shape.constants.length === 0 && shape.fragments.length === 0 && !form.look) {
+      const nth = Math.floor(random.next() ** 1.5 * this.few);
+      if (kind === "text") return { kind, atom: "abcde".charAt(nth) };
+      if (kind === "int") return { kind, atom: random.between(1, 2 * this.few - 2) };
+    }
     const earlier = this.atoms.filter((atom) => atom.kind === kind);
     const related = earlier.filter((atom) => atom.shape?.kin === shape.kin);
     if (related.length > 0 && random.chance(kind === "bool" ? 0 : this.echo)) {

@@ -67,6 +67,12 @@ export class Experience {
     return on ? this.changing.has(on) : this.stateful;
   }
 
+  /** What can be done to a thing with a memory that the action hands out. */
+  actionsOnWhatChanges(action: Action): Action[] {
+    const held = this.handlesOf(action).find(({ type }) => this.changing.has(type));
+    return held ? this.actionsOn(held.type).filter(({ role }) => !role) : [];
+  }
+
   handlesOf(action: Action): Handle[] {
     return this.handles.get(action) ?? [];
   }
@@ -224,6 +230,8 @@ export class Experience {
 
 function hasChanged({ seen, inner = {} }: Report, previous: Report | undefined): boolean {
   return (
+    // What gives nothing back is called for what it changes, though a closure keeps that out of sight.
+    /^(None|undefined)$/.test(seen.result ?? "") ||
     Object.keys(seen).some((aspect) => /^after \w+\./.test(aspect)) ||
     Object.keys(previous?.inner ?? {}).some((name) => inner[name] !== previous?.inner?.[name])
   );

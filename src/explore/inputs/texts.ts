@@ -55,6 +55,7 @@ export class Texts {
       [0.8, () => ""],
       [isParsed ? 6 : 2, () => this.line(shape)],
       [shape.fragments.includes("\n") ? 8 : 1, () => this.lines(shape)],
+      [isParsed ? 1.5 : 0.2, () => this.figures(shape)],
       [0.4, () => this.table(shape)],
       [1.5, () => this.piece(shape)],
       [1, () => this.sentence(shape)],
@@ -184,6 +185,13 @@ export class Texts {
       [1, () => line + this.piece(shape)],
       [0.7, () => this.wrapped(line)],
     );
+  }
+
+  /** Numbers between separators, as in a range, a time or a version. */
+  private figures(shape: Shape): string {
+    const { random } = this;
+    const figure = (index: number): string => (index > 0 ? this.separator(shape) : "") + Math.abs(this.numbers.int());
+    return random.times(random.between(2, 4), figure).join("");
   }
 
   private lines(shape: Shape): string {

@@ -12,6 +12,8 @@ export function towards(scenario: Scenario, [left, right]: Compared, tools: Tool
   const { random } = tools;
   const [had, other] = random.chance(0.7) ? [left, right] : [right, left];
   if (right.name === "regexp") return towards(scenario, [left, matchOf(right, tools), 0], tools);
+  const holding = other.items && !had.items && random.chance(0.5) ? withMember(scenario, had, other, tools) : undefined;
+  if (holding) return holding;
   // For `x in table`, any member will do.
   const member = other.items && !had.items ? random.pick(other.items) : other;
   const wanted = member?.kind === "pair" ? member.items?.[0] : member;
@@ -24,6 +26,14 @@ export function towards(scenario: Scenario, [left, right]: Compared, tools: Tool
   if (options.length === 0) return scenario;
   const [target, change] = random.weighted(options, ([value]) => (value.atom === had.atom ? 6 : 1));
   return withReplaced(scenario, target, change());
+}
+
+/** The table that something was looked for in may be an input itself, and can then be made to hold it. */
+function withMember(scenario: Scenario, sought: Value, table: Value, { random }: Tools): Scenario | undefined {
+  const isTable = (value: Value): boolean => isCollection(value) && value.items?.[0]?.atom === table.items?.[0]?.atom;
+  const holder = random.pick(valuesIn(scenario).filter(isTable));
+  const member = holder?.form?.item && fitted(sought, holder.form.item);
+  return member && withReplaced(scenario, holder, edited(holder, { items: [...(holder.items ?? []), member] }));
 }
 
 function matchOf({ atom }: Value, { random, vocabulary }: Tools): Value {

@@ -1,10 +1,11 @@
 import type { Scenario, Step, Value } from "../../languages/probing/inputs.ts";
 import type { Compared } from "../../languages/probing/specimen.ts";
-import { type Composer, LONGEST_WALK } from "./compose.ts";
+import type { Composer } from "./compose.ts";
 import { Draft, distinctKeys, type Tools } from "./draft.ts";
 import { fitted } from "./fit.ts";
 import { towards } from "./towards.ts";
 import { copyOf, edited, isCollection, isTextual, partsOf, replaced, withoutStep } from "./values.ts";
+import { LONGEST_WALK } from "./walks.ts";
 
 const SECONDS: Partial<Record<Value["kind"], number[]>> = {
   date: [86_400],
@@ -32,6 +33,7 @@ export class Varier {
         [current.length > 1 ? 2 : 0.7, () => this.insertStep(current)],
         [current.length > 1 ? 1 : 0, () => withoutStep(current, random.pick(current).id)],
         [0.7, () => this.repeatStep(current)],
+        [current.length > 1 ? 1 : 0, () => this.repeatRun(current)],
         [0.7, () => this.otherAction(current)],
       );
     }
@@ -54,6 +56,17 @@ export class Varier {
     const index = this.tools.random.between(0, scenario.length - 1);
     const place = this.tools.random.pick([index + 1, scenario.length]);
     return this.around(scenario, place, (draft) => this.composer.again(draft, scenario[index] as Step));
+  }
+
+  /** A few steps, again and again, as one who keeps a session alive or fills a buffer does. */
+  private repeatRun(scenario: Scenario): Scenario {
+    const { random } = this.tools;
+    const end = random.chance(0.5) ? scenario.length : random.between(1, scenario.length);
+    const run = scenario.slice(Math.max(0, end - random.between(1, 3)), end);
+    return this.around(scenario, end, (draft) => {
+      for (let count = random.pick([2, 4, 6, 12]); count > 0; count--)
+        for (const { action, on, args } of run) draft.push(action, on, args.map(copyOf));
+    });
   }
 
   /** What got far in one function often suits another. */

@@ -7,6 +7,8 @@ const MOST_OTHERS = 6;
 export interface Entry {
   scenario: Scenario;
   size: number;
+  /** Its last call raised nothing. */
+  returned: boolean;
   /** The points that it reached, and numbers for the outcomes that it had. */
   features: number[];
   /** For each feature, the step at which it first showed. */
@@ -41,6 +43,11 @@ export class Corpus {
 
   smallestWith(feature: number): Entry | undefined {
     return this.holders.get(feature)?.smallest;
+  }
+
+  allWith(feature: number): Entry[] {
+    const known = this.holders.get(feature);
+    return known ? [known.smallest, ...known.others] : [];
   }
 
   /** Returns the features that are new. */

@@ -7,6 +7,7 @@ import { sizeOf } from "../inputs/values.ts";
 import { Corpus, type Entry, type Pick } from "./corpus.ts";
 import type { Ground } from "./ground.ts";
 import { leadIn } from "./leads.ts";
+import { Meetings } from "./meetings.ts";
 
 const QUESTIONS_PER_LEAD = 80;
 
@@ -21,6 +22,9 @@ export class Focus {
   private readonly changed: number[] = [];
   private readonly near: number[] = [];
   private frontier: number[] = [];
+  /** Features of paths on which turns of the changed code first met. */
+  private readonly joint: number[] = [];
+  private readonly meetings: Meetings;
   private barriers = new Set<Statement | undefined>();
   private recent: number[] = [];
   private readonly toChange: Map<string, number>;
@@ -41,6 +45,7 @@ export class Focus {
     private readonly random: Random,
   ) {
     this.corpus = new Corpus(random);
+    this.meetings = new Meetings(grounds);
     this.firstOutcome = sum(grounds, ({ visits }) => visits.length);
     this.stamps = new Uint32Array(this.firstOutcome);
     this.toChange = this.distances((ground) => [...ground.required, ...ground.watched]);
@@ -103,6 +108,11 @@ export class Focus {
         if (ground.version === "candidate") continue;
         features.push(this.outcomeFeature(action, report.seen, report.turns ?? 0));
         steps.push(step);
+        const path = this.grounds.length > 1 && this.meetings.pathOf(trial, step);
+        if (!path) continue;
+        if (!this.outcomes.has(path)) this.joint.push(this.featureOf(path));
+        features.push(this.featureOf(path));
+        steps.push(step);
       }
     }
     // Importing and reading the interface leave nothing to vary.
@@ -115,7 +125,8 @@ export class Focus {
       const step = writes?.credit(trial);
       if (step !== undefined) this.noteLead(trial, { step, kind: `write ${stamp}` });
     }
-    const fresh = this.corpus.add({ scenario: kept, size: sizeOf(kept) + turns / 50, features, steps, compared });
+    const [size, returned] = [sizeOf(kept) + turns / 50, !trial.before.steps[agreed - 1]?.seen.raises];
+    const fresh = this.corpus.add({ scenario: kept, size, returned, features, steps, compared });
     return fresh.map((feature) => this.file(feature)).includes(true);
   }
 
@@ -137,6 +148,7 @@ export class Focus {
     const lists: [number, number[]][] = [
       [4, this.changed],
       [4, this.frontier],
+      [4, this.joint],
       [0.7, this.near],
       [1, this.recent],
     ];
@@ -160,6 +172,15 @@ export class Focus {
     return [...new Set(this.changed.flatMap((feature) => this.corpus.smallestWith(feature) ?? []))].map(
       ({ scenario }) => scenario,
     );
+  }
+
+  /** All the scenarios at hand that got through the change and returned, the smallest first. */
+  soundWays(): Scenario[] {
+    const entries = new Set([...this.changed, ...this.joint].flatMap((feature) => this.corpus.allWith(feature)));
+    return [...entries]
+      .filter(({ scenario, returned }) => returned && !scenario.some(({ action }) => this.endless.has(action)))
+      .sort((one, other) => one.size - other.size)
+      .map(({ scenario }) => scenario);
   }
 
   /** The features that a saved suite should keep: the paths through changed code, and its edges. */
@@ -193,6 +214,7 @@ export class Focus {
   }
 
   private file(feature: number): boolean {
+    if (this.joint.includes(feature)) return false;
     const [ground, point] = this.locate(feature);
     const isChanged = !ground || ground.isChanged[point] === 1;
     const isNear = isChanged || this.toChange.has(ground.statementAt(point)?.scope ?? "");
@@ -215,7 +237,10 @@ export class Focus {
   private outcomeFeature(action: Action, seen: Record<string, string>, turns: number): number {
     const result =
       seen.raises ?? `${seen.result?.[0]?.replace(/\d/, "0")} ${Math.floor(Math.log(seen.result?.length ?? 1))}`;
-    const key = `${action.id} ${result} ${Object.keys(seen).length} ${Math.min(32 - Math.clz32(turns), 5)}`;
+    return this.featureOf(`${action.id} ${result} ${Object.keys(seen).length} ${Math.min(32 - Math.clz32(turns), 5)}`);
+  }
+
+  private featureOf(key: string): number {
     const feature = this.outcomes.get(key) ?? this.firstOutcome + this.outcomes.size;
     this.outcomes.set(key, feature);
     return feature;

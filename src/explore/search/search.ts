@@ -2,9 +2,11 @@ import type { SavedStep, Scenario } from "../../languages/probing/inputs.ts";
 import type { Specimen } from "../../languages/probing/specimen.ts";
 import { aspectInWords } from "../evidence/aspects.ts";
 import { chokesOnOddNumber } from "../evidence/compare.ts";
+import { sweep } from "../evidence/sweep.ts";
 import { isSkipped, type Trial, tryAll, withMasks } from "../evidence/trials.ts";
 import type { Tools } from "../inputs/draft.ts";
 import { Experience } from "../inputs/experience.ts";
+import { largeScenarios } from "../inputs/large.ts";
 import { Numbers } from "../inputs/numbers.ts";
 import { Random } from "../inputs/random.ts";
 import { specialScenarios } from "../inputs/special.ts";
@@ -28,6 +30,8 @@ const LARGEST_BATCH = 128;
 const LONG_LOOP = 100_000;
 const REAL_CALLS_AFTER = 200;
 const LEAST_MS_FOR_SPECIAL = 5000;
+const MS_FOR_EXTREMES = 2000;
+const MOST_LARGE = 40;
 /** Past the budget, for the batches that are under way. */
 const MS_TO_FINISH = 2000;
 
@@ -69,6 +73,8 @@ export class Search {
   async run(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
     await this.roam(lesson, budgetMs, signal);
     if (!this.witnesses.areEnough) await this.trySpecialValues(Math.max(budgetMs, LEAST_MS_FOR_SPECIAL), signal);
+    if (!this.witnesses.areEnough && this.specimen.candidate)
+      await this.tryExtremes(Math.min(budgetMs, MS_FOR_EXTREMES));
   }
 
   private async roam(lesson: SavedStep[][], budgetMs: number, signal?: AbortSignal): Promise<void> {
@@ -129,6 +135,25 @@ export class Search {
       await this.digest(trials.filter((trial) => !chokesOnOddNumber(trial)));
       signal?.throwIfAborted();
     }
+  }
+
+  /** Long inputs and runs of numbers, which chance would seldom make. Only a difference counts: no suite should keep the rest. */
+  private async tryExtremes(limitMs: number): Promise<void> {
+    const until = performance.now() + limitMs;
+    const ways = this.focus.soundWays();
+    const changed = this.grounds.flatMap((ground) =>
+      ground.required.flatMap((point) => ground.statementAt(point) ?? []),
+    );
+    const [swept, large] = await Promise.all([
+      sweep(this.specimen, ways, changed, until).then((suspects) => tryAll(this.specimen, suspects)),
+      tryAll(this.specimen, largeScenarios(ways).slice(0, MOST_LARGE), { until }),
+    ]);
+    this.deadline = performance.now();
+    // On so long an input, a version that is stopped or runs out of stack may only be slower or deeper.
+    const ended = large.filter(
+      ({ after }) => !after?.ended && !after?.steps.some(({ cut, exhausted }) => cut || exhausted),
+    );
+    await this.digest([...swept, ...ended].filter(({ difference }) => difference));
   }
 
   /** A scenario ends at its first difference, so for a gate the interface is read again without that name. */

@@ -207,6 +207,8 @@ export interface Catalog {
   anyNumbers?: Value[];
   /** The parameters and fields that changed conditions read, and the values, such as NaN, to try in such a place. */
   special?: { names: Set<string>; valuesOf(shape: Shape, present: Value | undefined): Value[] };
+  /** Source for a value of each kind, made from the count of a sweep: that number, so many hundredths, or so many days since 1970. */
+  counters: Partial<Record<ValueKind, string>>;
   /** Actions on a type that only showed itself at run time, such as a closure. */
   actionsOn(type: string): Action[];
   /** The actions that answer something that the code asked of its surroundings, such as "clock" or "env:HOME". */

@@ -71,6 +71,8 @@ export interface Manner {
   detailed?: boolean;
   /** With hash tables in another order. */
   reordered?: boolean;
+  /** Plays the scenario for each of these counts, for as long as one step may take, and gives only checksums. */
+  counts?: number[];
   /** A time by `performance.now()`. Scenarios that have not begun by then end as "invalid". */
   until?: number;
 }
@@ -79,6 +81,8 @@ export interface Played {
   steps: Report[];
   /** It left the module's own state changed. */
   stateful?: boolean;
+  /** For each count that was played: of the last result, or of the error's class. */
+  checksums?: number[];
   /** How the process died, if it did. */
   ended?: string;
 }

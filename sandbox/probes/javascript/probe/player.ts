@@ -8,6 +8,7 @@ import { handles } from "./survey.ts";
 import { now, trace } from "./trace.ts";
 
 const TELLS_ALL_EVERY = 7;
+const TURNS_OF_A_SWEEP = 200_000;
 const STEP_MILLISECONDS = { hasty: 1000, patient: 5000 } as const;
 const RUNTIME_ERRORS: ReadonlySet<string> = new Set([
   "TypeError",
@@ -64,6 +65,29 @@ export class Player {
     return { steps: reports };
   }
 
+  /** A checksum of the outcome for each count, until its turns or its time are used up. */
+  async sweep(script: Script, counts: number[]): Promise<number[]> {
+    trace.mostTurns = trace.deadline = Number.POSITIVE_INFINITY;
+    const sweep = { count: 0 };
+    const steps = this.compile(script)(this.world, await this.world.load(), interfaceOf, Fails, sweep);
+    const checksums: number[] = [];
+    Object.assign(trace, { turns: 0, mostTurns: TURNS_OF_A_SWEEP, deadline: now() + STEP_MILLISECONDS.hasty });
+    journal.stoppedFor = undefined;
+    for (sweep.count of counts) {
+      let outcome: string;
+      try {
+        outcome = show(steps.map((step) => this.world.held((step((_, value) => value) as [unknown])[0])).at(-1));
+      } catch (error) {
+        outcome = errorName(error);
+      }
+      if (journal.stoppedFor || now() > trace.deadline) break;
+      checksums.push(checksumOf(outcome));
+    }
+    trace.mostTurns = trace.deadline = Number.POSITIVE_INFINITY;
+    if (this.isAsync) await this.world.settle();
+    return checksums;
+  }
+
   private compile(script: Script): (...args: unknown[]) => Steps {
     const names = script.flatMap(([bindings, target]) => [
       ...bindings.map(([name]) => name),
@@ -75,7 +99,7 @@ export class Player {
       return `${source.includes("await ") ? "async " : ""}($watch) => { ${bound} return [${target ? `${target} = ` : ""}(${source})]; }`;
     });
     const code = `"use strict"; ${names.length > 0 ? `let ${names.join()};` : ""} return [${steps.join()}];`;
-    return new Function("world", this.alias, "interfaceOf", "Fails", code) as () => Steps;
+    return new Function("world", this.alias, "interfaceOf", "Fails", "$sweep", code) as () => Steps;
   }
 
   private async step(

@@ -36,6 +36,7 @@ export interface PlayRequest extends Style {
   scripts: Script[];
   /** Where it can be had, in a context that no earlier scenario has touched. */
   apart: boolean;
+  counts?: number[];
 }
 
 /** One version of a module in a world. This is all of the probe that is the same in a process and in an isolate. */
@@ -63,6 +64,7 @@ export class Session {
     const played: Played[] = [];
     let slow = 0;
     for (const script of request.scripts) {
+      if (request.counts) return [{ steps: [], checksums: await this.player.sweep(script, request.counts) }];
       const one: Played = slow < MOST_SLOW ? await this.player.play(script, request) : { steps: [], ended: "invalid" };
       if (one.steps.at(-1)?.cut === "slow") slow++;
       played.push(one);

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import dis
 import errno
 import functools
 import importlib
 import re
 import traceback
+import zlib
 from types import CodeType, ModuleType
 from typing import Any
 
 import xiyou_support
 from xiyou_support.checks import message_of
-from xiyou_support.describe import ATOMS, class_name
+from xiyou_support.describe import ATOMS, class_name, describe
 from xiyou_support.journal import journal
 from xiyou_support.subject import Subject
 from xiyou_support.world import World
@@ -30,6 +32,7 @@ from .watch import Watch
 
 Report = dict[str, Any]
 TELLS_ALL_EVERY = 7
+TURNS_OF_A_SWEEP = 30_000
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _MISUSE = (TypeError, AttributeError, NameError, UnboundLocalError)
 _KINDS = {
@@ -92,6 +95,31 @@ class Player:
             if "cut" in report or "misuse" in report:
                 break
         return reports
+
+    def sweep(self, module: ModuleType, scenario: list[list[Any]], counts: list[int]) -> list[int]:
+        """A checksum of the outcome for each count, until its turns or its time are used up."""
+        self._world.reset()
+        self._timers.next_step()
+        names = _Names(self._imports)
+        names[self._alias] = module
+        lines = [line for bindings, target, source in scenario for line in [*bindings, (target, source)]]
+        source = "\n".join(f"{name} = _last = {code}" if name else code for name, code in lines)
+        code = _compiled(source, "exec", self.reorder)
+        checksums = []
+        trace.turns, trace.most_turns, trace.stopped_for = 0, TURNS_OF_A_SWEEP, None
+        self._guard.active = True
+        with contextlib.suppress(BaseException):
+            for names["_count"] in counts:
+                try:
+                    exec(code, self._globals, names)  # noqa: S102
+                    outcome = describe(names.get("_last"))
+                except Exception as error:
+                    outcome = class_name(type(error))
+                if trace.stopped_for:
+                    break
+                checksums.append(zlib.crc32(outcome.encode("utf-8", "replace")))
+        self._guard.active, trace.most_turns, trace.stopped_for = False, 10**9, None
+        return checksums
 
     def _step(self, names: _Names, watch: Watch, bindings: list[list[str]], target: str | None, source: str) -> Report:
         seen: dict[str, str] = {}

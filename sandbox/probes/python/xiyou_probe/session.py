@@ -93,6 +93,12 @@ class Session:
             if real_time() > until and not request["patient"]:
                 yield {"steps": [], "ended": "invalid"}
                 continue
+            if request["counts"]:
+                checksums = self._player.sweep(self._module, scenario, request["counts"])
+                self._timers.next_step()
+                self._start_over()
+                yield {"steps": [], "checksums": checksums}
+                continue
             steps = self._player.play(self._module, scenario, most_turns, detailed=request["detailed"])
             self._timers.next_step()
             trace.most_turns = 10**9

@@ -174,6 +174,7 @@ export function catalogOf({ members, original, candidate, imported, declarations
     anyNumbers: searchesDifferently(versions) ? [{ kind: "code", atom: "NaN" }] : [],
     special: specialIn(versions),
     oddNumbers: oddNumbersOf(versions.map((version) => version.text).join("\n")),
+    counters: { int: "$sweep.count", float: "($sweep.count / 100)", datetime: "new Date($sweep.count * 864e5)" },
     actionsOn(type) {
       const [head = "", ...rest] = type.split(" ");
       const methods = rest.map(

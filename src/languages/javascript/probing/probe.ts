@@ -56,7 +56,7 @@ export class JavaScriptProbe {
 
   play(scripts: Script[], manner: Manner = {}): Promise<Played[]> {
     const { turns = this.turns, patient = false, detailed = false, apart = false, until = Infinity } = manner;
-    const style = { detailed, apart, turns: patient ? PATIENT_TURNS : turns, patient };
+    const style = { counts: manner.counts, detailed, apart, turns: patient ? PATIENT_TURNS : turns, patient };
     const played = this.queue.then(() => this.playBatch({ scripts, ...style }, MILLISECONDS.forABatch, until));
     this.queue = played.catch(() => undefined);
     return played;

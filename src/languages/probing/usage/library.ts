@@ -132,6 +132,8 @@ function overCollections(name: string, { args, keywords }: CallSite, evidence: E
   const holding = (item: Slot, kind = "list"): Slot => {
     const made = evidence.use(new Slot(), `is ${kind}`);
     made.part("item").unify(item);
+    // What is asked of `sorted(rows)[i]` is asked of the rows.
+    if (kind === "list") for (const label of ["value", "#0"]) made.part(label).unify(item);
     return made;
   };
   const pairs = (...items: Slot[]): Slot => {
@@ -166,6 +168,7 @@ function overCollections(name: string, { args, keywords }: CallSite, evidence: E
     case "sorted":
       return holding(ordered(evidence.itemOf(first)));
     case "sorted_by_comparing":
+      for (const label of ["(0)", "(1)"]) evidence.use(second, "call").part(label).unify(evidence.itemOf(first));
       return holding(evidence.itemOf(first));
     case "nlargest":
     case "nsmallest":

@@ -68,6 +68,7 @@ export class PythonProbe {
         detailed,
         reorder,
         keepState,
+        counts: manner.counts ?? null,
         until: Number.isFinite(until) ? (Date.now() + until - performance.now()) / 1000 : null,
         ...this.view,
       };

@@ -91,6 +91,13 @@ export function catalogOf(request: CatalogRequest): { catalog: Catalog; classes:
     samples: samplesOf(original, text),
     oddNumbers: oddNumbersOf(text),
     special: specialIn(trees),
+    counters: {
+      int: "_count",
+      float: "(_count / 100)",
+      decimal: "Decimal(_count).scaleb(-2)",
+      date: "(date(1970, 1, 1) + timedelta(_count))",
+      datetime: "(datetime(1970, 1, 1) + timedelta(_count))",
+    },
     actionsOn(type) {
       const line = /^function:(\d+)$/.exec(type)?.[1];
       if (line === undefined) return protocolActions(type, shapes);
