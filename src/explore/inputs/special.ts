@@ -6,8 +6,10 @@ import { edited, replaced } from "./values.ts";
 const DEEPEST = 3;
 /** Of a collection without names, only the first items are changed. */
 const FIRST_ITEMS = 2;
-/** Zeros and empty values are a part of every search, so fewer calls go to them. */
-const MOST_CALLS = { rare: 1350, common: 150 };
+/** Zeros and empty values are a part of every search, so fewer scenarios go to them. */
+const SHARES = { rare: 1350, common: 150 };
+/** A longer scenario takes more than one share. */
+const STEPS_PER_SHARE = 4;
 
 type Special = NonNullable<Catalog["special"]>;
 
@@ -19,7 +21,7 @@ export function specialScenarios(
   claim: (scenario: Scenario) => boolean,
 ): Scenario[] {
   const rarityOf = ({ kind, atom }: Value): string => (kind === "none" || (atom && atom !== "0") ? "rare" : "common");
-  return Object.entries(MOST_CALLS).flatMap(([rarity, most]) => {
+  return Object.entries(SHARES).flatMap(([rarity, most]) => {
     const valuesOf: Special["valuesOf"] = (shape, present) =>
       special.valuesOf(shape, present).filter((value) => rarityOf(value) === rarity);
     // In turns, so that every way through the change has its share of a list that is cut short.
@@ -29,7 +31,12 @@ export function specialScenarios(
       )
       .sort((one, other) => one.turn - other.turn);
     const fresh: Scenario[] = [];
-    for (const { scenario } of waiting) if (fresh.length < most && claim(scenario)) fresh.push(scenario);
+    let left = most;
+    for (const { scenario } of waiting) {
+      if (left <= 0 || !claim(scenario)) continue;
+      fresh.push(scenario);
+      left -= Math.ceil(scenario.length / STEPS_PER_SHARE);
+    }
     return fresh;
   });
 }
@@ -77,8 +84,12 @@ function withSpecialValues(scenario: Scenario, { names, valuesOf }: Special, too
     return form && { kind: form.kind, shape, form, items: needed.map((field) => draft.field(field, form.kind, depth)) };
   };
 
+  // A long history repeats its calls, and playing it once for each of them would cost the square of its length.
+  const actions = scenario.map(({ action }) => action);
   return scenario.flatMap((step, index) =>
-    forArguments(step.args, step.action.parameters, 0).map((args) => scenario.with(index, { ...step, args })),
+    index === actions.indexOf(step.action) || index === actions.lastIndexOf(step.action)
+      ? forArguments(step.args, step.action.parameters, 0).map((args) => scenario.with(index, { ...step, args }))
+      : [],
   );
 }
 

@@ -10,6 +10,7 @@ import { leadIn } from "./leads.ts";
 import { Meetings } from "./meetings.ts";
 
 const QUESTIONS_PER_LEAD = 80;
+const MOST_ASPECTS = 4;
 
 /** Keeps track of what was reached, and says where the next effort is best spent. */
 export class Focus {
@@ -237,7 +238,9 @@ export class Focus {
   private outcomeFeature(action: Action, seen: Record<string, string>, turns: number): number {
     const result =
       seen.raises ?? `${seen.result?.[0]?.replace(/\d/, "0")} ${Math.floor(Math.log(seen.result?.length ?? 1))}`;
-    return this.featureOf(`${action.id} ${result} ${Object.keys(seen).length} ${Math.min(32 - Math.clz32(turns), 5)}`);
+    // Each earlier value that a result shares is an aspect, so without a bound every longer scenario would be news.
+    const aspects = Math.min(Object.keys(seen).length, MOST_ASPECTS);
+    return this.featureOf(`${action.id} ${result} ${aspects} ${Math.min(32 - Math.clz32(turns), 5)}`);
   }
 
   private featureOf(key: string): number {
