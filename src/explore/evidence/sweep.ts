@@ -8,6 +8,7 @@ const MOST_PLACES = 8;
 const MOST_STEPS = 3;
 const MOST_VALUES = 16;
 const SUSPECTS_PER_PLACE = 3;
+const BELOW_ZERO = 250;
 /** The first of January 2021, from which seven years hold each date on each day of the week. */
 const FIRST_DAY = 18_628;
 const DAYS = 2600;
@@ -55,7 +56,7 @@ export async function sweep(
     places.map(async ({ way, value, counting }) => {
       const counts = isDay(value)
         ? countFrom(FIRST_DAY, DAYS)
-        : [...EDGES, ...countFrom(0, MOST_CALLS / places.length - EDGES.length)];
+        : [...EDGES, ...countFrom(-BELOW_ZERO, MOST_CALLS / places.length - EDGES.length)];
       const scripts = [specimen.script(counting) ?? []];
       const [before = [], after = []] = await Promise.all(
         [specimen.original, specimen.candidate].map(
@@ -63,9 +64,9 @@ export async function sweep(
         ),
       );
       const parted = counts.slice(0, Math.min(before.length, after.length)).filter((_, at) => before[at] !== after[at]);
-      return parted
-        .sort((one, other) => one - other)
-        .slice(0, SUSPECTS_PER_PLACE)
+      // The docs may rule out what is below zero, so those must not crowd out the rest.
+      return [...groupBy(parted, (count) => count < 0).values()]
+        .flatMap((side) => side.sort((one, other) => Math.abs(one) - Math.abs(other)).slice(0, SUSPECTS_PER_PLACE))
         .map((count) => withReplaced(way, value, edited(value, { atom: ATOMS[value.kind]?.(count) })));
     }),
   );

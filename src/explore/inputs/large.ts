@@ -30,7 +30,13 @@ function largerThan(value: Value): Value[] {
     edited(value, { items: Array.from({ length }, (_, nth) => make(items[nth % items.length] as Value, nth)) });
   const lengths = partsOf(items).length > MOST_PARTS * items.length ? LENGTHS.slice(0, -1) : LENGTHS;
   const alike = kind === "map" || kind === "set" ? [] : [filled(12 * items.length, copyOf)];
-  return [...alike, ...lengths.map((length) => filled(length, numbered))];
+  // What is done in batches forgets at their borders, so a list ends as it began.
+  const longer = lengths.map((length) =>
+    filled(length, (model, nth) =>
+      alike.length > 0 && nth === length - 1 ? numbered(items[0] as Value, 0) : numbered(model, nth),
+    ),
+  );
+  return [...alike, ...longer];
 }
 
 /** A copy that differs in each free number and text, and so takes the model's way without being equal to it. */

@@ -48,7 +48,10 @@ export class Texts {
         random.times(this.numbers.length(300), () => this.byte()).join("") + "\0".repeat(random.pick([0, 0, 0, 8, 40]))
       );
     if (look === "character" && random.chance(0.8)) return [...this.piece(shape)][0] ?? "a";
-    const formats = this.formatsFor(look === "json" || look === "path" ? look : shape.name);
+    if (look === "date" && random.chance(0.5)) return new Date(this.numbers.date() * 1000).toISOString().slice(0, 10);
+    const formats = this.formatsFor(
+      look === "date" ? "date time" : look === "json" || look === "path" ? look : shape.name,
+    );
     const isParsed = shape.fragments.length > 0;
     const text = random.oneOf(
       [isParsed ? 2 : 6, () => random.pick(WORDS)],

@@ -98,7 +98,7 @@ export interface Form {
   /** A variety of the kind that only the language tells apart, such as "frozenset". */
   flavour?: string;
   /** For text: what it must look like to get past the first check. */
-  look?: "numeral" | "pattern" | "character" | "path" | "json";
+  look?: "numeral" | "pattern" | "character" | "path" | "json" | "date";
   /** The only values that it can take. */
   choices?: Value[];
   /** Items, the values of a map, replies, or a file's content. */

@@ -167,8 +167,8 @@ export class Player {
     for (const { value } of watched.values()) {
       if (Array.isArray(value) || ArrayBuffer.isView(value) || Object.getPrototypeOf(value) === Object.prototype)
         continue;
-      for (const [name, member] of Object.entries(Object(value)))
-        if (!isPublic(name)) report.inner = { ...report.inner, [name]: checksumOf(show(member)) };
+      for (const [name, member] of privateFieldsOf(value as object))
+        report.inner = { ...report.inner, [name]: checksumOf(show(member)) };
     }
     for (const pattern of trace.patterns.splice(0)) report.asked = [...(report.asked ?? []), `regexp:${pattern}`];
     if (
@@ -184,6 +184,13 @@ export class Player {
       return left && right ? [[left, right, point]] : [];
     });
   }
+}
+
+function privateFieldsOf(value: object): [string, unknown][] {
+  const fields = Object.entries(value).filter(([name]) => !isPublic(name));
+  for (let home = Object.getPrototypeOf(value); home; home = Object.getPrototypeOf(home))
+    fields.push(...Object.entries(trace.privates.get(home)?.(value) ?? {}));
+  return fields;
 }
 
 function outcomeOf(error: unknown): Partial<Report> {

@@ -18,6 +18,8 @@ export const trace = {
   lefts: [] as unknown[],
   /** Regular expressions that ran, and have not been reported yet. */
   patterns: [] as string[],
+  /** By a class's prototype, what reads the `#` fields of its objects. */
+  privates: new WeakMap<object, (value: object) => object>(),
 
   h(point: number): void {
     trace.hits.add(point);

@@ -174,7 +174,8 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
       constructed.add(link);
     const [within, sought] = constructed.has(node) ? [] : searchIn(node);
     if (within && sought) searched.set(within, "$xy.l((").set(sought, `$xy.s(${point(["hint"], node, place)},(`);
-    if (isClass(node)) insertions.push([(child(node, "body")?.start ?? 0) + 1, `/*xiyou:${idOf(node)}*/`]);
+    if (isClass(node))
+      insertions.push([(child(node, "body")?.start ?? 0) + 1, `/*xiyou:${idOf(node)}*/${privateReader(node)}`]);
     const isComparison = node.type === "BinaryExpression" && COMPARISONS.test(node.operator ?? "");
     for (const [field, inner] of childrenOf(node)) {
       const next = (): void =>
@@ -217,6 +218,15 @@ export function instrument({ text, program }: Parsed, other?: Parsed, firstPoint
     at = offset;
   }
   return { text: result + text.slice(at), outline: { statements, points }, scopes };
+}
+
+/** Only code inside a class can read its `#` fields, so the probe is handed a function from there. */
+function privateReader(node: Es): string {
+  const names = list(child(node, "body"), "body")
+    .filter((member) => member.type === "PropertyDefinition" && !member.static)
+    .flatMap((member) => (child(member, "key")?.type === "PrivateIdentifier" ? `#${keyOf(member)}` : []));
+  const fields = names.map((name) => `...(${name} in $o&&{"${name}":$o.${name}})`);
+  return names.length > 0 ? `static{$xy.privates.set(this.prototype,($o)=>({${fields}}))}` : "";
 }
 
 function callsItself(node: Es, name: string): boolean {

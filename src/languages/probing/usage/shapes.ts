@@ -299,6 +299,7 @@ export class Shapes {
       character: "character",
       json: "json",
       pathlike: "path",
+      moment: "date",
     } as const;
     const look =
       Object.entries(looks).find(([mark]) => marks.has(mark))?.[1] ?? (/path|filename/.test(name) ? "path" : undefined);
