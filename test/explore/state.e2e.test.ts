@@ -43,6 +43,13 @@ describe.concurrent("state that changed code writes", { timeout: 60_000 }, () =>
     expect(gaps).toContainEqual(expect.objectContaining({ scope: "add", isUnseen: true }));
   });
 
+  it("is unverified while nothing reads a # field", async () => {
+    const reader = lockedJs("this.#t").replace("exports.report =", "report =");
+    const before = `exports.C = class {\n  #t = 0;\n  add(n) {\n    this.#t = n + 1;\n  }${reader}\n};`;
+    const { gaps } = await attacked(before, twice, { file: "m.js", ...briefly });
+    expect(gaps).toContainEqual(expect.objectContaining({ isUnseen: true }));
+  });
+
   const kept = (start: string, write: string) =>
     `import hashlib\ndef make(n: int):\n  t = ${start}\n  def add(n: int):\n    ${write}${locked("str(t)").replaceAll("\n", "\n  ")}\n  return add, report`;
   const keptJs = (start: string, write: string) =>

@@ -6,7 +6,7 @@ import { partsOf, valuesIn } from "../inputs/values.ts";
 import { agreesUnder } from "./masks.ts";
 
 export const TOO_SLOW = "takes too long";
-const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
+export const NOT_ENDING: ReadonlySet<string> = new Set(["hang", "slow"]);
 /** A call that needed more turns than this may well be slow, or deep, rather than endless. */
 const QUICK_TURNS = 1000;
 /** How Python says that a value cannot be hashed, ordered, measured or indexed. */

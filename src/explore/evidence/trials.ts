@@ -1,7 +1,7 @@
 import { SKIPPED } from "../../languages/probing/endings.ts";
 import type { Scenario } from "../../languages/probing/inputs.ts";
 import type { Manner, Mask, Played, Script, Specimen } from "../../languages/probing/specimen.ts";
-import { type Comparison, compare } from "./compare.ts";
+import { type Comparison, compare, NOT_ENDING } from "./compare.ts";
 import { masksOf } from "./masks.ts";
 
 /** Enough that a coin which the original tosses is all but sure to show both sides. */
@@ -16,16 +16,37 @@ export interface Trial extends Comparison {
   masks?: Record<string, Mask>[];
 }
 
-export async function tryAll(specimen: Specimen, scenarios: Scenario[], manner?: Manner): Promise<Trial[]> {
+export function tryAll(specimen: Specimen, scenarios: Scenario[], manner?: Manner): Promise<Trial[]> {
+  return trialsOf(specimen, scenarios, (scripts) =>
+    Promise.all([specimen.original.play(scripts, manner), specimen.candidate?.play(scripts, manner)]),
+  );
+}
+
+/**
+ * Spares the candidate the steps for which the original took too long. They are no evidence, and where a built-in has
+ * replaced the loop, nothing could stop it. With two batches under way, both probes still have work.
+ */
+export function tryInTurn(specimen: Specimen, scenarios: Scenario[], manner?: Manner): Promise<Trial[]> {
+  return trialsOf(specimen, scenarios, async (scripts) => {
+    const originals = await specimen.original.play(scripts, manner);
+    const finished = scripts.map((script, index) => {
+      const stop = originals[index]?.steps.findIndex(({ cut = "" }) => NOT_ENDING.has(cut)) ?? -1;
+      return stop < 0 ? script : script.slice(0, stop);
+    });
+    return [originals, await specimen.candidate?.play(finished, manner)];
+  });
+}
+
+async function trialsOf(
+  specimen: Specimen,
+  scenarios: Scenario[],
+  play: (scripts: Script[]) => Promise<[originals: Played[], candidates: Played[] | undefined]>,
+): Promise<Trial[]> {
   const playable = scenarios.flatMap((scenario) => {
     const script = specimen.script(scenario);
     return script?.length ? [{ scenario, script }] : [];
   });
-  const scripts = playable.map(({ script }) => script);
-  const [originals, candidates] = await Promise.all([
-    specimen.original.play(scripts, manner),
-    specimen.candidate?.play(scripts, manner),
-  ]);
+  const [originals, candidates] = await play(playable.map(({ script }) => script));
   return playable.map(({ scenario, script }, index) => {
     const [before = { steps: [] }, after] = [originals[index], candidates?.[index]];
     return { scenario, script, before, after, ...compare(scenario, before, after) };

@@ -3,7 +3,7 @@ import type { Specimen } from "../../languages/probing/specimen.ts";
 import { aspectInWords } from "../evidence/aspects.ts";
 import { chokesOnOddNumber } from "../evidence/compare.ts";
 import { sweep } from "../evidence/sweep.ts";
-import { isSkipped, type Trial, tryAll, withMasks } from "../evidence/trials.ts";
+import { isSkipped, type Trial, tryAll, tryInTurn, withMasks } from "../evidence/trials.ts";
 import type { Tools } from "../inputs/draft.ts";
 import { Experience } from "../inputs/experience.ts";
 import { largeScenarios } from "../inputs/large.ts";
@@ -89,7 +89,7 @@ export class Search {
       size = Math.min(size * 1.5, LARGEST_BATCH);
       const scenarios = waiting.length > 0 ? waiting.splice(0, LARGEST_BATCH) : this.proposer.batch(size);
       const until = Math.max(this.deadline, performance.now()) + MS_TO_FINISH;
-      const trials = tryAll(this.specimen, scenarios, { until });
+      const trials = tryInTurn(this.specimen, scenarios, { until });
       // It may be left behind once a witness is found.
       trials.catch(() => undefined);
       return trials;
@@ -130,7 +130,7 @@ export class Search {
         this.doubts.add("Time ran out before NaN and the like were tried in each changed condition. Raise --budget.");
         return;
       }
-      const trials = await tryAll(this.specimen, fresh.splice(0, LARGEST_BATCH / 2));
+      const trials = await tryInTurn(this.specimen, fresh.splice(0, LARGEST_BATCH / 2));
       fresh.push(...skippedIn(trials));
       await this.digest(trials.filter((trial) => !chokesOnOddNumber(trial)));
       signal?.throwIfAborted();
@@ -146,7 +146,7 @@ export class Search {
     );
     const [swept, large] = await Promise.all([
       sweep(this.specimen, ways, changed, until).then((suspects) => tryAll(this.specimen, suspects)),
-      tryAll(this.specimen, largeScenarios(ways).slice(0, MOST_LARGE), { until }),
+      tryInTurn(this.specimen, largeScenarios(ways).slice(0, MOST_LARGE), { until }),
     ]);
     this.deadline = performance.now();
     // On so long an input, a version that is stopped or runs out of stack may only be slower or deeper.
