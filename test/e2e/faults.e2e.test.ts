@@ -46,10 +46,12 @@ describe.concurrent("a fault", () => {
   });
 
   it("of editing a source during the run is reported, and the edit is kept", async () => {
-    const { refactor, has, read, write } = project({ "grades.py": grades });
-    const ended = refactor("grades.py");
-    await vi.waitUntil(() => has("out/.xiyou-state/run.json"), { timeout: 90_000, interval: 10 });
+    const { refactor, agent, has, read, write } = project({ "grades.py": grades });
+    const script = `touch "$H/waiting"; until [ -e "$H/edited" ]; do sleep 0.1; done; cp "$H/good" grades.py`;
+    const ended = refactor("grades.py", ...agent(script, { good: `${flatGrade}\n\n${flatEvens}` }));
+    await vi.waitUntil(() => has("../waiting"), { timeout: 90_000, interval: 50 });
     write("grades.py", `${grades}# mine\n`);
+    write("../edited", "");
     expect(await ended).toMatchObject({ code: 1, stdout: expect.stringMatching(/changed on disk during the run/) });
     expect(read("grades.py")).toBe(`${grades}# mine\n`);
   });

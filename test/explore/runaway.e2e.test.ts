@@ -4,14 +4,11 @@ import { attacked, briefly } from "./verdicts.ts";
 const python = (body: string) => `import os\ndef f():\n    ${body}\n    return 1`;
 const script = (body: string) => `exports.f = function () {\n  ${body};\n  return 1;\n};`;
 
-/** It goes around the probe's own fence, and stops by itself at 150 processes that last a second. */
+/** It goes around the probe's own fence and timers, and stops by itself at 150 processes that last two seconds. */
 const forks = `import ctypes
-    libc = ctypes.CDLL(None)
-    for _ in range(150):
-        if libc.fork() == 0:
-            libc.sleep(1)
-            libc._exit(0)
-    while libc.wait(None) > 0: pass`;
+def f():
+    ctypes.CDLL(None).system(b"for n in $(seq 150); do sleep 2 & done; wait")
+    return 1`;
 
 describe.concurrent("code that runs away", () => {
   it("is told from an original that ends, when it floods its output", async () => {
@@ -32,8 +29,8 @@ describe.concurrent("code that runs away", () => {
   });
 
   it("is no pass, and no crash, when the sandbox ends its whole probe", async () => {
-    const { verdict, gaps } = await attacked(python(forks), ["return 1", "return 2 - 1"], briefly);
-    expect([verdict, gaps[0]?.reason]).toEqual(["unverified", expect.stringMatching(/limit on processes|too long/)]);
+    const { verdict, gaps } = await attacked(forks, ["return 1", "return 2 - 1"], briefly);
+    expect([verdict, gaps[0]?.reason]).toEqual(["unverified", expect.stringMatching(/limit on processes/)]);
   });
 
   it.for([
