@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -110,6 +111,25 @@ export function size(options: { pad: number[] }): unknown {
       'const { createHash } = require("crypto");\nexports.f = (s) => {\n  if (createHash("md5").update(s).digest("hex") === "f".repeat(32)) return 1;\n  return 0;\n};\n';
     const { json } = await verify("cjs", before, before.replace("return 1", "return 2"), {}, "--budget", "1s");
     expect(json.status).toBe("unverified");
+  });
+
+  it("counts what the project's tests reach in a file with # fields", async () => {
+    const before = `import { createHash } from "node:crypto";
+export class Key { #n = 1; get n() { return this.#n; } }
+export function open(word) {
+  if (createHash("md5").update(String(word)).digest("hex") === "${createHash("md5").update("a-b").digest("hex")}")
+    return new Key().n + 1;
+  return 0;
+}
+`;
+    const test = `import assert from "node:assert";
+import test from "node:test";
+import { open } from "../a.mjs";
+test("opens", () => assert.equal(open(["a", "b"].join("-")), 2));
+`;
+    const after = before.replace("new Key().n + 1", "1 + new Key().n");
+    const { json } = await verify("mjs", before, after, { "test/a.test.mjs": test }, "--budget", "1s");
+    expect(json.status).toBe("same");
   });
 
   it("pins a file, and says what it cannot do", async () => {

@@ -19,6 +19,24 @@ describe.concurrent("differences that few inputs show", { timeout: 90_000 }, () 
       ["    kept += each", "    seen = seen if at % int('1' * 3) else set()\n    kept += each"],
     ],
     [
+      "a cap on a list whose every item takes a loop",
+      "py",
+      "def total(xs: list[int]):\n  t = 0\n  for x in xs:\n    for w in range(12):\n      t += x * w + 1\n  return t",
+      ["in xs:", "in xs[: 2**10]:"],
+    ],
+    [
+      "a count kept on a returned function, in Python",
+      "py",
+      "def counted(fn):\n  def w(*a):\n    w.calls += 1\n    return fn(*a)\n  w.calls = 0\n  return w",
+      ["+= 1", "+= 2"],
+    ],
+    [
+      "a count kept on a returned function, in JavaScript",
+      "js",
+      "exports.counted = (fn) => { const w = (...a) => { w.calls += 1; return fn(...a); }; w.calls = 0; return w; };",
+      ["+= 1", "+= 2"],
+    ],
+    [
       "one number in thousands, in Python",
       "py",
       "def lane(ticket: int):\n  return ticket * 7919 % 104729 // 100",
@@ -119,6 +137,46 @@ class Leases:
       export const frozen = () => Object.freeze(new Twice());
       export const hollow = () => Object.create(Twice.prototype);`;
     expect((await attacked(before, ["this.#n * 2", "this.#n + this.#n"], { file: "shop.mjs" })).verdict).toBe("same");
+  });
+
+  it.each([
+    [
+      "a new attribute of a function, in Python",
+      "py",
+      "def adder(n: int):\n  def add(m: int):\n    return n + m\n  return add",
+      ["  return add", "  add.base = n\n  return add"],
+    ],
+    [
+      "a new attribute of a function, in JavaScript",
+      "ts",
+      "export function adder(n: number) { const add = (m: number) => n + m; return add; }",
+      ["return add;", "add.base = n; return add;"],
+    ],
+    [
+      "a # field that holds a dense graph",
+      "mjs",
+      `const mesh = () => {
+        const nodes = Array.from({ length: 12 }, () => ({ peers: [] }));
+        for (const node of nodes) node.peers = nodes.filter((other) => other !== node);
+        return nodes;
+      };
+      const nodes = mesh();
+      export class Net { degree() { return nodes[0].peers.length; } }`,
+      ["degree() { return nodes", "#nodes = mesh(); degree() { return this.#nodes"],
+    ],
+    [
+      "a # field that cannot be read",
+      "mjs",
+      "export class Door { close() { return 1; } }",
+      ["close() {", "#key = Proxy.revocable({}, {}); close() { this.#key.revoke();"],
+    ],
+  ])("sees no change in %s", async (_, ending, before, change) => {
+    expect((await attacked(before, change, { file: `shop.${ending}` })).verdict).toBe("same");
+  });
+
+  it("leaves the candidate its time after a slow original", async () => {
+    const before = 'export const late = (n: number) => n + "ab".repeat(6e6).split("b").length;';
+    expect((await attacked(before, ["n +", "n + 0 +"], { file: "shop.ts", budgetMs: 1000 })).gaps).toEqual([]);
   });
 
   it("spares the candidate the calls for which the original took too long", async () => {

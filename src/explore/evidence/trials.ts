@@ -26,14 +26,18 @@ export function tryAll(specimen: Specimen, scenarios: Scenario[], manner?: Manne
  * Spares the candidate the steps for which the original took too long. They are no evidence, and where a built-in has
  * replaced the loop, nothing could stop it. With two batches under way, both probes still have work.
  */
-export function tryInTurn(specimen: Specimen, scenarios: Scenario[], manner?: Manner): Promise<Trial[]> {
+export function tryInTurn(specimen: Specimen, scenarios: Scenario[], manner: Manner = {}): Promise<Trial[]> {
   return trialsOf(specimen, scenarios, async (scripts) => {
+    const began = performance.now();
     const originals = await specimen.original.play(scripts, manner);
     const finished = scripts.map((script, index) => {
-      const stop = originals[index]?.steps.findIndex(({ cut = "" }) => NOT_ENDING.has(cut)) ?? -1;
+      const { steps = [], ended } = originals[index] ?? {};
+      const stop = ended === SKIPPED.ended ? 0 : steps.findIndex(({ cut = "" }) => NOT_ENDING.has(cut));
       return stop < 0 ? script : script.slice(0, stop);
     });
-    return [originals, await specimen.candidate?.play(finished, manner)];
+    // The candidate has as long as the original had.
+    const until = manner.until && manner.until + performance.now() - began;
+    return [originals, await specimen.candidate?.play(finished, { ...manner, until })];
   });
 }
 

@@ -32,6 +32,8 @@ const REAL_CALLS_AFTER = 200;
 const LEAST_MS_FOR_SPECIAL = 5000;
 const MS_FOR_EXTREMES = 2000;
 const MOST_LARGE = 40;
+/** Some thirty for each item of the longest input. */
+const TURNS_WHEN_LARGE = 35_000;
 /** Past the budget, for the batches that are under way. */
 const MS_TO_FINISH = 2000;
 
@@ -146,13 +148,14 @@ export class Search {
     );
     const [swept, large] = await Promise.all([
       sweep(this.specimen, ways, changed, until).then((suspects) => tryAll(this.specimen, suspects)),
-      tryInTurn(this.specimen, largeScenarios(ways).slice(0, MOST_LARGE), { until }),
+      tryInTurn(this.specimen, largeScenarios(ways).slice(0, MOST_LARGE), { until, turns: TURNS_WHEN_LARGE }),
     ]);
     this.deadline = performance.now();
     // On so long an input, a version that is stopped or runs out of stack may only be slower or deeper.
     const ended = large.filter(
       ({ after }) => !after?.ended && !after?.steps.some(({ cut, exhausted }) => cut || exhausted),
     );
+    if (ended.some(({ difference }) => difference)) this.specimen.allowTurns(TURNS_WHEN_LARGE);
     await this.digest([...swept, ...ended].filter(({ difference }) => difference));
   }
 

@@ -1,5 +1,5 @@
 import type { Compared, Played, Report, Script } from "../../../../src/languages/probing/specimen.ts";
-import { checksumOf, errorMessage, errorName, isPublic, shared, show } from "../support/describe.ts";
+import { checksumOf, errorMessage, errorName, glance, isPublic, shared, show } from "../support/describe.ts";
 import { interfaceOf } from "../support/interface.ts";
 import { journal } from "../support/journal.ts";
 import { Fails, type World } from "../support/world.ts";
@@ -114,7 +114,7 @@ export class Player {
     const watch = (name: string, value: unknown): string => {
       const mutables: Watched["mutables"] = [];
       const text = show(value, mutables);
-      if (typeof value === "object" && value) watched.set(name, { value, text, mutables });
+      if (Object(value) === value) watched.set(name, { value, text, mutables });
       return text;
     };
     Object.assign(trace, { turns: 0, mostTurns: style.turns, lefts: [] });
@@ -168,7 +168,7 @@ export class Player {
       if (Array.isArray(value) || ArrayBuffer.isView(value) || Object.getPrototypeOf(value) === Object.prototype)
         continue;
       for (const [name, member] of privateFieldsOf(value as object))
-        report.inner = { ...report.inner, [name]: checksumOf(show(member)) };
+        report.inner = { ...report.inner, [name]: checksumOf(glance(member)) };
     }
     for (const pattern of trace.patterns.splice(0)) report.asked = [...(report.asked ?? []), `regexp:${pattern}`];
     if (

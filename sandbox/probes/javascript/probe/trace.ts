@@ -65,6 +65,9 @@ export const trace = {
     }
     return sought;
   },
+  p(prototype: object, read: (value: object) => object): void {
+    trace.privates.set(prototype, read);
+  },
   e<Value>(error: Value): Value {
     if (typeof error === "object" && error) journal.deliberate.add(error);
     return error;

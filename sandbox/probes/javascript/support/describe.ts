@@ -27,6 +27,21 @@ export function show(value: unknown, mutables?: [string, object][]): string {
   return tidy(text(value, "", [], mutables));
 }
 
+/** The objects that the glance under way has met. */
+let met: Set<unknown> | undefined;
+
+/** For private state, which may be any graph: each object is shown once, and nothing is thrown. */
+export function glance(value: unknown): string {
+  met = new Set();
+  try {
+    return show(value);
+  } catch {
+    return "<unreadable>";
+  } finally {
+    met = undefined;
+  }
+}
+
 export function tidy(raw: string): string {
   let result = raw.includes("  at ") ? raw.replace(/(\n|\\n) +at .*?(?=\n|\\n|$)/g, "") : raw;
   if (result.includes("/")) for (const [path, name] of view.places) result = result.replaceAll(path, name);
@@ -85,16 +100,17 @@ export function isPublic(key: string): boolean {
 function text(value: unknown, path: string, inside: unknown[], mutables: [string, object][] | undefined): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
-  if (typeof value === "function") return doubles.has(value) ? `<function ${doubles.get(value)}>` : "<function>";
-  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-  if (inside.includes(value)) return "<cycle>";
+  if (typeof value !== "function" && (typeof value !== "object" || value === null))
+    return Object.is(value, -0) ? "-0" : String(value);
+  if (inside.includes(value) || met?.has(value)) return typeof value === "function" ? "<function>" : "<cycle>";
   if (inside.length > DEEPEST) return "<deep>";
+  met?.add(value);
   // Views share their memory. Small Buffers all lie in one pool, which says nothing.
   if (ArrayBuffer.isView(value) && value.byteLength > 0 && value.buffer.byteLength !== BUFFER_POOL)
     mutables?.push([`${path}.buffer`, value.buffer]);
   const opaque = opaqueText(value);
   if (opaque) return opaque;
-  if (!Object.isFrozen(value)) mutables?.push([path, value]);
+  if (typeof value === "object" && !Object.isFrozen(value)) mutables?.push([path, value]);
   const deeper = [...inside, value];
   const part = (item: unknown, step: string): string => text(item, mutables ? path + step : "", deeper, mutables);
   if (value instanceof Date) return `Date(${Number.isNaN(value.getTime()) ? "invalid" : value.toISOString()})`;
@@ -118,7 +134,9 @@ function text(value: unknown, path: string, inside: unknown[], mutables: [string
     Object.getOwnPropertyDescriptor(value, key) ?? {},
   ]);
   const isData =
-    (prototype === Object.prototype || prototype === null) && !members.some(([, member]) => isMethod(member));
+    typeof value === "object" &&
+    (prototype === Object.prototype || prototype === null) &&
+    !members.some(([, member]) => isMethod(member));
   // Whether a method is the object's own or its class's, and the order of its fields, are how it is built.
   const shown = isData
     ? members
@@ -135,6 +153,7 @@ function text(value: unknown, path: string, inside: unknown[], mutables: [string
     const quoted = JSON.stringify(key);
     return `${quoted}: ${part(member.value, `[${quoted}]`)}`;
   });
+  if (typeof value === "function") return listed.length > 0 ? `<function> { ${listed.join(", ")} }` : "<function>";
   return listed.length > 0 ? `${name}{ ${listed.join(", ")} }` : `${name}{}`;
 }
 
@@ -143,8 +162,8 @@ function isMethod({ value, get }: PropertyDescriptor): boolean {
 }
 
 function opaqueText(value: object): string | undefined {
-  if (doubles.has(value)) return `<${doubles.get(value)}>`;
-  if (Array.isArray(value)) return undefined;
+  if (doubles.has(value)) return `<${typeof value === "function" ? "function " : ""}${doubles.get(value)}>`;
+  if (Array.isArray(value) || typeof value === "function") return undefined;
   if (value instanceof Promise) return "<promise>";
   if (value instanceof Error) return `${errorName(value)}(${JSON.stringify(errorMessage(value))})`;
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams)

@@ -105,7 +105,7 @@ class Session:
             is_last = scenario is request["scenarios"][-1]
             played = {"steps": steps, "stateful": (is_last or not request["keepState"]) and self._start_over()}
             # A finaliser that waits swallows the stop, and would hang the saved test.
-            is_stuck = trace.stopped_for == "slow" and "cut" not in steps[-1]
+            is_stuck = trace.stopped_for == "slow" and steps and "cut" not in steps[-1]
             yield {**played, "steps": [], "ended": "slow"} if is_stuck else played
         self._timers.stop()
 

@@ -184,8 +184,8 @@ def _text(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     kind = type(value)
     if kind in ATOMS:
         return hex(value) if kind is int and value.bit_length() > 4000 else repr(value)
-    if kind is types.FunctionType:
-        return _function(value)
+    if kind is types.FunctionType and not value.__dict__:
+        return _function(value, [], ())
     key = identity(value)
     if key in inside:
         return "<cycle>"
@@ -264,6 +264,12 @@ def _object(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
     opaque = _opaque(value)
     if opaque:
         return opaque
+    private = is_own(kind) and kind.__name__[0] == "_"
+    if isinstance(value, _FUNCTIONS) or hasattr(value, "__wrapped__") or (private and callable(value)):
+        return _function(value, mutables, inside)
+    lazy = _lazy_name(kind)
+    if lazy:
+        return lazy
     library = kind.__module__.partition(".")[0]
     if library == "numpy" and hasattr(value, "tolist"):
         return f"{name}({_text(value.tolist(), [], inside)}, dtype={value.dtype}, shape={value.shape})"
@@ -301,16 +307,15 @@ def _opaque(value: Any) -> str | None:
         return f"<pattern {value.pattern!r}, flags {value.flags}>"
     if type(value).__module__ == "xiyou_support.doubles" and hasattr(type(value), "taken"):
         return f"<stream, {value.taken} taken>"
-    private = is_own(type(value)) and type(value).__name__[0] == "_"
-    if isinstance(value, _FUNCTIONS) or hasattr(value, "__wrapped__") or (private and callable(value)):
-        return _function(value)
-    return _lazy_name(type(value))
+    return None
 
 
-def _function(value: Any) -> str:
-    """A closure's own name is private. The name of what it wraps is the caller's."""
+def _function(value: Any, mutables: list[int], inside: tuple[int, ...]) -> str:
+    """A closure's own name is private. The name of what it wraps is the caller's, and so is data such as `f.calls`."""
     wraps_a_double = getattr(value, "__module__", None) == "xiyou_support.doubles"
-    return f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
+    text = f"<function {value.__name__}: {value.__doc__}>" if wraps_a_double else "<function>"
+    data = [pair for pair in attributes(value) if not callable(pair[1])] if getattr(value, "__dict__", None) else []
+    return f"{text}({_listed(data, mutables, inside)})" if data else text
 
 
 def _table(value: Any) -> dict[str, object]:

@@ -1,6 +1,17 @@
 import { asCode } from "../../probing/forms.ts";
 import type { Literal, Value } from "../../probing/inputs.ts";
-import { child, childrenOf, descendants, dotted, type Es, isClass, keyOf, list, type Parsed } from "./estree.ts";
+import {
+  child,
+  childrenOf,
+  descendants,
+  dotted,
+  type Es,
+  isClass,
+  isFunction,
+  keyOf,
+  list,
+  type Parsed,
+} from "./estree.ts";
 import { patternOf } from "./patterns.ts";
 
 const LONGEST_LITERAL = 60;
@@ -87,6 +98,17 @@ export function inheritsDifferently(versions: Parsed[]): boolean {
   return before !== after;
 }
 
+/** As in `wrapper.calls = 0`. */
+function membersOfFunctions(nodes: Es[]): string[] {
+  const functions = new Set(
+    nodes.flatMap((node) => (isFunction(child(node, "init") ?? node) ? (child(node, "id")?.name ?? []) : [])),
+  );
+  return nodes.flatMap((node) => {
+    const target = node.type === "AssignmentExpression" ? child(node, "left") : undefined;
+    return functions.has(child(target, "object")?.name ?? "") ? (keyOf(target) ?? []) : [];
+  });
+}
+
 /** Members of instances that are no behaviour: those declared private, and those that only the candidate has. */
 export function hiddenMembers(original: Parsed, candidate: Parsed | undefined): string[] {
   const [before = [], after = []] = [original, candidate].map((version) =>
@@ -112,6 +134,6 @@ export function hiddenMembers(original: Parsed, candidate: Parsed | undefined): 
       keyOf(child(node, "callee")) === "defineProperty" ? String(list(node, "arguments")[1]?.value) : [],
     ),
   ]);
-  const added = fieldsOf(after).filter((name) => !known.has(name));
+  const added = [...fieldsOf(after), ...membersOfFunctions(after)].filter((name) => !known.has(name));
   return [...new Set([...before.filter(isPrivate).flatMap(nameOf), ...added])].filter((name) => !name.startsWith("_"));
 }

@@ -226,7 +226,7 @@ function privateReader(node: Es): string {
     .filter((member) => member.type === "PropertyDefinition" && !member.static)
     .flatMap((member) => (child(member, "key")?.type === "PrivateIdentifier" ? `#${keyOf(member)}` : []));
   const fields = names.map((name) => `...(${name} in $o&&{"${name}":$o.${name}})`);
-  return names.length > 0 ? `static{$xy.privates.set(this.prototype,($o)=>({${fields}}))}` : "";
+  return names.length > 0 ? `static{$xy.p(this.prototype,($o)=>({${fields}}))}` : "";
 }
 
 function callsItself(node: Es, name: string): boolean {

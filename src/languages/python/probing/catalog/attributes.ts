@@ -28,7 +28,9 @@ export function attributeView(original: Py, candidate: Py | undefined): Attribut
   const computed = [...before]
     .filter((name) => properties.includes(name))
     .concat([...after].filter((name) => wereProperties.includes(name)));
-  const added = [...after].filter((name) => !before.has(name) && !stored.has(name));
+  const added = [...after, ...attributesOfFunctions(candidate)].filter(
+    (name) => !before.has(name) && !stored.has(name),
+  );
   return {
     hidden: [...added, ...decorated(candidate, /cached_property$/)].filter((name) => !computed.includes(name)),
     computed,
@@ -42,6 +44,15 @@ export function stateAttributes(tree: Py): Set<string> {
     methods
       .flatMap((method) => descendants(method))
       .flatMap((node) => (node.ctx === "Store" && node.value?.id === "self" ? (node.attr ?? []) : [])),
+  );
+}
+
+/** As in `wrapper.calls = 0`. */
+function attributesOfFunctions(tree: Py): string[] {
+  const nodes = descendants(tree);
+  const functions = new Set(nodes.filter(isFunction).flatMap(({ name }) => name ?? []));
+  return nodes.flatMap(({ ctx, value, attr }) =>
+    ctx === "Store" && functions.has(value?.id ?? "") ? (attr ?? []) : [],
   );
 }
 
