@@ -6,9 +6,7 @@ export function attributesOf(tree: Py): Map<string, string[]> {
   const classes = descendants(tree).filter(({ type }) => type === "ClassDef");
   return new Map(
     classes.map((node) => {
-      const stored = descendants(node).flatMap((part) =>
-        part.ctx === "Store" && part.value?.id === "self" ? (part.attr ?? []) : [],
-      );
+      const stored = assignedAttributes(node, isSelf);
       const declared = (node.body ?? []).flatMap((member) =>
         member.type === "AnnAssign" ? (member.target?.id ?? []) : [],
       );
@@ -24,7 +22,7 @@ export function attributeView(original: Py, candidate: Py | undefined): Attribut
     (tree) => new Set([...attributesOf(tree).values()].flat()),
   );
   const [wereProperties, properties] = [decorated(original, /property$/), decorated(candidate, /property$/)];
-  const stored = new Set(descendants(original).flatMap((node) => (node.ctx === "Store" ? (node.attr ?? []) : [])));
+  const stored = new Set(assignedAttributes(original, () => true));
   const computed = [...before]
     .filter((name) => properties.includes(name))
     .concat([...after].filter((name) => wereProperties.includes(name)));
@@ -40,20 +38,24 @@ export function attributeView(original: Py, candidate: Py | undefined): Attribut
 /** Attributes that methods assign after construction. Those are the object's own state, which callers leave alone. */
 export function stateAttributes(tree: Py): Set<string> {
   const methods = descendants(tree).filter((node) => isFunction(node) && !/^__(post_)?init__$/.test(node.name ?? ""));
-  return new Set(
-    methods
-      .flatMap((method) => descendants(method))
-      .flatMap((node) => (node.ctx === "Store" && node.value?.id === "self" ? (node.attr ?? []) : [])),
-  );
+  return new Set(methods.flatMap((method) => assignedAttributes(method, isSelf)));
 }
 
 /** As in `wrapper.calls = 0`. */
 function attributesOfFunctions(tree: Py): string[] {
-  const nodes = descendants(tree);
-  const functions = new Set(nodes.filter(isFunction).flatMap(({ name }) => name ?? []));
-  return nodes.flatMap(({ ctx, value, attr }) =>
-    ctx === "Store" && functions.has(value?.id ?? "") ? (attr ?? []) : [],
+  const functions = new Set(descendants(tree).flatMap((node) => (isFunction(node) ? (node.name ?? []) : [])));
+  return assignedAttributes(tree, (owner) => functions.has(owner));
+}
+
+/** Each `name` of an `owner.name = ...` under the node. An owner that is no plain name is passed as "". */
+function assignedAttributes(node: Py, isOwner: (owner: string) => boolean): string[] {
+  return descendants(node).flatMap(({ ctx, value, attr }) =>
+    ctx === "Store" && isOwner(value?.id ?? "") ? (attr ?? []) : [],
   );
+}
+
+function isSelf(owner: string): boolean {
+  return owner === "self";
 }
 
 function decorated(tree: Py, decorator: RegExp): string[] {
